@@ -1,0 +1,1 @@
+"""The rules and the record, as pure code: no I/O, no clock, no global randomness."""

@@ -1,0 +1,76 @@
+"""How the rules say no."""
+
+from typing import Literal
+
+RefusalCode = Literal[
+    "against_the_rules",
+    "bad_dice",
+    "bad_edit",
+    "bad_notation",
+    "dice_needed",
+    "duplicate_id",
+    "forbidden",
+    "incapacitated",
+    "invalid",
+    "limit_exceeded",
+    "not_enough",
+    "prompt_open",
+    "run_closed",
+    "too_soon",
+    "unknown_character",
+    "unknown_id",
+]
+
+
+class Refusal(Exception):
+    """A command that cannot be played. Nothing is stored.
+
+    `detail` is a sentence that a player can act on. `field` is the command's field at fault, with
+    slashes for depth: "spend", "pools/0/skill".
+    """
+
+    may_follow_dice = False
+    """A rule refuses before it rolls, or the refusal would tell of the dice. Only the kit's own may come later."""
+
+    def __init__(self, code: RefusalCode, detail: str, *, field: str | None = None) -> None:
+        super().__init__(detail)
+        self.code: RefusalCode = code
+        self.detail = detail
+        self.field = field
+
+    def within(self, parent: str) -> None:
+        """Says that the command at fault sits at `parent` in something larger."""
+        self.field = f"{parent}/{self.field}" if self.field else parent
+
+
+class TooMuch(Refusal):
+    may_follow_dice = True
+
+    def __init__(self, detail: str) -> None:
+        super().__init__("limit_exceeded", detail)
+
+
+class DiceRefusal(Refusal):
+    """About the dice that came with the command. Its `field` counts from the list of them."""
+
+    may_follow_dice = True
+
+    def within(self, parent: str) -> None:
+        pass
+
+    def sent_at(self, parent: str) -> None:
+        super().within(parent)
+
+
+class DiceNeeded(DiceRefusal):
+    def __init__(self, label: str, count: int, sides: int, explodes: int) -> None:
+        totals = ", exploding, and send each die as its total" if explodes else ""
+        super().__init__("dice_needed", f"Roll {count}d{sides} for {label}{totals}; add that list to dice.")
+        self.label = label
+        self.count = count
+        self.sides = sides
+        self.explodes = explodes
+
+
+class BrokenRule(Exception):
+    """A rule that breaks a promise of the kit. A bug, never the caller's fault."""

@@ -1,0 +1,74 @@
+"""The parts that a rule is written with: a command, the events it causes, and a question that changes nothing."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, NamedTuple, TypeVar
+
+from shadowlog_domain.core.mentions import mentions
+from shadowlog_domain.core.scene import Scene
+from shadowlog_domain.core.seats import Audience, Role
+from shadowlog_domain.core.values import Value
+
+if TYPE_CHECKING:
+    from shadowlog_domain.core.table import Table
+
+S = TypeVar("S", bound=Scene[Any])
+
+
+class Names:
+    """Characters' names, for sentences: `names["razor"]`."""
+
+    def __init__(self, name_of: Callable[[str], str]) -> None:
+        self._name_of = name_of
+
+    def __getitem__(self, character: str) -> str:
+        return self._name_of(character)
+
+
+class Command(Value, Generic[S], tag_field="type"):
+    """What a seat asks for. Its docstring states the rule, and the catalogue shows it."""
+
+    role: ClassVar[Role] = "gm"
+    """Set it to "player" if players may send this as well as the GM."""
+
+    def play(self, table: "Table[S]") -> None:
+        """Refuses first, then rolls, then emits."""
+        raise NotImplementedError
+
+
+class Event(Value, Generic[S], kw_only=True, tag_field="type"):
+    """A fact that a command caused. It holds the change, never a running total."""
+
+    seen_by: ClassVar[Audience]
+    """Every event declares it. There is no default."""
+
+    # Settled by `Table.emit`.
+    audience: Audience = "gm"
+    owners: tuple[str, ...] = ()
+    text: str = ""
+
+    def apply(self, scene: S) -> S:
+        """The scene after this. It decides nothing: old logs fold through it for ever."""
+        return scene
+
+    def tell(self, names: Names) -> str:
+        """One sentence, which says no more than the event's audience may know."""
+        raise NotImplementedError
+
+    def whose(self) -> tuple[str, ...]:
+        """The characters whose owners see an `owner` event: its `character`, or else all that it names."""
+        character = getattr(self, "character", None)
+        return (character,) if isinstance(character, str) else mentions(self)
+
+
+class Query(Value, Generic[S], tag_field="type"):
+    """A question about the scene. It stores and rolls nothing."""
+
+    def answer(self, table: "Table[S]") -> Value:
+        raise NotImplementedError
+
+
+class Due(NamedTuple, Generic[S]):
+    """Something that happens when the clock reaches `at`. It must emit an event that takes it off the schedule."""
+
+    at: int
+    happen: "Callable[[Table[S]], None]"

@@ -1,0 +1,1 @@
+"""The commands and mechanisms that every rule set has."""

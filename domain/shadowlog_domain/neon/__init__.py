@@ -1,0 +1,14 @@
+"""A quick 2d6 cyberpunk game in the World of Dungeons family. See docs/rules/neon.md."""
+
+from shadowlog_domain.kit import RuleSet
+from shadowlog_domain.neon import actions, characters, fate, harm, stakes
+from shadowlog_domain.neon.scene import Scene
+
+NEON = RuleSet(
+    id="neon",
+    name="Neon 2d6",
+    summary="Roll 2d6 and add the grade of your gear. Skills keep you from missing.",
+    revision=1,
+    scene=Scene,
+    topics=(characters, actions, stakes, fate, harm),
+)

@@ -1,0 +1,143 @@
+"""Doing something risky: 2d6 and the grade of one piece of gear."""
+
+from typing import Literal
+
+from shadowlog_domain.kit import (
+    CharacterId,
+    Command,
+    Event,
+    Name,
+    Names,
+    Refusal,
+    Table,
+    Term,
+    Text,
+    Value,
+    d6,
+    reckon,
+    sentence,
+    spaced,
+)
+from shadowlog_domain.neon.characters import gear_of, has_skill
+from shadowlog_domain.neon.scene import BONUS, Runner, Scene
+
+Outcome = Literal["miss", "costly_partial", "partial", "success", "critical"]
+
+_TOLD: dict[Outcome, str] = {
+    "miss": "a miss",
+    "costly_partial": "a partial success at a heavy cost",
+    "partial": "a partial success",
+    "success": "a full success",
+    "critical": "a critical success",
+}
+
+
+def outcome_of(total: int, *, skilled: bool) -> Outcome:
+    if total >= 12:
+        return "critical"
+    if total >= 10:
+        return "success"
+    if total >= 7:
+        return "partial"
+    return "costly_partial" if skilled else "miss"
+
+
+class Attempt(Value):
+    """What a character sets out to do, and with what."""
+
+    character: CharacterId
+    action: str
+    gear: str | None
+    skill: str | None
+    hampered: bool
+    in_net: bool
+
+    def check(self, runner: Runner) -> None:
+        if runner.hp == 0 or (self.in_net and runner.rez == 0):
+            where = " in the net" if runner.hp else ""
+            raise Refusal("incapacitated", f"{runner.name} cannot act{where} until healed.", field="character")
+        if self.skill and not has_skill(runner, self.skill):
+            raise Refusal("unknown_id", f"{runner.name} has no skill called {self.skill!r}.", field="skill")
+        if self.gear:
+            gear_of(runner, self.gear)
+
+    def modifier(self, runner: Runner) -> Term:
+        """One grade, never a sum. Any gear that applies gets round being hampered."""
+        if self.gear:
+            gear = gear_of(runner, self.gear)
+            return Term(f"{gear.name} ({spaced(gear.grade)})", BONUS[gear.grade])
+        return Term("hampered", -1 if self.hampered else 0)
+
+    def resolve(self, table: Table[Scene], stakes: str | None) -> None:
+        runner = table.actor(self.character)
+        self.check(runner)
+        dice = Term("2d6", sum(table.roll("action", d6(2), by=runner, seen_by="table")))
+        total = reckon(table, runner, "total", (dice, self.modifier(runner)))
+        outcome = outcome_of(total, skilled=self.skill is not None)
+        table.emit(ActionResolved(self.character, self.action, total, outcome, stakes))
+
+
+class Action(Command[Scene], kw_only=True):
+    role = "player"
+
+    character: CharacterId
+    action: Name
+    gear: Name | None = None
+    skill: Name | None = None
+    hampered: bool = False
+    in_net: bool = False
+
+    def attempt(self) -> Attempt:
+        return Attempt(self.character, self.action, self.gear, self.skill, self.hampered, self.in_net)
+
+
+class Act(Action, tag="neon.act"):
+    """Try something risky in one step: 2d6 plus the gear's grade, or -1 if hampered and without gear.
+
+    Up to 6 misses, 7 to 9 is a partial success, 10 or 11 a full one and 12 or more a critical.
+    With a skill, a miss becomes a costly partial success.
+    """
+
+    stakes: Text | None = None
+
+    def play(self, table: Table[Scene]) -> None:
+        self.attempt().resolve(table, self.stakes)
+
+
+class ActionResolved(Event[Scene], tag="neon.action_resolved"):
+    seen_by = "table"
+
+    character: CharacterId
+    action: str
+    total: int
+    outcome: Outcome
+    stakes: str | None
+
+    def tell(self, names: Names) -> str:
+        told = f"{names[self.character]} tries to {self.action}: {self.total}, {_TOLD[self.outcome]}."
+        at_risk = self.stakes and self.outcome not in ("success", "critical")
+        return f"{told} {sentence(f'At stake: {self.stakes}')}" if at_risk else told
+
+
+class Complicate(Command[Scene], tag="neon.complicate"):
+    """Record what a miss or a partial success costs, with hazard pay if it earns any."""
+
+    character: CharacterId
+    complication: Text
+    hazard_pay: bool = False
+
+    def play(self, table: Table[Scene]) -> None:
+        table.target(self.character)
+        table.emit(ComplicationAdded(self.character, self.complication, self.hazard_pay))
+
+
+class ComplicationAdded(Event[Scene], tag="neon.complication_added"):
+    seen_by = "table"
+
+    character: CharacterId
+    complication: str
+    hazard_pay: bool
+
+    def tell(self, names: Names) -> str:
+        pay = ", worth hazard pay" if self.hazard_pay else ""
+        return sentence(f"A complication for {names[self.character]}{pay}: {self.complication}")

@@ -1,0 +1,142 @@
+"""Making a character, and what they gain or lose along the way."""
+
+from typing import Annotated
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from shadowlog_domain.kit import (
+    CharacterId,
+    Command,
+    Event,
+    Name,
+    Names,
+    NewCharacter,
+    Refusal,
+    Table,
+    introduce,
+    spaced,
+)
+from shadowlog_domain.neon.scene import MOST_LISTED, Gear, Grade, Points, Runner, Scene
+
+
+class AddCharacter(NewCharacter[Scene], tag="neon.add_character"):
+    """Add a character, with hit points for the flesh and rez for the net."""
+
+    hp: Annotated[int, Meta(ge=1, le=1000)]
+    rez: Points
+    skills: Annotated[tuple[Name, ...], Meta(max_length=MOST_LISTED)] = ()
+    gear: Annotated[tuple[Gear, ...], Meta(max_length=MOST_LISTED)] = ()
+
+    def play(self, table: Table[Scene]) -> None:
+        if len({gear.name.casefold() for gear in self.gear}) < len(self.gear):
+            raise Refusal("duplicate_id", "Two pieces of gear have the same name.", field="gear")
+        runner = Runner(
+            **self.identity(),
+            hp=self.hp,
+            max_hp=self.hp,
+            rez=self.rez,
+            max_rez=self.rez,
+            skills=tuple(dict.fromkeys(self.skills)),
+            gear=self.gear,
+        )
+        introduce(table, runner)
+
+
+def gear_of(runner: Runner, name: str, field: str = "gear") -> Gear:
+    for gear in runner.gear:
+        if gear.name.casefold() == name.casefold():
+            return gear
+    raise Refusal("unknown_id", f"{runner.name} has no gear called {name!r}.", field=field)
+
+
+def has_skill(runner: Runner, name: str) -> bool:
+    return any(skill.casefold() == name.casefold() for skill in runner.skills)
+
+
+def _require_room(runner: Runner, listed: int, what: str) -> None:
+    if listed >= MOST_LISTED:
+        raise Refusal("limit_exceeded", f"{runner.name}'s sheet has no room for more {what}.")
+
+
+class GiveGear(Command[Scene], tag="neon.give_gear"):
+    """Give a character gear, or change the grade of gear that they have."""
+
+    character: CharacterId
+    name: Name
+    grade: Grade
+
+    def play(self, table: Table[Scene]) -> None:
+        runner = table.target(self.character)
+        _require_room(runner, len(_other_gear(runner, self.name)), "gear")
+        table.emit(GearGained(self.character, Gear(self.name, self.grade)))
+
+
+class GearGained(Event[Scene], tag="neon.gear_gained"):
+    seen_by = "owner"
+
+    character: CharacterId
+    gear: Gear
+
+    def apply(self, scene: Scene) -> Scene:
+        runner = scene.characters[self.character]
+        return scene.with_character(replace(runner, gear=(*_other_gear(runner, self.gear.name), self.gear)))
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.character]} now has {self.gear.name}, of {spaced(self.gear.grade)} grade."
+
+
+class TakeGear(Command[Scene], tag="neon.take_gear"):
+    """Take away gear that is lost, sold or wrecked."""
+
+    character: CharacterId
+    name: Name
+
+    def play(self, table: Table[Scene]) -> None:
+        table.emit(GearLost(self.character, gear_of(table.target(self.character), self.name, "name").name))
+
+
+class GearLost(Event[Scene], tag="neon.gear_lost"):
+    seen_by = "owner"
+
+    character: CharacterId
+    name: str
+
+    def apply(self, scene: Scene) -> Scene:
+        runner = scene.characters[self.character]
+        return scene.with_character(replace(runner, gear=_other_gear(runner, self.name)))
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.character]} loses {self.name}."
+
+
+def _other_gear(runner: Runner, name: str) -> tuple[Gear, ...]:
+    return tuple(gear for gear in runner.gear if gear.name.casefold() != name.casefold())
+
+
+class LearnSkill(Command[Scene], tag="neon.learn_skill"):
+    """Add a skill to a character."""
+
+    character: CharacterId
+    skill: Name
+
+    def play(self, table: Table[Scene]) -> None:
+        runner = table.target(self.character)
+        if has_skill(runner, self.skill):
+            raise Refusal("duplicate_id", f"{runner.name} knows {self.skill} already.", field="skill")
+        _require_room(runner, len(runner.skills), "skills")
+        table.emit(SkillLearned(self.character, self.skill))
+
+
+class SkillLearned(Event[Scene], tag="neon.skill_learned"):
+    seen_by = "owner"
+
+    character: CharacterId
+    skill: str
+
+    def apply(self, scene: Scene) -> Scene:
+        runner = scene.characters[self.character]
+        return scene.with_character(replace(runner, skills=(*runner.skills, self.skill)))
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.character]} learns {self.skill}."

@@ -1,0 +1,75 @@
+"""Damage and healing, to hp in the flesh and to rez in the net."""
+
+from msgspec.structs import replace
+
+from shadowlog_domain.kit import CharacterId, Command, Event, Names, Notation, Table, parse
+from shadowlog_domain.neon.scene import Runner, Scene, Track
+
+
+class Change(Command[Scene], kw_only=True):
+    character: CharacterId
+    track: Track = "hp"
+    roll: Notation = "1d6"
+
+    def points(self, table: Table[Scene], what: str, runner: Runner) -> int:
+        return max(0, table.roll_formula(what, parse(self.roll, field="roll"), by=runner, seen_by="table"))
+
+
+class Damage(Change, tag="neon.damage"):
+    """Roll damage and take it off hp or rez. At 0 the character is taken out there. `roll` may be a plain number."""
+
+    def play(self, table: Table[Scene]) -> None:
+        runner = table.target(self.character)
+        points = self.points(table, "damage", runner)
+        table.emit(DamageTaken(self.character, self.track, points))
+        if 0 < runner.left(self.track) <= points:
+            table.emit(TakenOut(self.character, self.track))
+
+
+class DamageTaken(Event[Scene], tag="neon.damage_taken"):
+    seen_by = "table"
+
+    character: CharacterId
+    track: Track
+    points: int
+
+    def apply(self, scene: Scene) -> Scene:
+        runner = scene.characters[self.character]
+        return scene.with_character(replace(runner, **{self.track: max(0, runner.left(self.track) - self.points)}))
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.character]} takes {self.points} damage to {self.track}."
+
+
+class TakenOut(Event[Scene], tag="neon.taken_out"):
+    seen_by = "table"
+
+    character: CharacterId
+    track: Track
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.character]} is taken out{' in the net' if self.track == 'rez' else ''}."
+
+
+class Heal(Change, tag="neon.heal"):
+    """Give back hp or rez, up to the character's full figure."""
+
+    def play(self, table: Table[Scene]) -> None:
+        points = self.points(table, "healing", table.target(self.character))
+        table.emit(Healed(self.character, self.track, points))
+
+
+class Healed(Event[Scene], tag="neon.healed"):
+    seen_by = "table"
+
+    character: CharacterId
+    track: Track
+    points: int
+
+    def apply(self, scene: Scene) -> Scene:
+        runner = scene.characters[self.character]
+        healed = runner.left(self.track) + min(self.points, runner.lost(self.track))
+        return scene.with_character(replace(runner, **{self.track: healed}))
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.character]} heals up to {self.points} {self.track}."

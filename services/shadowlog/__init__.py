@@ -1,0 +1,1 @@
+"""The Shadowlog service: ledger, feed, API, console and command line."""
