@@ -1,0 +1,161 @@
+"""A sheet: what goes into a pool, the two wound tracks, and what Flashpoints have paid."""
+
+from collections.abc import Iterable
+from typing import Annotated, get_args
+
+from msgspec import Meta
+
+from shadowlog_domain import kit
+from shadowlog_domain.flashpoint.sr3 import FULL_TRACK, Attribute, Track, track_penalty
+from shadowlog_domain.flashpoint.tables import Column, rewards_at
+from shadowlog_domain.kit import END, Gauge, Name, Section, Value, spaced
+
+MOST_MEMBERS = 20
+MOST_LISTED = 200
+MOST_KARMA = 1000
+MOST_BOXES = 100
+MOST_NUYEN = 10**12
+HIGHEST_CONTACT_LEVEL = 3
+AVERAGE_BODY = 3
+
+Skill = Annotated[str, Meta(pattern=rf"^[a-z0-9][a-z0-9_-]*{END}", max_length=64)]
+Rating = Annotated[int, Meta(ge=0, le=50)]
+Attributes = Annotated[dict[Attribute, Rating], Meta(max_length=len(get_args(Attribute)))]
+Skills = Annotated[dict[Skill, Rating], Meta(max_length=MOST_LISTED)]
+KarmaPool = Annotated[int, Meta(ge=0, le=MOST_KARMA)]
+Karma = Annotated[int, Meta(ge=0, le=MOST_KARMA * MOST_MEMBERS)]
+StunBoxes = Annotated[int, Meta(ge=0, le=FULL_TRACK)]
+PhysicalBoxes = Annotated[int, Meta(ge=0, le=MOST_BOXES)]
+Nuyen = Annotated[int, Meta(ge=0, le=MOST_NUYEN)]
+ContactLevel = Annotated[int, Meta(ge=1, le=HIGHEST_CONTACT_LEVEL)]
+
+
+class Wounds(Value):
+    """The boxes marked on each track."""
+
+    stun: StunBoxes = 0
+    physical: PhysicalBoxes = 0
+
+    def penalty(self) -> int:
+        return track_penalty(self.stun) + track_penalty(self.physical)
+
+    def room(self, track: Track) -> int:
+        """The boxes that would fill the track."""
+        return max(0, FULL_TRACK - (self.stun if track == "stun" else self.physical))
+
+
+class Contact(Value):
+    """`column` says how valuable a contact is: it is the lowest column of rewards that can raise them."""
+
+    name: Name
+    level: ContactLevel = 1
+    column: Column = "standard"
+
+
+class Gear(Value):
+    """An item at its list `price`. A Street Index of 1.5 is a `street_index_percent` of 150."""
+
+    name: Name
+    price: Annotated[int, Meta(ge=0, le=10**9)]
+    availability: Annotated[int, Meta(ge=0, le=100)]
+    street_index_percent: Annotated[int, Meta(ge=1, le=10_000)] = 100
+    quantity: Annotated[int, Meta(ge=1, le=10_000)] = 1
+
+    def street_price(self) -> int:
+        """For the lot, rounded up to the nuyen."""
+        return -(-self.price * self.quantity * self.street_index_percent // 100)
+
+    def __str__(self) -> str:
+        return self.name if self.quantity == 1 else f"{self.quantity:,} x {self.name}"
+
+
+class Claim(Value):
+    """A reward that is earned and not yet used up. The first thing taken from it settles its column."""
+
+    force: int
+    column: Column | None = None
+    spent: int = 0
+
+    def budget(self, column: Column) -> int:
+        """What is left for gear and contacts, which get twice the cash."""
+        return 2 * rewards_at(self.force)[column] - self.spent
+
+    def __str__(self) -> str:
+        if self.column:
+            return f"{self.budget(self.column):,} nuyen of {self.column} gear or contacts left"
+        return " or ".join(f"{cash:,} {column}" for column, cash in rewards_at(self.force).items())
+
+
+class Runner(kit.Character, kw_only=True):
+    attributes: Attributes = {}
+    skills: Skills = {}
+    karma_pool: KarmaPool = 0
+    karma_left: Karma = 0
+    """What remains of the pool in the latest Flashpoint. In a team that is the shared pool."""
+    stun: StunBoxes = 0
+    physical: PhysicalBoxes = 0
+    nuyen: Nuyen = 0
+    gear: tuple[Gear, ...] = ()
+    contacts: tuple[Contact, ...] = ()
+    claims: dict[str, Claim] = {}
+    """By the Flashpoint that earned them, oldest first."""
+
+    def attribute(self, name: str) -> int:
+        """0 for what is not on the sheet. Reaction, unless it is given, comes from Quickness and Intelligence."""
+        ratings = {str(attribute): rating for attribute, rating in self.attributes.items()}
+        if ratings.keys() >= {"quickness", "intelligence"}:
+            ratings.setdefault("reaction", (ratings["quickness"] + ratings["intelligence"]) // 2)
+        return ratings.get(name, 0)
+
+    def contact(self, name: str) -> Contact | None:
+        return next((known for known in self.contacts if known.name.casefold() == name.casefold()), None)
+
+    def wounds(self) -> Wounds:
+        return Wounds(self.stun, self.physical)
+
+    def is_down(self) -> bool:
+        return max(self.stun, self.physical) >= FULL_TRACK
+
+    def is_dead(self) -> bool:
+        return self.physical > FULL_TRACK + self.attributes.get("body", AVERAGE_BODY)
+
+    def condition(self) -> str:
+        if self.physical >= FULL_TRACK:
+            return "dead" if self.is_dead() else "dying"
+        if self.stun >= FULL_TRACK:
+            return "out cold"
+        worst = track_penalty(max(self.stun, self.physical))
+        return ("unhurt", "lightly wounded", "moderately wounded", "seriously wounded")[worst]
+
+    def sections(self) -> Iterable[Section]:
+        yield Section("Condition", tuple(self._condition_monitor()))
+        yield Section("Karma", (Gauge("tokens", "Karma left", self.karma_left), _figure("Own pool", self.karma_pool)))
+        yield Section("Attributes", tuple(_figure(name.title(), rating) for name, rating in self.attributes.items()))
+        yield Section("Skills", tuple(_figure(spaced(name).title(), rating) for name, rating in self.skills.items()))
+        yield Section("Rewards", tuple(self._rewards()))
+        known = (Gauge("line", who.name, text=f"level {who.level}, {who.column}") for who in self.contacts)
+        yield Section("Contacts", tuple(known))
+
+    def _condition_monitor(self) -> Iterable[Gauge]:
+        yield Gauge("boxes", "Stun", self.stun, FULL_TRACK, row=FULL_TRACK)
+        yield Gauge("boxes", "Physical", min(self.physical, FULL_TRACK), FULL_TRACK, row=FULL_TRACK)
+        if self.physical > FULL_TRACK:
+            yield _figure("Overflow", self.physical - FULL_TRACK)
+        yield _figure("Wound penalty", self.wounds().penalty())
+
+    def _rewards(self) -> Iterable[Gauge]:
+        yield _figure("Nuyen", self.nuyen)
+        if self.gear:
+            yield Gauge("line", "Gear", text=", ".join(map(str, self.gear)))
+        for flashpoint, claim in self.claims.items():
+            yield Gauge("line", f"To claim ({flashpoint})", text=str(claim))
+
+
+class Sheet(Runner, kw_only=True):
+    """A runner as their owner is served them."""
+
+    wound_penalty: int
+
+
+def _figure(label: str, value: int) -> Gauge:
+    return Gauge("figure", label, value)

@@ -1,0 +1,78 @@
+"""Marking and clearing boxes on the Stun and Physical tracks."""
+
+from msgspec.structs import replace
+
+from shadowlog_domain.flashpoint.scene import Scene
+from shadowlog_domain.flashpoint.sheet import MOST_BOXES, PhysicalBoxes, StunBoxes
+from shadowlog_domain.flashpoint.sr3 import BOXES, FULL_TRACK, Level, Track
+from shadowlog_domain.kit import CharacterId, Command, Event, Names, Refusal, Table, count_of, listing
+
+
+def wound(table: Table[Scene], character: str, level: Level, track: Track) -> None:
+    """Stun that its track has no room for is Physical, box for box."""
+    before = table.scene.characters[character]
+    stun = min(BOXES[level], before.wounds().room("stun")) if track == "stun" else 0
+    table.emit(Wounded(character, stun, BOXES[level] - stun))
+    after = table.scene.characters[character]
+    if after.is_down():
+        table.emit(Fell(character, after.condition()))
+
+
+class TracksChanged(Event[Scene]):
+    seen_by = "table"
+
+    character: CharacterId
+    stun: int
+    physical: int
+
+    def marked(self, scene: Scene, sign: int) -> Scene:
+        runner = scene.characters[self.character]
+        stun = max(0, min(runner.stun + sign * self.stun, FULL_TRACK))
+        physical = max(0, min(runner.physical + sign * self.physical, MOST_BOXES))
+        return scene.with_character(replace(runner, stun=stun, physical=physical))
+
+    def boxes(self) -> str:
+        tracks = {"Stun": self.stun, "Physical": self.physical}
+        return listing(f"{count_of(boxes, 'box', 'boxes')} of {track}" for track, boxes in tracks.items() if boxes)
+
+
+class Wounded(TracksChanged, tag="flashpoint.wounded"):
+    def apply(self, scene: Scene) -> Scene:
+        return self.marked(scene, +1)
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.character]} takes {self.boxes()}."
+
+
+class Fell(Event[Scene], tag="flashpoint.fell"):
+    seen_by = "table"
+
+    character: CharacterId
+    condition: str
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.character]} is {self.condition}."
+
+
+class Heal(Command[Scene], tag="flashpoint.heal"):
+    """Clear boxes of Stun or Physical after rest or care. Whoever has dropped out of a Flashpoint stays out."""
+
+    character: CharacterId
+    stun: StunBoxes = 0
+    physical: PhysicalBoxes = 0
+
+    def play(self, table: Table[Scene]) -> None:
+        runner = table.target(self.character)
+        if runner.is_dead():
+            raise Refusal("incapacitated", f"{runner.name} is dead.", field="character")
+        if not self.stun and not self.physical:
+            raise Refusal("invalid", "Say how many boxes of stun or physical are healed.", field="stun")
+        table.emit(Healed(self.character, self.stun, self.physical))
+
+
+class Healed(TracksChanged, tag="flashpoint.healed"):
+    def apply(self, scene: Scene) -> Scene:
+        return self.marked(scene, -1)
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.character]} heals up to {self.boxes()}."
