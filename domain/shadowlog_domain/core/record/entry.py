@@ -45,19 +45,25 @@ class Result(Value, Generic[EventT], kw_only=True, omit_defaults=True):
 class Throw(Value, kw_only=True):
     """A roll that a correction threw, lengthened or relabelled, as it is remembered from then on.
 
-    The first `kept` faces were known before and the first `by_hand` came from the table. The rest are
-    derived at `address`. `amendment` is the correction whose table dice these are, or 0.
+    The first `kept` faces were known before, under the label `origin`, and the first `by_hand` came from the table.
+    The rest are derived at `address`. `amendment` is the correction whose table dice these are, or 0.
     """
 
     seq: int
     address: str
     label: str
+    origin: str
     sides: int
     explodes: int
     faces: Faces
     kept: int
     by_hand: int
     amendment: int
+
+    @property
+    def derived(self) -> range:
+        """The indexes of the dice that the service threw here."""
+        return range(max(self.kept, self.by_hand), len(self.faces))
 
 
 class Entry(Value, Generic[CommandT, EventT], kw_only=True, omit_defaults=True):

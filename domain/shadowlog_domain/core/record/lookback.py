@@ -1,0 +1,85 @@
+"""Projections over the whole of corrected history. Each is made from a seat's own views, so none needs a filter."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from shadowlog_domain.core.cards import Shape
+from shadowlog_domain.core.record.differences import Difference, between_sheets, plain
+from shadowlog_domain.core.record.history import History, Standing
+from shadowlog_domain.core.record.serving import HiddenEntry, ServedEntry, serve
+from shadowlog_domain.core.scene import Scene
+from shadowlog_domain.core.seats import Seat
+from shadowlog_domain.core.values import Value
+
+MOST_SAMPLES = 300
+_CHARTED = ("tokens", "boxes", "meter", "ladder")
+
+
+class SheetChange(Value):
+    seq: int
+    changes: tuple[Difference, ...]
+    entry: ServedEntry | HiddenEntry
+
+
+class Trend(Value):
+    """One gauge of one card over the run: `[seq, value]` wherever it moved."""
+
+    card: str
+    character: str | None
+    section: str
+    label: str
+    shape: Shape
+    points: tuple[tuple[int, int], ...]
+
+
+def _scenes(history: History) -> Iterator[tuple[Standing, Scene[Any]]]:
+    scene = history.log.rules.scene()
+    for standing in history.timeline(0, history.run.seq):
+        scene = standing.effect.applied_to(scene)
+        yield standing, scene
+
+
+def sheet_changes(history: History, character: str, seat: Seat) -> Iterator[SheetChange]:
+    """Each change to what the seat sees of a character, in the order of play."""
+    last = seen = None
+    for standing, scene in _scenes(history):
+        if character not in scene.characters and seen is None:
+            continue
+        # A served sheet may draw on the rest of the scene, though never on the other sheets alone.
+        basis = (
+            scene.characters.get(character),
+            *(getattr(scene, f) for f in scene.__struct_fields__ if f != "characters"),
+        )
+        if basis == last:
+            continue
+        last, now = basis, plain(scene.view(seat).characters.get(character))
+        if now != seen:
+            yield SheetChange(standing.entry.seq, between_sheets(seen, now), serve(history, standing.entry, seat))
+            seen = now
+
+
+def trends(history: History, seat: Seat) -> tuple[Trend, ...]:
+    """The gauges that ever moved. A long run is sampled at even steps."""
+    head = history.run.seq
+    step = -(-head // MOST_SAMPLES)
+    series: dict[tuple[str | None, str, str, str, Shape], dict[int, int]] = {}
+
+    def sample(seq: int, scene: Scene[Any]) -> None:
+        for card in scene.view(seat).cards():
+            for section in card.sections:
+                for gauge in section.gauges:
+                    if gauge.shape in _CHARTED:
+                        key = (card.character, card.title, section.title, gauge.label, gauge.shape)
+                        points = series.setdefault(key, {})
+                        if not points or next(reversed(points.values())) != gauge.value:
+                            points[seq] = gauge.value
+
+    for i, (standing, scene) in enumerate(_scenes(history)):
+        if i % step == 0:
+            sample(history.plan.place(standing.entry.seq)[0], scene)
+    sample(head, history.run.scene)
+    return tuple(
+        Trend(title, character, section, label, shape, tuple(points.items()))
+        for (character, title, section, label, shape), points in series.items()
+        if len(points) > 1
+    )
