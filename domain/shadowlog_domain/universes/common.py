@@ -1,0 +1,126 @@
+"""What rules of every kind need: a change to one sheet, and the checks that come before one."""
+
+from collections.abc import Mapping, Sized
+from typing import ClassVar, Literal, TypeVar
+
+from msgspec.structs import replace
+
+from shadowlog_domain.kit import Audience, CharacterId, Event, Names, Refusal, Table, count_of, listing, spaced
+from shadowlog_domain.universes.state.basics import MOST_KARMA, MOST_LISTED, MOST_NUYEN, PoolName
+from shadowlog_domain.universes.state.gear import Gear
+from shadowlog_domain.universes.state.runner import Runner
+from shadowlog_domain.universes.state.scene import Scene
+
+T = TypeVar("T")
+
+
+class SheetEvent(Event[Scene]):
+    """A change to one sheet, which is its owner's business unless the event says otherwise."""
+
+    seen_by: ClassVar[Audience] = "owner"
+
+    character: CharacterId
+
+    def change(self, runner: Runner, scene: Scene) -> Runner:
+        raise NotImplementedError
+
+    def apply(self, scene: Scene) -> Scene:
+        return scene.with_character(self.change(scene.characters[self.character], scene))
+
+
+def able_actor(table: Table[Scene], character: str, field: str = "character") -> Runner:
+    return require_able(table.actor(character, field), field)
+
+
+def require_able(runner: Runner, field: str = "character") -> Runner:
+    if not runner.able:
+        raise Refusal("incapacitated", f"{runner.name} is {runner.condition()} and cannot act.", field=field)
+    return runner
+
+
+def held(runner: Runner, things: Mapping[str, T], id: str, kind: str, field: str | None = None) -> T:
+    """Something that is listed on a sheet."""
+    if id not in things:
+        raise Refusal("unknown_id", f"{runner.name} has no {kind} {id!r}.", field=field or kind)
+    return things[id]
+
+
+def gear_at_hand(runner: Runner, id: str, field: str = "gear") -> Gear:
+    gear = held(runner, runner.gear, id, "gear", field)
+    if not gear.at_hand:
+        raise Refusal("against_the_rules", f"{gear.name} is {'out of use' if gear.broken else 'stowed'}.", field=field)
+    return gear
+
+
+def require_space(things: Sized, kind: str) -> None:
+    if len(things) >= MOST_LISTED:
+        raise Refusal("limit_exceeded", f"There is no room for another {kind}: {MOST_LISTED} is the most.")
+
+
+def require_place(table: Table[Scene], things: Mapping[str, object], id: str, kind: str) -> None:
+    table.require_new(things, id, kind)
+    require_space(things, kind)
+
+
+def require_distinct(ids: tuple[str, ...], field: str) -> None:
+    if len(set(ids)) < len(ids):
+        raise Refusal("invalid", f"The same one is named twice in {field}.", field=field)
+
+
+def require_tokens(runner: Runner, pool: PoolName, tokens: int, field: str) -> None:
+    if runner.tokens(pool) < tokens:
+        has = count_of(runner.tokens(pool), f"{pool} token")
+        raise Refusal("not_enough", f"{runner.name} has {has}; this needs {tokens}.", field=field)
+
+
+def require_skill(runner: Runner, skill: str, field: str = "skill") -> PoolName:
+    if pool := runner.pool_of(skill):
+        return pool
+    detail = f"{skill!r} is not a standard skill, and no pool is given for it on {runner.name}'s sheet."
+    raise Refusal("unknown_id", detail, field=field)
+
+
+def pay(table: Table[Scene], runner: Runner, reason: str, *, nuyen: int = 0, karma: int = 0) -> None:
+    runner = table.scene.characters[runner.id]
+    for unit, has, needs in (("nuyen", runner.nuyen, nuyen), ("karma", runner.karma, karma)):
+        if has < needs:
+            raise Refusal("not_enough", f"{runner.name} has {has:,} {unit}; this needs {needs:,}.")
+    if nuyen or karma:
+        table.emit(Paid(runner.id, reason, nuyen, karma))
+
+
+def richer(runner: Runner, nuyen: int, karma: int) -> Runner:
+    return replace(
+        runner,
+        nuyen=min(max(0, runner.nuyen + nuyen), MOST_NUYEN),
+        karma=min(max(0, runner.karma + karma), MOST_KARMA),
+    )
+
+
+def amounts(nuyen: int, karma: int) -> str:
+    return listing(f"{amount:,} {unit}" for unit, amount in (("nuyen", nuyen), ("karma", karma)) if amount)
+
+
+class Paid(SheetEvent, tag="universes.paid"):
+    reason: str
+    nuyen: int
+    karma: int
+
+    def change(self, runner: Runner, scene: Scene) -> Runner:
+        return richer(runner, -self.nuyen, -self.karma)
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.character]} pays {amounts(self.nuyen, self.karma)} for {self.reason}."
+
+
+class Announced(Event[Scene], tag="universes.announced"):
+    """The part that the table knows of something whose figures are the GM's."""
+
+    seen_by = "table"
+
+    kind: Literal["authority", "node", "big_hack", "long_con"]
+    id: str
+    name: str
+
+    def tell(self, names: Names) -> str:
+        return f"A new {spaced(self.kind)} is in play: {self.name}."

@@ -1,0 +1,1 @@
+"""Gear, options, kits, shortcuts and the money that buys them."""

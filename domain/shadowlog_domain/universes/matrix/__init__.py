@@ -1,0 +1,1 @@
+"""Hacking: authorities and their nodes, hacks, cybercombat and technomancers."""

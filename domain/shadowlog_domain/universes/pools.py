@@ -1,0 +1,171 @@
+"""Filling a pool. The dice are rolled in the lulls, so that the action needs only tokens."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from msgspec.structs import replace
+
+from shadowlog_domain.kit import (
+    WEEK,
+    CharacterId,
+    Command,
+    Due,
+    Names,
+    Refusal,
+    Table,
+    Term,
+    count_of,
+    d6,
+    hits,
+    reckon,
+)
+from shadowlog_domain.universes.actions import take_action
+from shadowlog_domain.universes.common import SheetEvent, able_actor, require_able
+from shadowlog_domain.universes.matrix.detection import open_authority, roll_detection
+from shadowlog_domain.universes.state.basics import AuthorityId, PoolName, half_up
+from shadowlog_domain.universes.state.gear import PoolImplant
+from shadowlog_domain.universes.state.runner import Runner
+from shadowlog_domain.universes.state.scene import Scene
+from shadowlog_domain.universes.state.tokens import Lot, Source, discarding
+from shadowlog_domain.universes.state.world import Authority
+
+
+def lifespan(pool: PoolName) -> int | None:
+    return WEEK if pool == "hacking" else None
+
+
+class Refill(Command[Scene], kw_only=True):
+    role = "player"
+
+    character: CharacterId
+    pool: PoolName
+    authority: AuthorityId | None = None
+    """Whose systems the hacking pool is refreshed on."""
+
+    def watcher(self, table: Table[Scene], runner: Runner) -> Authority | None:
+        if runner.drone:
+            raise Refusal("against_the_rules", "A drone has no pools.", field="character")
+        if self.authority and self.pool != "hacking":
+            raise Refusal("invalid", "Only the hacking pool is refreshed against an authority.", field="authority")
+        return open_authority(table, runner, self.authority) if self.authority else None
+
+    def is_fixed(self, scene: Scene) -> bool:
+        return self.pool == "combat" and scene.options.combat_refresh == "fixed"
+
+    def draw(self, table: Table[Scene], runner: Runner, wounds: int, watcher: Authority | None) -> None:
+        rating = runner.rating(self.pool, table.scene.options)
+        if self.is_fixed(table.scene):
+            gained = Term("half the pool", half_up(rating))
+        else:
+            gained = Term("hits", hits(table.roll("refresh", d6(rating), by=runner, seen_by="owner")))
+        implants = sum(implant.pool == self.pool for implant in runner.implanted(PoolImplant))
+        tokens = reckon(table, runner, "refresh", (gained, Term("implants", implants), Term("wounds", -wounds)))
+        table.emit(PoolRefreshed(runner.id, self.pool, max(0, tokens), lifespan(self.pool), self.pool == "hacking"))
+        if watcher:
+            roll_detection(table, runner, watcher)
+
+
+class Recharge(Refill, tag="universes.recharge"):
+    """Discard a pool's tokens and take half its rating, rounded up, then a refresh unless `refresh` is false.
+
+    It stands for a night's sleep or the like. In a fight only the combat pool can be recharged, for a complex
+    action. Only the GM recharges a hacking pool.
+    """
+
+    refresh: bool = True
+
+    def play(self, table: Table[Scene]) -> None:
+        runner = table.actor(self.character)
+        fighting = table.scene.fighter(runner.id) is not None
+        if self.pool == "hacking":
+            table.require_gm("recharge a hacking pool", "pool")
+        if fighting or not table.seat.is_gm:
+            require_able(runner)
+        if fighting and self.pool != "combat":
+            raise Refusal("against_the_rules", "Only the combat pool is recharged in a fight.", field="pool")
+        watcher = self.watcher(table, runner)
+        take_action(table, runner, "complex", "recharge")
+
+        rating, whole = runner.rating(self.pool, table.scene.options), self.is_fixed(table.scene)
+        gained = Term("the whole pool", rating) if whole else Term("half the pool", half_up(rating))
+        tokens = reckon(table, runner, "recharge", (gained, Term("wounds", -runner.token_loss)))
+        table.emit(PoolRecharged(runner.id, self.pool, max(0, tokens), lifespan(self.pool)))
+        if self.refresh and not whole:
+            # Wounds take their toll once a command, so the refresh pays only what the recharge could not.
+            self.draw(table, runner, max(0, -tokens), watcher)
+
+
+class Refresh(Refill, tag="universes.refresh"):
+    """Roll a pool's rating in d6 and gain a token for each 5 or 6, in place of those left from the last refresh.
+
+    Hacking refreshes add up and last a week, but each names an `authority`, which may notice. In a fight a
+    refresh takes a simple action for the combat pool and a complex one for the other quick pools.
+    """
+
+    def play(self, table: Table[Scene]) -> None:
+        runner = able_actor(table, self.character)
+        if self.pool == "hacking" and self.authority is None:
+            raise Refusal("invalid", "Name the authority whose systems this refresh touches.", field="authority")
+        if table.scene.fighter(runner.id) and self.pool not in ("combat", *table.scene.options.quick_pools):
+            raise Refusal("against_the_rules", f"The {self.pool} pool needs a rest, not a fight.", field="pool")
+        watcher = self.watcher(table, runner)
+        take_action(table, runner, "simple" if self.pool == "combat" else "complex", "refresh")
+        self.draw(table, runner, runner.token_loss, watcher)
+
+
+class TokensGained(SheetEvent):
+    pool: PoolName
+    tokens: int
+    lasts_ms: int | None
+
+    def gain(self, runner: Runner, scene: Scene, source: Source) -> Runner:
+        return runner.gaining(Lot(self.pool, self.tokens, source, self.lasts_ms and scene.clock + self.lasts_ms))
+
+    def apply(self, scene: Scene) -> Scene:
+        scene = super().apply(scene)
+        fighter = scene.fighter(self.character) if self.pool in ("combat", "rigging") else None
+        return scene.with_fighter(self.character, replace(fighter, may_defend=True)) if fighter else scene
+
+
+class PoolRecharged(TokensGained, tag="universes.pool_recharged"):
+    def change(self, runner: Runner, scene: Scene) -> Runner:
+        emptied = replace(runner, lots=discarding(runner.lots, lambda lot: lot.pool == self.pool))
+        return self.gain(emptied, scene, "recharge")
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.character]} recharges the {self.pool} pool: {count_of(self.tokens, 'token')}."
+
+
+class PoolRefreshed(TokensGained, tag="universes.pool_refreshed"):
+    cumulative: bool
+
+    def change(self, runner: Runner, scene: Scene) -> Runner:
+        kept = discarding(runner.lots, lambda lot: (lot.pool, lot.source) == (self.pool, "refresh"))
+        return self.gain(runner if self.cumulative else replace(runner, lots=kept), scene, "refresh")
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.character]} refreshes the {self.pool} pool: {count_of(self.tokens, 'token')}."
+
+
+def expiries(scene: Scene) -> Iterator[Due[Scene]]:
+    for runner in scene.everyone():
+        if soonest := min((lot.expires for lot in runner.lots if lot.expires), default=None):
+            yield Due(soonest, partial(_expire, runner))
+
+
+def _expire(runner: Runner, table: Table[Scene]) -> None:
+    table.emit(TokensExpired(runner.id, sum(lot.tokens for lot in runner.lots if _is_stale(table.scene, lot))))
+
+
+def _is_stale(scene: Scene, lot: Lot) -> bool:
+    return lot.expires is not None and lot.expires <= scene.clock
+
+
+class TokensExpired(SheetEvent, tag="universes.tokens_expired"):
+    tokens: int
+
+    def change(self, runner: Runner, scene: Scene) -> Runner:
+        return replace(runner, lots=discarding(runner.lots, partial(_is_stale, scene)))
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.character]} loses {count_of(self.tokens, 'hacking token')}, a week old."

@@ -1,0 +1,1 @@
+"""What a game of Universes keeps track of, and what each seat sees of it."""

@@ -1,0 +1,262 @@
+"""A character's sheet as it is stored, and the figures that follow from it."""
+
+from collections.abc import Iterator
+from typing import Annotated, Self, TypeVar
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from shadowlog_domain import kit
+from shadowlog_domain.kit import Figure, Refusal
+from shadowlog_domain.universes.state import tokens
+from shadowlog_domain.universes.state.basics import (
+    ARMOR_CAP,
+    BUILDS,
+    MOST_TOKENS,
+    POOLS,
+    SKILLS,
+    Adjectives,
+    Armor,
+    AttributeName,
+    Attributes,
+    Bonuses,
+    Boxes,
+    Interface,
+    Karma,
+    Metatype,
+    Nuyen,
+    PoolName,
+    PoolPart,
+    Rating,
+    Skills,
+    half_up,
+)
+from shadowlog_domain.universes.state.gear import AttributeImplant, Fitting, Gear, Option, PassImplant, Shortcut
+from shadowlog_domain.universes.state.options import Options
+from shadowlog_domain.universes.state.tokens import GUARDS, Guard, Lot, Lots
+from shadowlog_domain.universes.state.traits import (
+    QUARTERS,
+    Conviction,
+    Drone,
+    Edge,
+    LastingEffect,
+    Lifestyle,
+    Program,
+    ResonanceField,
+    Rumour,
+    Spell,
+    Spirit,
+    Tradition,
+    Work,
+    Wound,
+    rows,
+)
+
+T = TypeVar("T")
+
+Passes = Annotated[int, Meta(ge=1, le=4)]
+InitiateGrade = Annotated[int, Meta(ge=0, le=12)]
+
+_TOKEN_FIGURES = {f"pools.{pool}.tokens": pool for pool in POOLS}
+
+
+class Runner(kit.Character, kw_only=True):
+    metatype: Metatype = "human"
+    attributes: Attributes
+    """Without implants."""
+    skills: Skills = {}
+    skill_pools: dict[str, PoolName] = {}
+    pool_formulas: dict[PoolName, tuple[PoolPart, ...]] = {}
+    specialisations: dict[str, tuple[str, ...]] = {}
+    adjectives: Adjectives = {}
+    powers: Bonuses = {}
+    """What adept powers and sustained spells add, by skill."""
+    passes: Passes = 1
+    lots: Lots = ()
+    edge: Edge = Edge()
+    work: dict[str, Work] = {}
+
+    stun: Boxes = 0
+    wounds: tuple[Wound, ...] = ()
+    lasting_effects: tuple[LastingEffect, ...] = ()
+    overwhelmed: bool = False
+    """Out, from too many wound modifiers."""
+    dies_at: int | None = None
+    dead: bool = False
+
+    karma: Karma = 0
+    investment_credit: Karma = 0
+    """Karma paid to keep money, which counts toward a later investment."""
+    nuyen: Nuyen = 0
+    lifestyle: Lifestyle | None = None
+    armor: Armor = 0
+    """Worn, apart from what is listed as gear."""
+    gear: dict[str, Gear] = {}
+    options: dict[str, Option] = {}
+    shortcuts: dict[str, Shortcut] = {}
+    implants: tuple[Fitting, ...] = ()
+
+    tradition: Tradition | None = None
+    spells: dict[str, Spell] = {}
+    initiate_grade: InitiateGrade = 0
+    metamagics: tuple[str, ...] = ()
+
+    deck: Rating = 0
+    interface: Interface = "dni"
+    programs: dict[str, Program] = {}
+    resonance_fields: dict[str, ResonanceField] = {}
+    barred_from: tuple[str, ...] = ()
+    """The authorities that have shut this hacker out."""
+
+    rumours: dict[str, Rumour] = {}
+    conviction: Conviction | None = None
+
+    spirit: Spirit | None = None
+    drone: Drone | None = None
+
+    # Body and skills
+
+    def working_fittings(self) -> Iterator[Fitting]:
+        """When Implant points run short, the newest implants that rest on them stop working."""
+        room = len(self.edge.implant_points) * QUARTERS
+        for fitting in self.implants:
+            room -= fitting.quarters * fitting.on_implant_points
+            if room >= 0 or not fitting.on_implant_points:
+                yield fitting
+
+    def implanted(self, kind: type[T]) -> list[T]:
+        return [fitting.implant for fitting in self.working_fittings() if isinstance(fitting.implant, kind)]
+
+    def natural_maximum(self, attribute: AttributeName) -> int:
+        return BUILDS[self.metatype].maxima.get(attribute, 6)
+
+    def augmented_maximum(self, attribute: AttributeName) -> int:
+        return self.natural_maximum(attribute) * 3 // 2
+
+    def attribute(self, name: AttributeName) -> int:
+        natural = self.attributes.of(name)
+        added = sum(implant.attribute == name for implant in self.implanted(AttributeImplant))
+        return max(natural, min(natural + added, self.augmented_maximum(name)))
+
+    def skill(self, name: str) -> int:
+        if name in self.skills:
+            return self.skills[name]
+        if self.spirit and (self.spirit.kind == "spirit" or name in ("hacking", "infosec")):
+            return self.spirit.force
+        return self.drone.pilot if self.drone else 0
+
+    def pool_of(self, skill: str) -> PoolName | None:
+        return self.skill_pools.get(skill) or SKILLS.get(skill) or ("mental" if skill in self.skills else None)
+
+    @property
+    def targets_per_action(self) -> int:
+        return max([self.passes, *(1 + implant.rating for implant in self.implanted(PassImplant))])
+
+    @property
+    def master(self) -> str | None:
+        servant = self.spirit or self.drone
+        return servant.master if servant else None
+
+    # What is carried
+
+    @property
+    def worn_armor(self) -> int:
+        return min(ARMOR_CAP, self.armor + sum(gear.armor for gear in self.gear.values() if gear.at_hand))
+
+    def encumbrance(self, options: Options) -> int:
+        armor = sum(gear.bulk for gear in self.gear.values() if gear.armor)
+        weighed = {"normal": armor, "doubled": 2 * armor, "halved": half_up(armor)}[options.armor_encumbrance]
+        return weighed + sum(gear.bulk for gear in self.gear.values() if not gear.armor)
+
+    @property
+    def most_encumbrance(self) -> int:
+        return 2 * self.attribute("physical")
+
+    def overload(self, options: Options) -> int:
+        return max(0, self.encumbrance(options) - self.most_encumbrance)
+
+    # Pools
+
+    def rating(self, pool: PoolName, options: Options) -> int:
+        if self.drone:
+            return 0
+        parts = self.pool_formulas.get(pool, POOLS[pool])
+        rating = sum(self.deck if part == "deck" else self.attribute(part) for part in parts)
+        return max(0, rating - self.overload(options)) if pool in ("physical", "combat") else rating
+
+    def tokens(self, pool: PoolName) -> int:
+        return tokens.count(self.lots, pool)
+
+    def set_aside(self, guard: Guard) -> int:
+        return tokens.count(self.lots, GUARDS[guard], guard)
+
+    def gaining(self, lot: Lot) -> Self:
+        return replace(self, lots=tokens.gathered((*self.lots, lot)))
+
+    def figure(self, path: str) -> Figure | None:
+        return self.tokens(_TOKEN_FIGURES[path]) if path in _TOKEN_FIGURES else super().figure(path)
+
+    def with_figure(self, path: str, value: Figure) -> Self:
+        if path not in _TOKEN_FIGURES:
+            return super().with_figure(path, value)
+        if type(value) is not int or not 0 <= value <= MOST_TOKENS:
+            raise Refusal("invalid", f"{path} must be a number from 0 to {MOST_TOKENS}, not {value!r}.", field="to")
+        pool = _TOKEN_FIGURES[path]
+        if (more := value - self.tokens(pool)) > 0:
+            return self.gaining(Lot(pool, more, "gm"))
+        return replace(self, lots=tokens.spent(self.lots, pool, -more))
+
+    # Wounds
+
+    @property
+    def stun_monitor(self) -> int:
+        return 8 + half_up(self.attribute("charisma"))
+
+    @property
+    def physical_monitor(self) -> int:
+        return 8 + half_up(self.attribute("physical"))
+
+    @property
+    def worst_wound(self) -> int:
+        return max((wound.boxes for wound in self.wounds), default=0)
+
+    def _rows_filled(self) -> list[int]:
+        """Stun adds up, and each physical wound is judged alone."""
+        return [rows(self.stun), *(rows(wound.boxes) for wound in self.wounds)]
+
+    @property
+    def token_loss(self) -> int:
+        return sum(filled >= 1 for filled in self._rows_filled())
+
+    @property
+    def wound_modifier(self) -> int:
+        return -sum(max(0, filled - 1) for filled in self._rows_filled())
+
+    @property
+    def mortally_wounded(self) -> bool:
+        return self.worst_wound >= self.physical_monitor
+
+    @property
+    def able(self) -> bool:
+        return not (self.dead or self.overwhelmed or self.mortally_wounded or self.stun >= self.stun_monitor)
+
+    def condition(self) -> str:
+        if self.able:
+            return "badly hurt" if self.wound_modifier else "hurt" if self.wounds or self.stun else "unhurt"
+        if self.drone:
+            return "wrecked"
+        if self.dead:
+            return "dead"
+        if self.mortally_wounded:
+            return "out" if self.dies_at is None else "dying"
+        return "out" if self.overwhelmed else "unconscious"
+
+    def between_missions(self) -> Self:
+        """Lock-outs are lifted, spent Edge returns, and undefined options can become something else."""
+        options = {
+            id: replace(option, perk=None, active=False) if option.undefined else option
+            for id, option in self.options.items()
+        }
+        lots = tokens.released(self.lots, *GUARDS)
+        edge = replace(self.edge, spent=0)
+        return replace(self, options=options, lots=lots, edge=edge, barred_from=(), resonance_fields={})

@@ -1,0 +1,206 @@
+"""Everything that a run's log folds to."""
+
+from collections.abc import Iterable, Mapping
+from typing import Self, TypeVar
+
+from msgspec import UNSET
+from msgspec.structs import replace
+
+from shadowlog_domain import kit
+from shadowlog_domain.kit import CharacterId, Seat, dropping
+from shadowlog_domain.universes.state.options import Options
+from shadowlog_domain.universes.state.runner import Runner
+from shadowlog_domain.universes.state.sheet import Sheet, filled_in
+from shadowlog_domain.universes.state.view import (
+    AuthorityView,
+    ChaseView,
+    CombatView,
+    Detection,
+    FighterView,
+    NodeView,
+    ObstacleView,
+    PlanView,
+    RacerView,
+    View,
+)
+from shadowlog_domain.universes.state.world import (
+    Authority,
+    Chase,
+    Combat,
+    Fighter,
+    Movement,
+    Node,
+    Obstacle,
+    Plan,
+    Racer,
+)
+
+T = TypeVar("T")
+
+
+class Scene(kit.Scene[Runner], kw_only=True):
+    options: Options = Options()
+    authorities: dict[str, Authority] = {}
+    nodes: dict[str, Node] = {}
+    plans: dict[str, Plan] = {}
+    obstacles: dict[str, Obstacle] = {}
+    legwork_done: bool = False
+    legwork_tokens: int = 0
+    combat: Combat | None = None
+    chase: Chase | None = None
+    counterspelling: dict[CharacterId, tuple[CharacterId, ...]] = {}
+    """Whom each magician covers, besides themselves."""
+    leaders: dict[CharacterId, CharacterId] = {}
+    """Whose Leadership protects each follower."""
+    movements: dict[CharacterId, Movement] = {}
+    """By the spirit that keeps it up."""
+
+    def everyone(self) -> list[Runner]:
+        """In an order that a snapshot cannot change."""
+        return [runner for _, runner in sorted(self.characters.items())]
+
+    def fighter(self, character: str) -> Fighter | None:
+        return self.combat.fighters.get(character) if self.combat else None
+
+    def security(self, node: Node) -> int:
+        return node.security + (self.characters[node.protector].set_aside("matrix_defence") if node.protector else 0)
+
+    def with_authority(self, authority: Authority) -> Self:
+        return replace(self, authorities={**self.authorities, authority.id: authority})
+
+    def with_node(self, node: Node) -> Self:
+        return replace(self, nodes={**self.nodes, node.id: node})
+
+    def with_plan(self, plan: Plan) -> Self:
+        return replace(self, plans={**self.plans, plan.id: plan})
+
+    def with_obstacle(self, obstacle: Obstacle) -> Self:
+        return replace(self, obstacles={**self.obstacles, obstacle.id: obstacle})
+
+    def with_fighter(self, character: str, fighter: Fighter) -> Self:
+        combat = self.combat or Combat()
+        return replace(self, combat=replace(combat, fighters={**combat.fighters, character: fighter}))
+
+    def with_racer(self, character: str, racer: Racer) -> Self:
+        return replace(self, chase=self.chase and replace(self.chase, racers={**self.chase.racers, character: racer}))
+
+    def carried(self, character: Runner) -> Runner:
+        return character.between_missions()
+
+    def without(self, character: str) -> Self:
+        gone, combat, chase = character, self.combat, self.chase
+        return replace(
+            self,
+            characters={id: _freed(r) if r.master == gone else r for id, r in self.characters.items() if id != gone},
+            authorities={id: replace(a, indexes=dropping(a.indexes, gone)) for id, a in self.authorities.items()},
+            nodes={id: _node_without(node, gone) for id, node in self.nodes.items()},
+            plans={id: plan for id, plan in self.plans.items() if plan.mark != gone},
+            obstacles={id: _obstacle_without(obstacle, gone) for id, obstacle in self.obstacles.items()},
+            combat=combat and replace(combat, fighters=dropping(combat.fighters, gone)),
+            chase=chase and replace(chase, racers=dropping(chase.racers, gone)),
+            counterspelling={id: _but(ids, gone) for id, ids in self.counterspelling.items() if id != gone},
+            leaders={id: leader for id, leader in self.leaders.items() if gone not in (id, leader)},
+            movements={id: power for id, power in self.movements.items() if gone not in (id, power.target)},
+        )
+
+    def view(self, seat: Seat) -> View:
+        return _Viewer(self, seat).view()
+
+
+def _but(characters: tuple[str, ...], gone: str) -> tuple[str, ...]:
+    return tuple(id for id in characters if id != gone)
+
+
+def _freed(servant: Runner) -> Runner:
+    spirit, drone = servant.spirit, servant.drone
+    return replace(
+        servant,
+        spirit=spirit and replace(spirit, master=None),
+        drone=drone and replace(drone, master=None, control="orders"),
+    )
+
+
+def _node_without(node: Node, gone: str) -> Node:
+    return replace(
+        node,
+        protector=None if node.protector == gone else node.protector,
+        codes=dropping(node.codes, gone),
+        found_by=_but(node.found_by, gone),
+        hacked_by=_but(node.hacked_by, gone),
+    )
+
+
+def _obstacle_without(obstacle: Obstacle, gone: str) -> Obstacle:
+    return replace(
+        obstacle,
+        passed_by=_but(obstacle.passed_by, gone),
+        advice=dropping(obstacle.advice, gone),
+        flashbacks=_but(obstacle.flashbacks, gone),
+    )
+
+
+class _Viewer:
+    def __init__(self, scene: Scene, seat: Seat) -> None:
+        self.scene = scene
+        self.seat = seat
+
+    def view(self) -> View:
+        scene, seat, is_gm = self.scene, self.seat, self.seat.sees_all
+        serving = {id: r for id, r in self._among(scene.characters).items() if is_gm or seat.owns(r.master or "")}
+        return scene.view_as(
+            View,
+            seat,
+            sheet=self._sheet,
+            authorities={id: self._authority(authority) for id, authority in scene.authorities.items()},
+            nodes={id: self._node(node) for id, node in scene.nodes.items()},
+            plans={id: PlanView(id, p.name, p.tokens, p if is_gm else UNSET) for id, p in scene.plans.items()},
+            obstacles={
+                id: ObstacleView(id, o.name, o.rating, o.cleared, self._shown(o.passed_by))
+                for id, o in scene.obstacles.items()
+            },
+            legwork_tokens=scene.legwork_tokens,
+            combat=scene.combat and self._combat(scene.combat),
+            chase=scene.chase and self._chase(scene.chase),
+            spirits={id: servant.spirit for id, servant in serving.items() if servant.spirit},
+            drones={id: servant.drone for id, servant in serving.items() if servant.drone},
+            counterspelling={id: self._shown(ids) for id, ids in scene.counterspelling.items() if seat.owns(id)},
+            leaders=scene.leaders if is_gm else UNSET,
+            movements=scene.movements if is_gm else UNSET,
+        )
+
+    def _shown(self, characters: Iterable[str]) -> tuple[str, ...]:
+        return tuple(id for id in characters if self.scene.shows(id, self.seat))
+
+    def _among(self, things: Mapping[str, T]) -> dict[str, T]:
+        return {id: things[id] for id in self._shown(things)}
+
+    def _sheet(self, runner: Runner) -> Sheet:
+        unseen_master = runner.master and not self.scene.shows(runner.master, self.seat)
+        return filled_in(_freed(runner) if unseen_master else runner, self.scene.options)
+
+    def _authority(self, authority: Authority) -> AuthorityView:
+        if not self.seat.sees_all:
+            return AuthorityView(authority.id, authority.name)
+        detection = {
+            id: Detection(authority.indexes.get(id, 0), authority.stage(hacker))
+            for id, hacker in self.scene.characters.items()
+            if id in authority.indexes or "hacking" in hacker.skills
+        }
+        return AuthorityView(authority.id, authority.name, authority.security, authority.admin_infosec, detection)
+
+    def _node(self, node: Node) -> NodeView:
+        seen = NodeView(node.id, node.name, node.authority, tuple(sorted(node.services)))
+        return replace(seen, security=self.scene.security(node), details=node) if self.seat.sees_all else seen
+
+    def _combat(self, combat: Combat) -> CombatView:
+        fighters = self._among(combat.fighters)
+        return CombatView(combat.turn, {id: FighterView(f.intent, f.simple_actions) for id, f in fighters.items()})
+
+    def _chase(self, chase: Chase) -> ChaseView:
+        racers = {}
+        for id, racer in self._among(chase.racers).items():
+            vehicle, move = self.scene.characters[id].gear.get(racer.vehicle), racer.move
+            manoeuvre = move.manoeuvre.description if move and move.manoeuvre else None
+            name = vehicle.name if vehicle else racer.vehicle
+            racers[id] = RacerView(name, racer.score, move.speed if move else None, manoeuvre)
+        return ChaseView(chase.round, chase.road, chase.end_score, chase.end_gap, racers)

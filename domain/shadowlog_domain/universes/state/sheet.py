@@ -1,0 +1,166 @@
+"""A sheet as its owner is served it, with the derived figures filled in, and how it is drawn."""
+
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import asdict
+
+from shadowlog_domain.kit import Gauge, Section, Value, count_of, spaced
+from shadowlog_domain.universes.state.basics import ATTRIBUTES, BUILDS, POOLS, AttributeName, PoolName
+from shadowlog_domain.universes.state.gear import Gear, Option
+from shadowlog_domain.universes.state.options import Options
+from shadowlog_domain.universes.state.runner import Runner
+from shadowlog_domain.universes.state.tokens import GUARDS, Guard
+from shadowlog_domain.universes.state.traits import MOST_EDGE, QUARTERS, ROW
+
+
+class Pool(Value):
+    rating: int
+    tokens: int
+    """Ready to spend."""
+    set_aside: dict[Guard, int]
+
+
+class Derived(Value):
+    attributes: dict[AttributeName, int]
+    """With implants."""
+    armor: int
+    passes: int
+    edge_left: int
+    stun_monitor: int
+    physical_monitor: int
+    wound_modifier: int
+    token_loss: int
+    encumbrance: int
+    most_encumbrance: int
+    walk_m: int
+    run_m: int
+    """In a turn."""
+    dormant_implants: tuple[str, ...]
+    lost_humanity: bool
+
+
+class Sheet(Runner, kw_only=True, tag="sheet"):
+    status: str
+    """The condition that others see."""
+    pools: dict[PoolName, Pool]
+    derived: Derived
+
+    def sections(self) -> Iterable[Section]:
+        attributes = self.derived.attributes.items()
+        yield Section("Pools", tuple(self._pools()))
+        yield Section("Health", tuple(self._health()))
+        yield Section("Attributes", tuple(Gauge("figure", name.title(), n) for name, n in attributes if n))
+        yield Section("Skills", tuple(Gauge("figure", _label(name), n) for name, n in sorted(self.skills.items())))
+        yield Section("Means", () if self.spirit or self.drone else tuple(self._means()))
+        yield Section("Gear", _lines(self._gear()))
+        yield Section("Under way", _lines(self._under_way()))
+        yield Section("Story", _lines(self._story()))
+
+    def _pools(self) -> Iterator[Gauge]:
+        trained = {self.pool_of(skill) for skill in self.skills}
+        for name, pool in self.pools.items():
+            if pool.tokens or pool.set_aside or (pool.rating and name in trained):
+                yield Gauge("tokens", name.title(), pool.tokens, pool.rating)
+            yield from (Gauge("tokens", _label(guard), n) for guard, n in pool.set_aside.items())
+        if self.edge.points:
+            yield Gauge("tokens", "Edge", self.edge.left, self.edge.points)
+
+    def _health(self) -> Iterator[Gauge]:
+        each = ", ".join(str(wound.boxes) for wound in self.wounds)
+        worst = min(self.worst_wound, self.physical_monitor)
+        yield Gauge("boxes", "Stun", min(self.stun, self.stun_monitor), self.stun_monitor, row=ROW)
+        yield Gauge("boxes", "Worst wound", worst, self.physical_monitor, text=each and f"wounds: {each}", row=ROW)
+        yield Gauge("figure", "Armour", self.worn_armor)
+        if self.wound_modifier:
+            yield Gauge("figure", "Wound modifier", self.wound_modifier)
+        if self.token_loss:
+            yield Gauge("figure", "Tokens lost", self.token_loss)
+
+    def _means(self) -> Iterator[Gauge]:
+        yield Gauge("figure", "Karma", self.karma)
+        yield Gauge("figure", "Nuyen", self.nuyen)
+        if self.deck:
+            yield Gauge("figure", "Deck", self.deck)
+        if self.derived.encumbrance:
+            yield Gauge("meter", "Encumbrance", self.derived.encumbrance, self.most_encumbrance)
+
+    def _gear(self) -> Iterator[tuple[str, str]]:
+        yield from ((gear.name, _state_of(gear)) for _, gear in sorted(self.gear.items()))
+        for implant in (fitting.implant for fitting in self.implants):
+            yield implant.name, "dormant implant" if implant.id in self.derived.dormant_implants else "implant"
+        yield from (("Options", _option(option)) for _, option in sorted(self.options.items()))
+        yield from (("Shortcuts", f"{cut.pool} {cut.rating}") for _, cut in sorted(self.shortcuts.items()))
+        yield from (("Spells", spell.name) for _, spell in sorted(self.spells.items()))
+
+    def _under_way(self) -> Iterator[tuple[str, str]]:
+        yield from (("Work", work.task) for _, work in sorted(self.work.items()))
+        yield from (("Programs", f"{id} {program.rating}") for id, program in sorted(self.programs.items()))
+        yield from (("Fields", f"{f.effect} ({f.rating})") for _, f in sorted(self.resonance_fields.items()))
+        yield from (("Shut out by", authority) for authority in self.barred_from)
+
+    def _story(self) -> Iterator[tuple[str, str]]:
+        yield from (("Edge is tied to", tie) for tie in self.edge.ties)
+        yield from (("Implant points", philosophy) for philosophy in self.edge.implant_points)
+        yield from (("Rumours", f"{r.label} in {r.place} ({r.impact})") for _, r in sorted(self.rumours.items()))
+        yield from (("Lasting effects", lasting.effect) for lasting in self.lasting_effects)
+        if self.tradition:
+            yield "Tradition", self.tradition.name
+        if self.lifestyle:
+            yield "Lifestyle", self.lifestyle.name
+
+
+def _label(slug: str) -> str:
+    return spaced(slug).capitalize()
+
+
+def _lines(pairs: Iterable[tuple[str, str]]) -> tuple[Gauge, ...]:
+    texts: dict[str, list[str]] = {}
+    for label, text in pairs:
+        texts.setdefault(label, []).append(text)
+    return tuple(Gauge("line", label, text="; ".join(filter(None, each))) for label, each in texts.items())
+
+
+def _state_of(gear: Gear) -> str:
+    facts = (
+        gear.arms and f"DV {gear.arms.damage}",
+        gear.armor and f"armour {gear.armor}",
+        gear.kit and f"kit {gear.kit.rating}",
+        gear.vehicle and f"{gear.vehicle.damage} of {gear.vehicle.boxes} boxes",
+        gear.drone and f"pilot {gear.drone.pilot}",
+        gear.uses and f"{count_of(max(0, gear.uses - gear.used), 'use')} left",
+        gear.stowed and "stowed",
+        gear.broken and "out of use",
+    )
+    return ", ".join(str(fact) for fact in facts if fact)
+
+
+def _option(option: Option) -> str:
+    return f"{spaced(option.perk.adjective) if option.perk else 'undefined'} {option.rating}"
+
+
+def filled_in(runner: Runner, options: Options) -> Sheet:
+    build = BUILDS[runner.metatype]
+    tenths = max(1, 10 - runner.overload(options))
+    working = tuple(runner.working_fittings())
+    derived = Derived(
+        attributes={name: runner.attribute(name) for name in ATTRIBUTES},
+        armor=runner.worn_armor,
+        passes=runner.targets_per_action,
+        edge_left=runner.edge.left,
+        stun_monitor=runner.stun_monitor,
+        physical_monitor=runner.physical_monitor,
+        wound_modifier=runner.wound_modifier,
+        token_loss=runner.token_loss,
+        encumbrance=runner.encumbrance(options),
+        most_encumbrance=runner.most_encumbrance,
+        walk_m=max(1, build.walk * tenths // 10),
+        run_m=build.run * tenths // 10,
+        dormant_implants=tuple(fitting.implant.id for fitting in runner.implants if fitting not in working),
+        lost_humanity=runner.edge.essence_lost_quarters >= MOST_EDGE * QUARTERS,
+    )
+    aside = {guard: tokens for guard in GUARDS if (tokens := runner.set_aside(guard))}
+    pools = {
+        pool: Pool(runner.rating(pool, options), runner.tokens(pool), {g: aside[g] for g in aside if GUARDS[g] == pool})
+        for pool in POOLS
+    }
+    return Sheet(**asdict(runner), status=runner.condition(), pools=pools, derived=derived)

@@ -1,0 +1,87 @@
+"""The tokens that a character holds. They lie face down, so only where they came from tells them apart."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from typing import Literal
+
+from msgspec.structs import replace
+
+from shadowlog_domain.kit import Value
+from shadowlog_domain.universes.state.basics import PoolName
+
+Source = Literal["refresh", "recharge", "shortcut", "gm"]
+Guard = Literal["defence", "drone_defence", "counterspelling", "banishing", "matrix_defence"]
+
+GUARDS: dict[Guard, PoolName] = {
+    "defence": "combat",
+    "drone_defence": "rigging",
+    "counterspelling": "magic",
+    "banishing": "magic",
+    "matrix_defence": "hacking",
+}
+
+
+class Lot(Value, omit_defaults=True):
+    """Like tokens of one pool. Those with a `guard` are set aside for it, and cannot be spent."""
+
+    pool: PoolName
+    tokens: int
+    source: Source
+    expires: int | None = None
+    guard: Guard | None = None
+
+
+Lots = tuple[Lot, ...]
+
+
+def count(lots: Lots, pool: PoolName, guard: Guard | None = None) -> int:
+    return sum(lot.tokens for lot in lots if lot.pool == pool and lot.guard == guard)
+
+
+def gathered(lots: Iterable[Lot]) -> Lots:
+    """Like lots as one, in the order they are spent: those that expire soonest, then those of a refresh."""
+    tally: Counter[Lot] = Counter()
+    for lot in lots:
+        tally[replace(lot, tokens=0)] += lot.tokens
+    merged = (replace(kind, tokens=tokens) for kind, tokens in tally.items() if tokens > 0)
+    return tuple(sorted(merged, key=_spending_order))
+
+
+def _spending_order(lot: Lot) -> tuple[str, bool, int, bool, str, str]:
+    return lot.pool, lot.expires is None, lot.expires or 0, lot.source != "refresh", lot.source, lot.guard or ""
+
+
+def split(lots: Lots, pool: PoolName, tokens: int, guard: Guard | None = None) -> tuple[Lots, Lots]:
+    """The next tokens to be spent, as many as there are, and the rest."""
+    taken, left = [], []
+    for lot in lots:
+        share = min(tokens, lot.tokens) if (lot.pool, lot.guard) == (pool, guard) else 0
+        tokens -= share
+        taken.append(replace(lot, tokens=share))
+        left.append(replace(lot, tokens=lot.tokens - share))
+    return gathered(taken), gathered(left)
+
+
+def spent(lots: Lots, pool: PoolName, tokens: int, guard: Guard | None = None) -> Lots:
+    return split(lots, pool, tokens, guard)[1]
+
+
+def moved(lots: Lots, pool: PoolName, tokens: int, origin: Guard | None, to: Guard | None) -> Lots:
+    taken, left = split(lots, pool, tokens, origin)
+    return gathered((*left, *(replace(lot, guard=to) for lot in taken)))
+
+
+def lost(lots: Lots, pool: PoolName, tokens: int) -> Lots:
+    """A loss falls on the tokens in hand first, then on those set aside."""
+    for guard in (None, *(guard for guard in GUARDS if GUARDS[guard] == pool)):
+        taken, lots = split(lots, pool, tokens, guard)
+        tokens -= count(taken, pool, guard)
+    return lots
+
+
+def discarding(lots: Lots, unwanted: Callable[[Lot], bool]) -> Lots:
+    return tuple(lot for lot in lots if not unwanted(lot))
+
+
+def released(lots: Lots, *guards: Guard) -> Lots:
+    return gathered(replace(lot, guard=None) if lot.guard in guards else lot for lot in lots)

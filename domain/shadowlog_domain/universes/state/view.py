@@ -1,0 +1,162 @@
+"""The scene as a seat is served it. A field that may be unset is the GM's, and absent for anyone else."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from msgspec import UNSET, UnsetType
+
+from shadowlog_domain import kit
+from shadowlog_domain.kit import Card, CharacterId, Gauge, Glimpse, Section, Value, count_of, listing, spaced
+from shadowlog_domain.universes.state.options import Options
+from shadowlog_domain.universes.state.sheet import Sheet
+from shadowlog_domain.universes.state.traits import Drone, Spirit
+from shadowlog_domain.universes.state.world import STAGES, Movement, Node, Plan, Road, Stage
+
+
+class Detection(Value):
+    index: int
+    stage: Stage
+
+
+class AuthorityView(Value):
+    id: str
+    name: str
+    security: int | UnsetType = UNSET
+    admin_infosec: int | UnsetType = UNSET
+    detection: dict[CharacterId, Detection] | UnsetType = UNSET
+
+
+class NodeView(Value):
+    id: str
+    name: str
+    authority: str | None
+    services: tuple[str, ...]
+    security: int | UnsetType = UNSET
+    """With its protector's tokens."""
+    details: Node | UnsetType = UNSET
+
+
+class PlanView(Value):
+    id: str
+    name: str
+    tokens: int
+    details: Plan | UnsetType = UNSET
+
+
+class ObstacleView(Value):
+    id: str
+    name: str
+    rating: int
+    cleared: bool
+    passed_by: tuple[CharacterId, ...]
+
+
+class FighterView(Value):
+    intent: str | None
+    simple_actions: int
+
+
+class CombatView(Value):
+    turn: int
+    fighters: dict[CharacterId, FighterView]
+
+
+class RacerView(Value):
+    vehicle: str
+    score: int
+    speed: int | None
+    manoeuvre: str | None
+    """These two are as declared for this round."""
+
+
+class ChaseView(Value):
+    round: int
+    road: Road
+    end_score: int | None
+    end_gap: int | None
+    racers: dict[CharacterId, RacerView]
+
+
+class View(kit.View, kw_only=True):
+    characters: Mapping[str, Sheet | Glimpse]
+    options: Options
+    authorities: dict[str, AuthorityView]
+    nodes: dict[str, NodeView]
+    plans: dict[str, PlanView]
+    obstacles: dict[str, ObstacleView]
+    legwork_tokens: int
+    combat: CombatView | None
+    chase: ChaseView | None
+    spirits: dict[CharacterId, Spirit]
+    drones: dict[CharacterId, Drone]
+    """These two list what serves the seat's own characters."""
+    counterspelling: dict[CharacterId, tuple[CharacterId, ...]]
+    """Whom each of the seat's magicians covers."""
+    leaders: dict[CharacterId, CharacterId] | UnsetType = UNSET
+    movements: dict[CharacterId, Movement] | UnsetType = UNSET
+
+    def other_cards(self) -> Iterable[Card]:
+        yield from self._combat()
+        yield from self._chase()
+        yield from (self._authority(authority) for _, authority in sorted(self.authorities.items()))
+        sections = (
+            Section("Legwork", tuple(self._legwork())),
+            Section("Obstacles", tuple(map(self._obstacle, self.obstacles.values()))),
+            Section("Other nodes", self._nodes(None)),
+            Section("Spirits and drones", tuple(self._servants())),
+        )
+        if shown := tuple(section for section in sections if section.gauges):
+            yield Card("The job", sections=shown)
+
+    def _name(self, character: str) -> str:
+        return self.characters[character].name
+
+    def _combat(self) -> Iterator[Card]:
+        if self.combat:
+            fighters = sorted(self.combat.fighters.items())
+            intents = tuple(Gauge("line", self._name(id), text=f.intent or "no intent yet") for id, f in fighters)
+            actions = tuple(Gauge("figure", self._name(id), f.simple_actions) for id, f in fighters)
+            sections = (Section("Intents", intents), Section("Simple actions left", actions))
+            yield Card("Combat", f"turn {self.combat.turn}", sections)
+
+    def _chase(self) -> Iterator[Card]:
+        if chase := self.chase:
+            racers = sorted(chase.racers.items())
+            finish = chase.end_score or max([1, *(racer.score for _, racer in racers)])
+            scores = tuple(Gauge("meter", self._name(id), r.score, finish, text=r.vehicle) for id, r in racers)
+            speeds = {"Safe": chase.road.safe, "Excessive": chase.road.excessive, "Limit": chase.road.limit}
+            road = tuple(Gauge("figure", label, speed) for label, speed in speeds.items() if speed)
+            yield Card("Chase", f"round {chase.round}", (Section("Scores", scores), Section("Speeds in km/h", road)))
+
+    def _authority(self, authority: AuthorityView) -> Card:
+        steps = tuple(map(spaced, STAGES))
+        ladders = tuple(
+            Gauge("ladder", self._name(id), steps.index(spaced(seen.stage)), text=f"index {seen.index}", steps=steps)
+            for id, seen in sorted((authority.detection or {}).items())
+        )
+        sections = (Section("Detection", ladders), Section("Nodes", self._nodes(authority.id)))
+        subtitle = f"security {authority.security}" if authority.security else "authority"
+        return Card(authority.name, subtitle, tuple(section for section in sections if section.gauges))
+
+    def _nodes(self, authority: str | None) -> tuple[Gauge, ...]:
+        return tuple(
+            Gauge("line", node.name, text=f"security {node.security}" if node.security else "")
+            for _, node in sorted(self.nodes.items())
+            if node.authority == authority
+        )
+
+    def _legwork(self) -> Iterator[Gauge]:
+        if self.legwork_tokens:
+            yield Gauge("tokens", "One-shot tokens", self.legwork_tokens)
+        yield from (Gauge("tokens", plan.name, plan.tokens) for _, plan in sorted(self.plans.items()))
+
+    def _obstacle(self, obstacle: ObstacleView) -> Gauge:
+        state = "dealt with" if obstacle.cleared else f"passed by {listing(map(self._name, obstacle.passed_by))}"
+        return Gauge("line", obstacle.name, text=f"rating {obstacle.rating}, {state}")
+
+    def _servants(self) -> Iterator[Gauge]:
+        for id, spirit in sorted(self.spirits.items()):
+            owed = count_of(spirit.services, "service") + (", bound" if spirit.bound else "")
+            yield Gauge("line", self._name(id), text=f"Force {spirit.force}, {owed}")
+        for id, drone in sorted(self.drones.items()):
+            doing = (drone.orders or "no orders") if drone.control == "orders" else spaced(drone.control)
+            yield Gauge("line", self._name(id), text=doing)

@@ -1,0 +1,194 @@
+"""The parts of a scene that are not characters."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from shadowlog_domain.kit import CharacterId, Name, Term, Value
+from shadowlog_domain.universes.state.basics import PoolName, Slugs, Speed
+from shadowlog_domain.universes.state.runner import Runner
+
+
+class Modifier(Value):
+    """Something that bears on a test. Penalties are negative."""
+
+    source: Name
+    value: Annotated[int, Meta(ge=-20, le=20)]
+    halve: bool = True
+    """SR4's modifiers are halved toward zero. Turn this off for one that is already on this game's scale."""
+    countered_by: Slugs = ()
+    """The adjectives that cancel it, if it is a penalty."""
+    boost: bool = False
+    """Whether it comes from gear, an implant, a power or a spell, and so counts toward their +2."""
+
+
+Modifiers = Annotated[tuple[Modifier, ...], Meta(max_length=20)]
+
+
+class Trial(Value, kw_only=True):
+    """A test that has been checked and not yet made: one side's secret commitment."""
+
+    character: CharacterId
+    skill: str
+    pool: PoolName | None
+    terms: tuple[Term, ...]
+    spend: int | None = 0
+    legwork: int = 0
+    resonance: int = 0
+    system: int = 0
+    """The rating of the system that resonance tokens are turned on."""
+    edge: bool = False
+    risk: bool = False
+    botch: str | None = None
+    options_used: tuple[str, ...] = ()
+
+
+# The Matrix
+
+Stage = Literal["unnoticed", "suspected", "located", "locked_out"]
+STAGES: dict[Stage, int] = {"unnoticed": 0, "suspected": 1, "located": 2, "locked_out": 4}
+"""The multiple of a hacker's Infosec at which each begins."""
+
+
+class Authority(Value):
+    id: str
+    name: str
+    security: int
+    admin_infosec: int
+    indexes: dict[CharacterId, int] = {}
+
+    def stage_reached(self, hacker: Runner) -> Stage:
+        """By the index alone."""
+        multiple = self.indexes.get(hacker.id, 0) // max(1, hacker.skill("infosec"))
+        return max((stage for stage in STAGES if multiple >= STAGES[stage]), key=STAGES.__getitem__)
+
+    def stage(self, hacker: Runner) -> Stage:
+        """A lock-out is something done to the hacker, and stays when the index falls."""
+        if self.id in hacker.barred_from:
+            return "locked_out"
+        reached = self.stage_reached(hacker)
+        return "located" if reached == "locked_out" else reached
+
+
+Wireless = Literal["on", "off", "rare", "occasional", "frequent"]
+
+
+class Node(Value, kw_only=True):
+    id: str
+    name: str
+    authority: str | None
+    security: int
+    wireless: Wireless
+    setup: int
+    """How well its wireless was set up."""
+    services: dict[str, str] = {}
+    """The node that runs each of its remote services."""
+    protector: CharacterId | None = None
+    codes: dict[CharacterId, int] = {}
+    found_by: tuple[CharacterId, ...] = ()
+    hacked_by: tuple[CharacterId, ...] = ()
+
+
+Style = Literal["charisma", "logic", "intuition"]
+
+
+class Plan(Value, kw_only=True):
+    """A big hack on a node, or a long con on a mark."""
+
+    id: str
+    name: str
+    impact: int
+    node: str | None = None
+    mark: CharacterId | None = None
+    style: Style = "charisma"
+    tokens: int = 0
+
+
+# Infiltration
+
+
+class Obstacle(Value):
+    id: str
+    name: str
+    rating: int
+    cleared: bool = False
+    passed_by: tuple[CharacterId, ...] = ()
+    advice: dict[CharacterId, int] = {}
+    """How much easier each runner who knows its security makes it for the others."""
+    flashbacks: tuple[CharacterId, ...] = ()
+
+
+# Combat
+
+SIMPLE_ACTIONS = 2
+
+
+class Fighter(Value):
+    intent: str | None = None
+    simple_actions: int = SIMPLE_ACTIONS
+    """Left this turn. A complex action takes both."""
+    may_defend: bool = True
+    """Whether tokens can go to defence now: at the start, or just after getting new ones."""
+    done: tuple[str, ...] = ()
+    targets: tuple[CharacterId, ...] = ()
+    """Of the latest action."""
+
+
+class Combat(Value):
+    turn: int = 1
+    fighters: dict[CharacterId, Fighter] = {}
+
+
+# Chases
+
+
+class Road(Value):
+    """The conditions of a chase. Speeds are in km/h, for an ordinary vehicle."""
+
+    safe: Speed
+    excessive: Speed
+    limit: Speed | None = None
+    """Where the conditions set one. Each vehicle has its own as well."""
+    hazards: Modifiers = ()
+    helpful: Slugs = ()
+    """Adjectives that take points off the penalty for speed."""
+    ideal: Slugs = ()
+    """Adjectives that let a driver ignore the speed and the hazards altogether."""
+
+
+class Manoeuvre(Value):
+    """A bid for an edge in a chase. `set_back` and `ram` need a `target`, and `change_road` a `road`."""
+
+    description: Name
+    difficulty: Annotated[int, Meta(ge=1, le=20)]
+    bonus: Literal["gain", "set_back", "ram", "change_road", "end_chase"] = "gain"
+    target: CharacterId | None = None
+    road: Road | None = None
+    on_failure: Literal["lose_ground", "take_damage"] = "lose_ground"
+
+
+class Move(Value):
+    speed: int
+    manoeuvre: Manoeuvre | None
+    trial: Trial
+
+
+class Racer(Value):
+    vehicle: str
+    score: int
+    move: Move | None = None
+
+
+class Chase(Value):
+    road: Road
+    racers: dict[CharacterId, Racer]
+    end_score: int | None
+    end_gap: int | None
+    round: int = 1
+
+
+class Movement(Value):
+    """A spirit's Movement power, kept up on a driver."""
+
+    target: CharacterId
+    slows: bool

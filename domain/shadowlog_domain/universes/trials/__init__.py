@@ -1,0 +1,1 @@
+"""Tests: a skill and up to two tokens, against a difficulty or against someone else."""

@@ -1,0 +1,65 @@
+"""Spending tokens, and turning them over. A token's faces are rolled only when a rule looks at them."""
+
+from msgspec.structs import replace
+
+from shadowlog_domain.kit import CharacterId, Event, Names, Table, count_of, d
+from shadowlog_domain.universes.common import SheetEvent
+from shadowlog_domain.universes.state import tokens
+from shadowlog_domain.universes.state.basics import PoolName
+from shadowlog_domain.universes.state.runner import Runner
+from shadowlog_domain.universes.state.scene import Scene
+from shadowlog_domain.universes.wounds import hurt
+
+GOOD_TYPE = 2
+PHYSICAL_DRAIN_FROM = 3
+
+
+def good_tokens(table: Table[Scene], runner: Runner, what: str, count: int) -> int:
+    """How many of these tokens are of the good type."""
+    return table.roll(what, d(2, count), by=runner, seen_by="owner").count(GOOD_TYPE)
+
+
+def highest_token(table: Table[Scene], runner: Runner, what: str, count: int) -> int:
+    return max(table.roll(what, d(table.scene.options.token_values, count), by=runner, seen_by="owner"), default=0)
+
+
+def suffer_drain(table: Table[Scene], character: str, spent: int, *, cap: int, overreach: bool) -> None:
+    """Drain is the highest of the tokens spent. It is physical for one who overreaches, unless it is slight."""
+    value = min(highest_token(table, table.scene.characters[character], "drain", spent), cap)
+    if value > 0:
+        hurt(table, character, "physical" if overreach and value >= PHYSICAL_DRAIN_FROM else "stun", value, drain=True)
+
+
+class TokenSpent(SheetEvent, tag="universes.token_spent"):
+    pool: PoolName
+    tokens: int
+
+    def change(self, runner: Runner, scene: Scene) -> Runner:
+        return replace(runner, lots=tokens.spent(runner.lots, self.pool, self.tokens))
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.character]} spends {count_of(self.tokens, f'{self.pool} token')}."
+
+
+class TokensLost(SheetEvent, tag="universes.tokens_lost"):
+    pool: PoolName
+    tokens: int
+
+    def change(self, runner: Runner, scene: Scene) -> Runner:
+        return replace(runner, lots=tokens.lost(runner.lots, self.pool, self.tokens))
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.character]} loses up to {count_of(self.tokens, f'{self.pool} token')}."
+
+
+class LegworkSpent(Event[Scene], tag="universes.legwork_spent"):
+    seen_by = "table"
+
+    character: CharacterId
+    tokens: int
+
+    def apply(self, scene: Scene) -> Scene:
+        return replace(scene, legwork_tokens=max(0, scene.legwork_tokens - self.tokens))
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.character]} spends {count_of(self.tokens, 'legwork token')}."
