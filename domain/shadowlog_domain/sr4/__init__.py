@@ -1,0 +1,33 @@
+"""House rules for Shadowrun, 4th edition: movement, training and addiction. See docs/rules/sr4.md."""
+
+from shadowlog_domain.kit import RuleSet
+from shadowlog_domain.sr4 import characters, extended, movement, success, wounds
+from shadowlog_domain.sr4.addiction import cravings, doses, effects, ladder, programs, timed_use
+from shadowlog_domain.sr4.scene import Scene
+from shadowlog_domain.sr4.schedule import schedule
+from shadowlog_domain.sr4.training import courses, learning, trainers
+
+SR4 = RuleSet(
+    id="sr4",
+    name="Shadowrun 4 house rules",
+    summary="Dice pools and glitches, with movement by the pass, and training and addiction on the game clock.",
+    revision=1,
+    scene=Scene,
+    topics=(
+        characters,
+        success,
+        extended,
+        wounds,
+        movement,
+        trainers,
+        courses,
+        learning,
+        doses,
+        timed_use,
+        cravings,
+        effects,
+        ladder,
+        programs,
+    ),
+    schedule=schedule,
+)

@@ -1,0 +1,132 @@
+"""Craving Tests, on schedule and in the presence of the substance, and what satisfies a craving."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Literal
+
+from msgspec.structs import replace
+
+from shadowlog_domain.kit import CharacterId, Command, Due, Names, Refusal, Table, Term, spaced
+from shadowlog_domain.sr4.addiction.effects import penalise
+from shadowlog_domain.sr4.addiction.habit import MOST_COUNTED, PROGRAM_BONUS, Habit
+from shadowlog_domain.sr4.addiction.ladder import HabitEvent, habit_of, set_level
+from shadowlog_domain.sr4.pools import resistance, roll_pool, told
+from shadowlog_domain.sr4.runner import Runner
+from shadowlog_domain.sr4.scene import Scene
+from shadowlog_domain.sr4.values import Glitch, Modifier, Modifiers, Pool, Slug
+
+Tallied = Literal["counts", "nothing", "restarts"]
+
+
+def addiction_to(runner: Runner, substance: str, field: str) -> Habit:
+    habit = runner.habits.get(substance)
+    if not habit or habit.level == "none":
+        raise Refusal("against_the_rules", f"{runner.name} is not addicted to {spaced(substance)}.", field=field)
+    return habit
+
+
+class Expose(Command[Scene], tag="sr4.expose"):
+    """Put an addict in the presence of their substance, which calls for a Craving Test.
+
+    Body + Willpower, less the level's modifier, must reach the substance's threshold. A failure takes that
+    many dice off all actions until a hit or the next test. The scheduled tests keep their times.
+    """
+
+    character: CharacterId
+    substance: Slug
+    modifiers: Modifiers = ()
+
+    def play(self, table: Table[Scene]) -> None:
+        addiction_to(table.target(self.character), self.substance, "substance")
+        _craving_test(table, self.character, self.substance, scheduled=False, modifiers=self.modifiers)
+
+
+def _craving_test(
+    table: Table[Scene], character: str, substance: str, *, scheduled: bool, modifiers: tuple[Modifier, ...] = ()
+) -> None:
+    runner = table.scene.characters[character]
+    habit = runner.habits[substance]
+    threshold = habit.substance.threshold
+    terms = [*resistance(runner, Pool(("body", "willpower"), modifiers=modifiers))]
+    terms.append(Term(habit.level, habit.rung.craving_modifier))
+    if runner.programs:
+        best = max(runner.programs, key=PROGRAM_BONUS.__getitem__)
+        terms.append(Term(spaced(best), PROGRAM_BONUS[best]))
+    _, hits, glitch = roll_pool(table, runner, f"{substance}_craving", terms)
+    success = hits >= threshold
+    penalty = 0 if success else threshold * (2 if glitch == "critical" else 1)
+    tally = _tally(habit, success=success, scheduled=scheduled)
+    next_in = habit.rung.craving_every if scheduled else None
+    table.emit(CravingTested(character, substance, threshold, hits, glitch, success, penalty, tally, next_in))
+    if glitch == "glitch":
+        penalise(table, character, substance, "craving_glitch")
+    if tally == "counts" and habit.resisted + 1 >= habit.to_step_down:
+        set_level(table, character, substance, habit.rung.down)
+    for sated in _sated_by_the_hour(table.scene.characters[character]):
+        if sated.at <= table.scene.clock:
+            sated.happen(table)
+
+
+def _tally(habit: Habit, *, success: bool, scheduled: bool) -> Tallied:
+    if habit.level != "recovering":
+        return "counts" if success else "nothing"
+    if not success:
+        return "restarts"
+    # Recovery is counted in months, which a day of resisted temptations cannot shorten.
+    return "counts" if scheduled else "nothing"
+
+
+class CravingTested(HabitEvent, tag="sr4.craving_tested"):
+    threshold: int
+    hits: int
+    glitch: Glitch
+    success: bool
+    penalty: int
+    tally: Tallied
+    """What it does to the count of tests that leads a level down."""
+    next_in_ms: int | None
+    """None for a test on exposure."""
+
+    def alter(self, habit: Habit, clock: int) -> Habit:
+        resisted = {"counts": habit.resisted + 1, "nothing": habit.resisted, "restarts": 0}[self.tally]
+        next_at = clock + self.next_in_ms if self.next_in_ms else habit.next_craving_at
+        return replace(habit, craving=self.penalty, resisted=min(resisted, MOST_COUNTED), next_craving_at=next_at)
+
+    def tell(self, names: Names) -> str:
+        who, what = names[self.character], spaced(self.substance)
+        rolled = f"{told(self.hits, self.glitch)} against {self.threshold}"
+        if self.success:
+            return f"{who} resists the craving for {what} ({rolled})."
+        return f"{who} craves {what} ({rolled}): -{self.penalty} on all actions."
+
+
+def satisfy(table: Table[Scene], character: str, substance: str, by: str) -> None:
+    if habit_of(table, character, substance).craving:
+        table.emit(CravingSatisfied(character, substance, by))
+
+
+class CravingSatisfied(HabitEvent, tag="sr4.craving_satisfied"):
+    by: str
+
+    def alter(self, habit: Habit, clock: int) -> Habit:
+        return replace(habit, craving=0)
+
+    def tell(self, names: Names) -> str:
+        substitute = f" with {spaced(self.by)}" if self.by != self.substance else ""
+        return f"{names[self.character]} satisfies the craving for {spaced(self.substance)}{substitute}."
+
+
+def _sated_by_the_hour(runner: Runner) -> Iterator[Due[Scene]]:
+    for id, habit in sorted(runner.habits.items()):
+        if stretch := habit.in_use:
+            for craved in filter(None, (id, stretch.instead_of)):
+                if runner.habits[craved].craving:
+                    at = stretch.since + runner.habits[craved].rung.to_satisfy
+                    yield Due(at, partial(satisfy, character=runner.id, substance=craved, by=id))
+
+
+def due(runner: Runner) -> Iterator[Due[Scene]]:
+    yield from _sated_by_the_hour(runner)
+    for id, habit in sorted(runner.habits.items()):
+        if habit.next_craving_at is not None:
+            yield Due(habit.next_craving_at, partial(_craving_test, character=runner.id, substance=id, scheduled=True))

@@ -1,0 +1,150 @@
+"""Walking, running and sprinting, an initiative pass at a time."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from shadowlog_domain.kit import CharacterId, Command, Due, Event, Names, Query, Refusal, Table, pass_time
+from shadowlog_domain.sr4.distance import PASSES, Distance, Rates, Unit, rates
+from shadowlog_domain.sr4.pools import able, action, roll_pool, told
+from shadowlog_domain.sr4.scene import Scene
+from shadowlog_domain.sr4.values import Glitch, Metatype, Modifiers, Pool
+
+Length = Annotated[int, Meta(ge=1, le=1_000_000)]
+Gait = Literal["walk", "run", "sprint"]
+
+
+class Move(Command[Scene], tag="sr4.move"):
+    """Move in this initiative pass, as far as the metatype's running rate and any sprint allow.
+
+    Moves in one pass add up, and going past the walking rate is running. A metre is 4 feet or 1 hex.
+    """
+
+    role = "player"
+
+    character: CharacterId
+    distance: Length
+    unit: Unit = "metres"
+
+    def play(self, table: Table[Scene]) -> None:
+        runner, turn = able(table, self.character), table.scene.this_turn()
+        rate = rates(runner.metatype, turn.sprint_hits.get(runner.id, 0))
+        distance, so_far = Distance.of(self.distance, self.unit), turn.moved_feet.get(runner.id, 0)
+        feet = so_far + distance.feet
+        if feet > rate.run.feet:
+            left = Distance.of(rate.run.feet - so_far, "feet")
+            raise Refusal("not_enough", f"{runner.name} has {left} of movement left in this pass.", field="distance")
+        gait: Gait = "walk" if feet <= rate.walk.feet else "run"
+        if feet > rates(runner.metatype).run.feet:
+            gait = "sprint"
+        table.emit(Moved(runner.id, distance, gait))
+
+
+class Moved(Event[Scene], tag="sr4.moved"):
+    seen_by = "table"
+
+    character: CharacterId
+    distance: Distance
+    gait: Gait
+
+    def apply(self, scene: Scene) -> Scene:
+        turn = scene.this_turn()
+        feet = turn.moved_feet.get(self.character, 0) + self.distance.feet
+        return replace(scene, turn=replace(turn, moved_feet={**turn.moved_feet, self.character: feet}))
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.character]} {self.gait}s {self.distance}."
+
+
+class Sprint(Command[Scene], tag="sr4.sprint"):
+    """Roll Strength + Running, once a turn, to run a metre further in each pass for every two hits, rounded up."""
+
+    role = "player"
+
+    character: CharacterId
+    modifiers: Modifiers = ()
+
+    def play(self, table: Table[Scene]) -> None:
+        runner = able(table, self.character)
+        if runner.id in table.scene.this_turn().sprint_hits:
+            raise Refusal("too_soon", f"{runner.name} has sprinted in this turn already.")
+        terms = action(runner, Pool(("strength",), "running", modifiers=self.modifiers))
+        _, hits, glitch = roll_pool(table, runner, "sprint", terms, seen_by="table")
+        table.emit(Sprinted(runner.id, hits, glitch, rates(runner.metatype, hits).sprint_per_pass))
+
+
+class Sprinted(Event[Scene], tag="sr4.sprinted"):
+    seen_by = "table"
+
+    character: CharacterId
+    hits: int
+    glitch: Glitch
+    per_pass: Distance
+
+    def apply(self, scene: Scene) -> Scene:
+        turn = scene.this_turn()
+        return replace(scene, turn=replace(turn, sprint_hits={**turn.sprint_hits, self.character: self.hits}))
+
+    def tell(self, names: Names) -> str:
+        gain = f"{self.per_pass.metres} m more in each pass of this turn" if self.hits else "no faster"
+        return f"{names[self.character]} breaks into a sprint with {told(self.hits, self.glitch)}: {gain}."
+
+
+class NextPass(Command[Scene], tag="sr4.next_pass"):
+    """Go on to the next initiative pass. After the fourth, the turn's 3 seconds are up and sprints end."""
+
+    def play(self, table: Table[Scene]) -> None:
+        turn = table.scene.this_turn()
+        if turn.initiative_pass == PASSES:
+            pass_time(table, turn.ends_at - table.scene.clock)
+        table.emit(PassBegan(turn.initiative_pass % PASSES + 1))
+
+
+class PassBegan(Event[Scene], tag="sr4.pass_began"):
+    seen_by = "table"
+
+    number: int
+
+    def apply(self, scene: Scene) -> Scene:
+        return replace(scene, turn=replace(scene.this_turn(), initiative_pass=self.number, moved_feet={}))
+
+    def tell(self, names: Names) -> str:
+        return "A new combat turn begins." if self.number == 1 else f"Initiative pass {self.number} begins."
+
+
+def due(scene: Scene) -> Iterator[Due[Scene]]:
+    if scene.turn:
+        yield Due(scene.turn.ends_at, lambda table: table.emit(TurnEnded()))
+
+
+class TurnEnded(Event[Scene], tag="sr4.turn_ended"):
+    # A hidden character may be all that moved in it.
+    seen_by = "gm"
+
+    def apply(self, scene: Scene) -> Scene:
+        return replace(scene, turn=None)
+
+    def tell(self, names: Names) -> str:
+        return "The combat turn ends."
+
+
+class MovementRates(Query[Scene], tag="sr4.movement_rates"):
+    """How far a metatype walks and runs in a pass, with so many hits on a sprint."""
+
+    metatype: Metatype
+    sprint_hits: Annotated[int, Meta(ge=0, le=200)] = 0
+
+    def answer(self, table: Table[Scene]) -> Rates:
+        return rates(self.metatype, self.sprint_hits)
+
+
+class ConvertDistance(Query[Scene], tag="sr4.convert_distance"):
+    """A distance in metres, feet and hexes, where a metre is 4 feet or 1 hex."""
+
+    distance: Length
+    unit: Unit = "metres"
+
+    def answer(self, table: Table[Scene]) -> Distance:
+        return Distance.of(self.distance, self.unit)

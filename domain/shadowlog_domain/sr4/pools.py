@@ -1,0 +1,76 @@
+"""Building a dice pool from a sheet, and reading what it rolled."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from shadowlog_domain.kit import Audience, Refusal, Table, Term, count_of, d6, hits, reckon, spaced
+from shadowlog_domain.sr4.runner import Runner
+from shadowlog_domain.sr4.scene import Scene
+from shadowlog_domain.sr4.skills import GROUP_OF
+from shadowlog_domain.sr4.values import Glitch, Modifier, Pool
+
+# The most that one roll takes. Were a larger pool refused, a scheduled test could stop the clock.
+LARGEST_POOL = 200
+
+_GLITCHES: dict[Glitch, str] = {"none": "", "glitch": " and a glitch", "critical": " and a critical glitch"}
+
+
+class Result(NamedTuple):
+    dice: int
+    hits: int
+    glitch: Glitch
+
+
+def told(hits: int, glitch: Glitch) -> str:
+    """As in "2 hits and a glitch"."""
+    return count_of(hits, "hit") + _GLITCHES[glitch]
+
+
+def able(table: Table[Scene], character: str) -> Runner:
+    """A character of the sender's who is in a state to act."""
+    runner = table.actor(character)
+    if runner.down:
+        raise Refusal("incapacitated", f"{runner.name} is {runner.condition()} and cannot act.", field="character")
+    return runner
+
+
+def as_terms(modifiers: Iterable[Modifier]) -> Iterator[Term]:
+    return (Term(modifier.source, modifier.value) for modifier in modifiers)
+
+
+def resistance(runner: Runner, pool: Pool) -> Iterator[Term]:
+    """A pool that no wound or penalty touches. Drugs that raise its ratings count, and they all stack."""
+    if pool.dice is not None:
+        yield Term("pool", pool.dice)
+    for attribute in pool.attributes:
+        yield Term(attribute, runner.attributes.of(attribute))
+    boosted: tuple[str, ...] = pool.attributes
+    if pool.skill:
+        rating = runner.rating(pool.skill)
+        yield Term(spaced(pool.skill), rating) if rating else Term("defaulting", -1)
+        boosted += (pool.skill, GROUP_OF.get(pool.skill, ""))
+    yield from as_terms(pool.modifiers)
+    for id, habit in sorted(runner.habits.items()):
+        yield Term(spaced(id), sum(map(habit.bonus, boosted)))
+
+
+def action(runner: Runner, pool: Pool) -> Iterator[Term]:
+    """A pool with everything that bears on all actions."""
+    yield from resistance(runner, pool)
+    yield Term("wounds", runner.wounds())
+    for id, habit in sorted(runner.habits.items()):
+        cause, dice = habit.worst_penalty()
+        yield Term(f"{spaced(id)} (all actions)", habit.bonus("all"))
+        yield Term(f"{spaced(id)} {spaced(cause)}", -dice)
+
+
+def roll_pool(
+    table: Table[Scene], runner: Runner, what: str, terms: Iterable[Term], *, seen_by: Audience = "owner"
+) -> Result:
+    """Fives and sixes hit. Ones on half the dice are a glitch, which is critical if nothing hit."""
+    dice = max(0, min(reckon(table, runner, f"{spaced(what)} pool", terms), LARGEST_POOL))
+    faces = table.roll(what, d6(dice), by=runner, seen_by=seen_by)
+    scored = hits(faces)
+    if not faces or 2 * faces.count(1) < dice:
+        return Result(dice, scored, "none")
+    return Result(dice, scored, "glitch" if scored else "critical")

@@ -1,0 +1,139 @@
+"""The scene, its options, and what a seat sees of it."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Annotated, ClassVar, Self
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from shadowlog_domain import kit
+from shadowlog_domain.kit import (
+    Audience,
+    Card,
+    CharacterId,
+    Event,
+    Gauge,
+    Glimpse,
+    Seat,
+    Section,
+    Value,
+    dropping,
+    duration,
+    spaced,
+)
+from shadowlog_domain.sr4.distance import PASSES, TURN
+from shadowlog_domain.sr4.runner import Runner
+from shadowlog_domain.sr4.sheet import Sheet
+
+
+class Options(kit.Options, kw_only=True):
+    diminishing_pools: bool = False
+    """Whether each roll of an extended test has a die fewer than the last, in training and searches too."""
+    training_costs_karma: bool = True
+    skill_cap: Annotated[int, Meta(ge=1, le=50)] = 6
+    """The highest rating that training reaches."""
+    tutorsoft_limits: bool = False
+    """Whether a tutorsoft needs the rating that a trainer would."""
+    short_break_minutes: Annotated[int, Meta(ge=0, le=240)] = 15
+    """A stretch of timed use survives any shorter break."""
+    burnout_essence_hundredths: Annotated[int, Meta(ge=0, le=600)] = 0
+    """Essence lost for each month at burnout, beyond the point lost on reaching it."""
+    support_group_nuyen: Annotated[int, Meta(ge=0, le=100_000)] = 0
+    """What a support group costs a week."""
+
+
+class Turn(Value):
+    """The combat turn under way."""
+
+    ends_at: int
+    initiative_pass: int = 1
+    moved_feet: dict[str, int] = {}
+    """In this pass."""
+    sprint_hits: dict[str, int] = {}
+
+
+class View(kit.View, kw_only=True):
+    characters: Mapping[str, Sheet | Glimpse]
+    options: Options
+    initiative_pass: int
+    timed_tests: dict[str, dict[str, int]]
+    """When each stretch of timed use brings its next Addiction Test. Empty but for the GM."""
+
+    def other_cards(self) -> Iterable[Card]:
+        if self.initiative_pass > 1:
+            steps = tuple(f"pass {number + 1}" for number in range(PASSES))
+            ladder = Gauge("ladder", "initiative pass", self.initiative_pass - 1, steps=steps)
+            yield Card("Combat turn", sections=(Section("Movement", (ladder,)),))
+        sheets = (seen for seen in self.characters.values() if isinstance(seen, Sheet) and not seen.dead)
+        sections = tuple(Section(sheet.name, lines) for sheet in sheets if (lines := self._calendar(sheet)))
+        if sections:
+            yield Card("Coming up", "as the clock moves on", sections)
+
+    def _calendar(self, sheet: Sheet) -> tuple[Gauge, ...]:
+        dates = sorted(self._dates(sheet))
+        return tuple(Gauge("line", what, text=f"in {duration(max(0, at - self.clock))}") for at, what in dates)
+
+    def _dates(self, sheet: Sheet) -> Iterator[tuple[int, str]]:
+        for what, efforts in (("roll", sheet.tasks), ("search", sheet.searches), ("check", sheet.courses)):
+            for id, effort in efforts.items():
+                if not effort.progress.done:
+                    yield effort.progress.next_roll_at, f"{spaced(id)} {what}"
+        for id, habit in sheet.habits.items():
+            if habit.next_craving_at is not None:
+                yield habit.next_craving_at, f"{spaced(id)} craving"
+            if habit.high:
+                yield habit.high.until, f"{spaced(id)} wears off"
+            for cause, penalty in habit.penalties.items():
+                yield penalty.until, f"{spaced(id)} {spaced(cause)} ends"
+        for id, at in self.timed_tests.get(sheet.id, {}).items():
+            if sheet.habits[id].in_use:
+                yield at, f"{spaced(id)} Addiction Test (secret)"
+        for program, at in sheet.programs.items():
+            yield at, f"{spaced(program)} renews"
+
+
+class Scene(kit.Scene[Runner], kw_only=True):
+    options: Options = Options()
+    turn: Turn | None = None
+    timed_tests: dict[str, dict[str, int]] = {}
+    """By character and substance. It holds the GM's secret d6, so it is not on the sheet."""
+
+    def this_turn(self) -> Turn:
+        """A turn begins with the first thing done in it."""
+        return self.turn or Turn(self.clock + TURN)
+
+    def view(self, seat: Seat) -> View:
+        turn = self.this_turn()
+
+        def sheet(runner: Runner) -> Sheet:
+            return Sheet.of(runner, turn.sprint_hits.get(runner.id, 0), turn.moved_feet.get(runner.id, 0))
+
+        timed_tests = self.timed_tests if seat.sees_all else {}
+        return self.view_as(View, seat, sheet, initiative_pass=turn.initiative_pass, timed_tests=timed_tests)
+
+    def without(self, character: str) -> Self:
+        turn = self.turn and replace(
+            self.turn,
+            moved_feet=dropping(self.turn.moved_feet, character),
+            sprint_hits=dropping(self.turn.sprint_hits, character),
+        )
+        return replace(super().without(character), turn=turn, timed_tests=dropping(self.timed_tests, character))
+
+    def carried(self, character: Runner) -> Runner:
+        """A stretch of timed use ends with the run, since its secret stays behind."""
+        habits = {id: replace(habit, stretch=None) for id, habit in character.habits.items()}
+        return replace(character, habits=habits)
+
+
+class SheetEvent(Event[Scene]):
+    """Something that changes one sheet. It holds lengths of time, and `change` counts them from the clock."""
+
+    seen_by: ClassVar[Audience] = "owner"
+
+    character: CharacterId
+
+    def apply(self, scene: Scene) -> Scene:
+        return scene.with_character(self.change(scene.characters[self.character], scene.clock))
+
+    def change(self, runner: Runner, clock: int) -> Runner:
+        raise NotImplementedError

@@ -1,0 +1,29 @@
+"""Everything that falls due as the game clock moves."""
+
+from collections.abc import Iterator
+
+from shadowlog_domain.kit import Due
+from shadowlog_domain.sr4 import extended, movement
+from shadowlog_domain.sr4.addiction import cravings, effects, ladder, programs, timed_use
+from shadowlog_domain.sr4.scene import Scene
+from shadowlog_domain.sr4.training import courses, learning, trainers
+
+
+def schedule(scene: Scene) -> Iterator[Due[Scene]]:
+    """In the order for things that fall due together.
+
+    A week's work is rolled before the craving that ends the week, and a month of rehab covers its last test.
+    The order never rests on a dict's, which a snapshot need not keep.
+    """
+    yield from movement.due(scene)
+    for _, runner in sorted(scene.characters.items()):
+        if not runner.dead:
+            yield from effects.due(runner)
+            yield from learning.due(scene, runner)
+            yield from extended.due(runner)
+            yield from trainers.due(runner)
+            yield from courses.due(runner)
+            yield from cravings.due(runner)
+            yield from timed_use.due(scene, runner)
+            yield from ladder.due(scene, runner)
+            yield from programs.due(runner)

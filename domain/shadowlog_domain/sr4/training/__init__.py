@@ -1,0 +1,1 @@
+"""Raising a skill, alone or with a teacher, while the game clock runs."""

@@ -1,0 +1,233 @@
+"""A course of training: an extended test of Intuition + the skill, a week or a month to each check."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from msgspec.structs import replace
+
+from shadowlog_domain.kit import (
+    CharacterId,
+    Command,
+    Due,
+    Event,
+    Names,
+    Refusal,
+    Table,
+    Term,
+    count_of,
+    dropping,
+    duration,
+    spaced,
+)
+from shadowlog_domain.sr4.characters import pay
+from shadowlog_domain.sr4.extended import Step, roll_step
+from shadowlog_domain.sr4.pools import able, action, roll_pool
+from shadowlog_domain.sr4.runner import Runner
+from shadowlog_domain.sr4.scene import Scene, SheetEvent
+from shadowlog_domain.sr4.skills import GROUPS, is_active, members
+from shadowlog_domain.sr4.training.learning import has_room, learn_what_is_ready
+from shadowlog_domain.sr4.training.study import SYLLABUS, Course, Subject, Teacher, weekly_points
+from shadowlog_domain.sr4.training.trainers import found_trainer, require_fit_to_teach, with_discount
+from shadowlog_domain.sr4.values import MOST_SKILLS, Pool, Progress, Slug
+
+
+class Train(Command[Scene], tag="sr4.train"):
+    """Start raising a skill or a group by one, alone, with a trainer (paid now) or with a tutorsoft.
+
+    As the game clock moves, Intuition + the skill is rolled each week, or each month for a group, until the
+    hits reach twice the new rating. A teacher adds one for every two of their own. Courses share a weekly limit
+    of Logic points: 3 for a new skill and 1 for any other. Karma is spent at the end.
+    """
+
+    role = "player"
+
+    character: CharacterId
+    skill: Slug
+    trainer: Slug | None = None
+    tutorsoft: bool = False
+    knowledge: bool = False
+    """Says that a skill which is not on the sheet yet is a knowledge skill or a language."""
+
+    def play(self, table: Table[Scene]) -> None:
+        runner = able(table, self.character)
+        subject, new_rating = self._subject(runner), runner.rating(self.skill) + 1
+        if new_rating > (cap := table.scene.options.skill_cap):
+            raise Refusal("against_the_rules", f"Training takes a skill no higher than {cap}.", field="skill")
+        _require_free(runner, self.skill)
+        _require_time(runner, new_rating)
+        teacher = self._teacher(table, runner, new_rating)
+        interval = SYLLABUS[subject].interval
+        table.emit(CourseBegan(runner.id, self.skill, subject, new_rating, 2 * new_rating, interval, teacher))
+
+    def _subject(self, runner: Runner) -> Subject:
+        active = is_active(self.skill) or self.skill in runner.skills
+        if self.knowledge and active:
+            raise Refusal("invalid", f"{self.skill!r} is an active skill.", field="knowledge")
+        subject: Subject = "group" if self.skill in GROUPS else "active"
+        if not active and (self.knowledge or self.skill in runner.knowledge):
+            subject = "knowledge"
+        if not has_room(runner, self.skill, subject):
+            raise Refusal("limit_exceeded", f"{runner.name}'s sheet holds {MOST_SKILLS} such skills at most.")
+        return subject
+
+    def _teacher(self, table: Table[Scene], runner: Runner, new_rating: int) -> Teacher | None:
+        skill = spaced(self.skill)
+        if self.trainer and self.tutorsoft:
+            raise Refusal("invalid", "Choose a trainer or a tutorsoft, not both.", field="tutorsoft")
+        if self.tutorsoft:
+            rating = table.find(runner.tutorsofts, self.skill, "tutorsoft for", "tutorsoft")
+            if table.scene.options.tutorsoft_limits:
+                require_fit_to_teach("the tutorsoft", rating, self.skill, new_rating, "tutorsoft")
+            return Teacher("a tutorsoft", (Term(f"tutorsoft rating {rating} x 2", 2 * rating),))
+        if not self.trainer:
+            return None
+        trainer = found_trainer(table, runner, self.trainer)
+        if self.skill not in (trainer.skill, *members(trainer.skill)):
+            detail = f"{trainer.name} teaches {spaced(trainer.skill)}, not {skill}."
+            raise Refusal("against_the_rules", detail, field="trainer")
+        require_fit_to_teach(trainer.name, trainer.rating, self.skill, new_rating, "trainer")
+        pay(table, runner, trainer.fee, f"a course in {skill}")
+        table.emit(TrainerHired(runner.id, self.trainer, trainer.name))
+        instruction = Term("instruction", trainer.instruction) if trainer.instruction else Term("defaulting", -1)
+        return Teacher(trainer.name, (Term(f"{trainer.name}'s charisma", trainer.charisma), instruction))
+
+
+def _require_free(runner: Runner, skill: str) -> None:
+    for other in runner.courses:
+        if set(members(other)) & set(members(skill)):
+            raise Refusal("duplicate_id", f"{runner.name} is training {spaced(other)} already.", field="skill")
+    if len({runner.rating(one) for one in members(skill)}) > 1:
+        ratings = ", ".join(f"{spaced(one)} {runner.rating(one)}" for one in members(skill))
+        detail = f"A group is trained only while its skills are level; {runner.name} has {ratings}."
+        raise Refusal("against_the_rules", detail, field="skill")
+
+
+def _require_time(runner: Runner, new_rating: int) -> None:
+    points, logic, used = weekly_points(new_rating), runner.attributes.logic, runner.points_in_training()
+    takes = f"{'A new skill' if new_rating == 1 else 'This'} takes {count_of(points, 'point')} a week"
+    if points > logic:
+        raise Refusal("not_enough", f"{takes}, so with Logic {logic} {runner.name} cannot start one.", field="skill")
+    if used + points > logic:
+        raise Refusal("not_enough", f"{takes}; {runner.name} is using {used} of {logic} (Logic).", field="skill")
+
+
+class TrainerHired(SheetEvent, tag="sr4.trainer_hired"):
+    """It uses up the haggled price."""
+
+    trainer: str
+    name: str
+
+    def change(self, runner: Runner, clock: int) -> Runner:
+        return with_discount(runner, self.trainer, None)
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.character]} hires {self.name}."
+
+
+class CourseBegan(SheetEvent, tag="sr4.course_began"):
+    skill: str
+    subject: Subject
+    new_rating: int
+    threshold: int
+    interval_ms: int
+    teacher: Teacher | None
+
+    def change(self, runner: Runner, clock: int) -> Runner:
+        progress = Progress.begun(self.threshold, self.interval_ms, clock)
+        course = Course(self.subject, self.new_rating, self.teacher, progress)
+        return replace(runner, courses={**runner.courses, self.skill: course})
+
+    def tell(self, names: Names) -> str:
+        how = f"with {self.teacher.name}" if self.teacher else "alone"
+        return (
+            f"{names[self.character]} starts training {spaced(self.skill)} to {self.new_rating}, {how}: "
+            f"{self.threshold} hits, with a check every {duration(self.interval_ms)}."
+        )
+
+
+def due(runner: Runner) -> Iterator[Due[Scene]]:
+    for skill, course in sorted(runner.courses.items()):
+        if not course.progress.done:
+            yield Due(course.progress.next_roll_at, partial(_check, character=runner.id, skill=skill))
+
+
+def _check(table: Table[Scene], character: str, skill: str) -> None:
+    runner = table.scene.characters[character]
+    course = runner.courses[skill]
+    taught = 0
+    if course.teacher and not course.progress.rolls:
+        taught = roll_pool(table, runner, f"{skill}_instruction", course.teacher.pool).hits // 2
+    # A skill that is still to be learned is not defaulted on.
+    terms = action(runner, Pool(("intuition",), skill if runner.rating(skill) else None))
+    diminishing = table.scene.options.diminishing_pools
+    step = roll_step(table, runner, f"{skill}_training", terms, course.progress, diminishing=diminishing)
+    table.emit(TrainingChecked(character, skill, step, taught))
+    if step.ruinous:
+        table.emit(CourseRestarted(character, skill))
+    learn_what_is_ready(table, character)
+    waiting = table.scene.characters[character].courses.get(skill)
+    if waiting and waiting.progress.done:
+        table.emit(KarmaAwaited(character, skill, waiting.karma))
+
+
+def _with_progress(runner: Runner, skill: str, progress: Progress) -> Runner:
+    return replace(runner, courses={**runner.courses, skill: replace(runner.courses[skill], progress=progress)})
+
+
+class TrainingChecked(SheetEvent, tag="sr4.training_checked"):
+    skill: str
+    step: Step
+    taught: int
+    """The hits that the teacher's roll added."""
+
+    def change(self, runner: Runner, clock: int) -> Runner:
+        progress = runner.courses[self.skill].progress.rolled(self.step.gained + self.taught, clock)
+        return _with_progress(runner, self.skill, progress)
+
+    def tell(self, names: Names) -> str:
+        taught = f", and {self.taught} from the teacher" if self.taught else ""
+        return f"{names[self.character]} trains {spaced(self.skill)}: {self.step}{taught}."
+
+
+class CourseRestarted(SheetEvent, tag="sr4.course_restarted"):
+    skill: str
+
+    def change(self, runner: Runner, clock: int) -> Runner:
+        return _with_progress(runner, self.skill, replace(runner.courses[self.skill].progress, hits=0, rolls=0))
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.character]} has to start over with {spaced(self.skill)}."
+
+
+class KarmaAwaited(Event[Scene], tag="sr4.karma_awaited"):
+    seen_by = "owner"
+
+    character: CharacterId
+    skill: str
+    karma: int
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.character]} has finished training {spaced(self.skill)}, and needs {self.karma} Karma."
+
+
+class StopTraining(Command[Scene], tag="sr4.stop_training"):
+    """Give up a course, to free its share of the weekly limit. Its hits and any fee are lost."""
+
+    role = "player"
+
+    character: CharacterId
+    skill: Slug
+
+    def play(self, table: Table[Scene]) -> None:
+        table.find(table.actor(self.character).courses, self.skill, "course in", "skill")
+        table.emit(CourseAbandoned(self.character, self.skill))
+
+
+class CourseAbandoned(SheetEvent, tag="sr4.course_abandoned"):
+    skill: str
+
+    def change(self, runner: Runner, clock: int) -> Runner:
+        return replace(runner, courses=dropping(runner.courses, self.skill))
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.character]} stops training {spaced(self.skill)}."

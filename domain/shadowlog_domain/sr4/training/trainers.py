@@ -1,0 +1,293 @@
+"""Finding a trainer and beating the price down, or buying a tutorsoft instead."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import Annotated, Literal
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from shadowlog_domain.kit import (
+    CharacterId,
+    Command,
+    Due,
+    Name,
+    Names,
+    Query,
+    Refusal,
+    Table,
+    Term,
+    Value,
+    dropping,
+    duration,
+    spaced,
+)
+from shadowlog_domain.sr4.characters import pay, require_room_for
+from shadowlog_domain.sr4.extended import Step, roll_step
+from shadowlog_domain.sr4.pools import able, action, as_terms, roll_pool, told
+from shadowlog_domain.sr4.runner import Runner, TutorsoftRating
+from shadowlog_domain.sr4.scene import Scene, SheetEvent
+from shadowlog_domain.sr4.skills import is_magic_or_resonance
+from shadowlog_domain.sr4.training.study import (
+    LEAST_TO_TEACH,
+    NUYEN_A_HAGGLED_HIT,
+    NUYEN_A_TUTORSOFT_RATING,
+    Search,
+    Trainer,
+    search_interval,
+)
+from shadowlog_domain.sr4.values import Glitch, Modifier, Modifiers, Pool, Progress, Rating, Slug
+
+Charisma = Annotated[int, Meta(ge=1, le=50)]
+
+
+def require_fit_to_teach(teacher: str, rating: int, skill: str, new_rating: int, field: str) -> None:
+    needed = max(LEAST_TO_TEACH, new_rating)
+    if rating < needed:
+        detail = f"Teaching {spaced(skill)} {new_rating} takes a rating of {needed}; {teacher} has {rating}."
+        raise Refusal("against_the_rules", detail, field=field)
+
+
+def _negotiation(runner: Runner, modifiers: tuple[Modifier, ...]) -> Iterable[Term]:
+    return action(runner, Pool(("charisma",), "negotiation", modifiers=modifiers))
+
+
+class Quote(Value):
+    nuyen: int
+    availability: int
+    interval_ms: int
+
+
+class TrainerQuote(Query[Scene], tag="sr4.trainer_quote"):
+    """What a trainer would cost, how many hits it takes to find one, and how long each roll takes."""
+
+    rating: Annotated[int, Meta(ge=LEAST_TO_TEACH, le=50)]
+    instruction: Rating
+    charisma: Charisma
+
+    def answer(self, table: Table[Scene]) -> Quote:
+        trainer = Trainer("", "", self.rating, self.instruction, self.charisma)
+        return Quote(trainer.price, trainer.availability, search_interval(trainer.price))
+
+
+class NewTrainer(Command[Scene], kw_only=True):
+    character: CharacterId
+    id: Slug
+    skill: Slug
+    """A skill or a skill group."""
+    rating: Rating
+    instruction: Rating
+    charisma: Charisma
+    name: Name | None = None
+
+    def trainer_for(self, runner: Runner) -> Trainer:
+        known: dict[str, object] = {**runner.trainers, **runner.searches}
+        if self.id in known:
+            raise Refusal("duplicate_id", f"The trainer id {self.id!r} is taken.", field="id")
+        require_room_for(runner, self.id, known, "trainers")
+        name = self.name or spaced(self.id).title()
+        require_fit_to_teach(name, self.rating, self.skill, runner.rating(self.skill) + 1, "rating")
+        return Trainer(name, self.skill, self.rating, self.instruction, self.charisma)
+
+
+class FindTrainer(NewTrainer, kw_only=True, tag="sr4.find_trainer"):
+    """Look for a trainer, yourself or through a contact, with Charisma + Negotiation as the game clock moves.
+
+    It takes hits equal to the trainer's Instruction + Charisma + rating, and the price, 100 nuyen for each of
+    those points, sets the interval. A glitch draws attention, and a critical glitch ends the search.
+    """
+
+    role = "player"
+
+    contact: Slug | None = None
+    modifiers: Modifiers = ()
+
+    def play(self, table: Table[Scene]) -> None:
+        runner = able(table, self.character)
+        if self.contact:
+            table.find(runner.contacts, self.contact, "contact")
+        trainer = self.trainer_for(runner)
+        quote = Quote(trainer.price, trainer.availability, search_interval(trainer.price))
+        table.emit(SearchBegan(runner.id, self.id, trainer, self.contact, self.modifiers, quote))
+
+
+class SearchBegan(SheetEvent, tag="sr4.search_began"):
+    id: str
+    trainer: Trainer
+    contact: str | None
+    modifiers: tuple[Modifier, ...]
+    quote: Quote
+
+    def change(self, runner: Runner, clock: int) -> Runner:
+        progress = Progress.begun(self.quote.availability, self.quote.interval_ms, clock)
+        search = Search(self.trainer, self.contact, self.modifiers, progress)
+        return replace(runner, searches={**runner.searches, self.id: search})
+
+    def tell(self, names: Names) -> str:
+        looks = "has a contact look" if self.contact else "looks"
+        return (
+            f"{names[self.character]} {looks} for a trainer in {spaced(self.trainer.skill)} at {self.quote.nuyen:,} "
+            f"nuyen: Availability {self.quote.availability}, with a roll every {duration(self.quote.interval_ms)}."
+        )
+
+
+def due(runner: Runner) -> Iterator[Due[Scene]]:
+    for id, search in sorted(runner.searches.items()):
+        yield Due(search.progress.next_roll_at, partial(_ask_around, character=runner.id, id=id))
+
+
+def _ask_around(table: Table[Scene], character: str, id: str) -> None:
+    runner = table.scene.characters[character]
+    search = runner.searches[id]
+    terms = _negotiation(runner, search.modifiers)
+    if search.contact:
+        contact = runner.contacts[search.contact]
+        skill = Term("negotiation", contact.negotiation) if contact.negotiation else Term("defaulting", -1)
+        terms = (Term(f"{contact.name}'s charisma", contact.charisma), skill, *as_terms(search.modifiers))
+    diminishing = table.scene.options.diminishing_pools
+    step = roll_step(table, runner, f"{id}_search", terms, search.progress, diminishing=diminishing, setbacks=False)
+    table.emit(SearchRolled(character, id, search.trainer.skill, step))
+    if step.ruinous:
+        table.emit(TrainerLost(character, id, search.trainer.skill, "failure"))
+    elif table.scene.characters[character].searches[id].progress.done:
+        table.emit(TrainerFound(character, id, search.trainer))
+
+
+class SearchRolled(SheetEvent, tag="sr4.search_rolled"):
+    id: str
+    skill: str
+    step: Step
+
+    def change(self, runner: Runner, clock: int) -> Runner:
+        search = runner.searches[self.id]
+        search = replace(search, progress=search.progress.rolled(self.step.gained, clock))
+        return replace(runner, searches={**runner.searches, self.id: search})
+
+    def tell(self, names: Names) -> str:
+        noticed = ", which draws attention" if self.step.glitch == "glitch" else ""
+        return f"{names[self.character]}'s search for a trainer in {spaced(self.skill)} gets {self.step}{noticed}."
+
+
+class DropTrainer(Command[Scene], tag="sr4.drop_trainer"):
+    """Call off a search, or strike a trainer from the sheet. A course that is paid for goes on."""
+
+    role = "player"
+
+    character: CharacterId
+    trainer: Slug
+
+    def play(self, table: Table[Scene]) -> None:
+        runner = table.actor(self.character)
+        sought = {id: search.trainer for id, search in runner.searches.items()}
+        trainer = table.find(runner.trainers | sought, self.trainer, "trainer")
+        table.emit(TrainerLost(runner.id, self.trainer, trainer.skill, "abandoned"))
+
+
+class TrainerLost(SheetEvent, tag="sr4.trainer_lost"):
+    id: str
+    skill: str
+    outcome: Literal["failure", "abandoned"]
+
+    def change(self, runner: Runner, clock: int) -> Runner:
+        return replace(runner, searches=dropping(runner.searches, self.id), trainers=dropping(runner.trainers, self.id))
+
+    def tell(self, names: Names) -> str:
+        verb = "fails to find" if self.outcome == "failure" else "gives up on"
+        return f"{names[self.character]} {verb} a trainer in {spaced(self.skill)}."
+
+
+class AddTrainer(NewTrainer, kw_only=True, tag="sr4.add_trainer"):
+    """Give a character a trainer whom they need not look for."""
+
+    def play(self, table: Table[Scene]) -> None:
+        table.emit(TrainerFound(self.character, self.id, self.trainer_for(table.target(self.character))))
+
+
+class TrainerFound(SheetEvent, tag="sr4.trainer_found"):
+    id: str
+    trainer: Trainer
+
+    def change(self, runner: Runner, clock: int) -> Runner:
+        trainers = {**runner.trainers, self.id: self.trainer}
+        return replace(runner, searches=dropping(runner.searches, self.id), trainers=trainers)
+
+    def tell(self, names: Names) -> str:
+        offer = f"teaches {spaced(self.trainer.skill)} for {self.trainer.price:,} nuyen"
+        return f"{names[self.character]} finds {self.trainer.name}, who {offer}."
+
+
+def found_trainer(table: Table[Scene], runner: Runner, id: str) -> Trainer:
+    if id in runner.searches:
+        raise Refusal("too_soon", f"{runner.name} has not found that trainer yet.", field="trainer")
+    return table.find(runner.trainers, id, "trainer")
+
+
+def with_discount(runner: Runner, id: str, discount: int | None) -> Runner:
+    return replace(runner, trainers={**runner.trainers, id: replace(runner.trainers[id], discount=discount)})
+
+
+class Haggle(Command[Scene], tag="sr4.haggle"):
+    """Roll Charisma + Negotiation, once for each course, to take 50 nuyen a hit off a trainer's fee."""
+
+    role = "player"
+
+    character: CharacterId
+    trainer: Slug
+    modifiers: Modifiers = ()
+
+    def play(self, table: Table[Scene]) -> None:
+        runner = able(table, self.character)
+        trainer = found_trainer(table, runner, self.trainer)
+        if trainer.discount is not None:
+            raise Refusal("against_the_rules", f"The fee is settled at {trainer.fee:,} nuyen.", field="trainer")
+        _, hits, glitch = roll_pool(table, runner, "haggling", _negotiation(runner, self.modifiers))
+        discount = min(hits * NUYEN_A_HAGGLED_HIT, trainer.price)
+        table.emit(Haggled(runner.id, self.trainer, trainer.name, hits, glitch, discount))
+
+
+class Haggled(SheetEvent, tag="sr4.haggled"):
+    trainer: str
+    name: str
+    hits: int
+    glitch: Glitch
+    discount: int
+
+    def change(self, runner: Runner, clock: int) -> Runner:
+        return with_discount(runner, self.trainer, self.discount)
+
+    def tell(self, names: Names) -> str:
+        result = f"{told(self.hits, self.glitch)}, and {self.discount:,} nuyen off"
+        return f"{names[self.character]} haggles with {self.name}: {result}."
+
+
+class BuyTutorsoft(Command[Scene], tag="sr4.buy_tutorsoft"):
+    """Buy a tutorsoft for 500 nuyen a rating, up to 5. There are none for Magic or Resonance skills."""
+
+    role = "player"
+
+    character: CharacterId
+    skill: Slug
+    rating: TutorsoftRating
+
+    def play(self, table: Table[Scene]) -> None:
+        runner, skill = able(table, self.character), spaced(self.skill)
+        if is_magic_or_resonance(self.skill):
+            raise Refusal(
+                "against_the_rules", f"No tutorsoft teaches Magic or Resonance skills such as {skill}.", field="skill"
+            )
+        if (owned := runner.tutorsofts.get(self.skill, 0)) >= self.rating:
+            raise Refusal("duplicate_id", f"{runner.name} has a rating {owned} tutorsoft for {skill}.", field="rating")
+        require_room_for(runner, self.skill, runner.tutorsofts, "tutorsofts")
+        pay(table, runner, NUYEN_A_TUTORSOFT_RATING * self.rating, "a tutorsoft")
+        table.emit(TutorsoftBought(runner.id, self.skill, self.rating))
+
+
+class TutorsoftBought(SheetEvent, tag="sr4.tutorsoft_bought"):
+    skill: str
+    rating: int
+
+    def change(self, runner: Runner, clock: int) -> Runner:
+        return replace(runner, tutorsofts={**runner.tutorsofts, self.skill: self.rating})
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.character]} now has a rating {self.rating} tutorsoft for {spaced(self.skill)}."
