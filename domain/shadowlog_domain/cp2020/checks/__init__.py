@@ -1,0 +1,1 @@
+"""The d10 check, and all that modifies it."""

@@ -1,0 +1,1 @@
+"""Rounds, guns and melee."""

@@ -1,0 +1,156 @@
+"""A hit, from where it lands to what gets through the armour."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+from typing import Literal, NamedTuple
+
+from msgspec.structs import replace
+
+from shadowlog_domain.cp2020.scene import Scene, SheetEvent
+from shadowlog_domain.cp2020.sheet.anatomy import PARTS, Aim, Location, Zone, sides_of
+from shadowlog_domain.cp2020.sheet.gear import Armor, Load, changing
+from shadowlog_domain.cp2020.sheet.layers import Facing, layers_at, sp_at, sp_left
+from shadowlog_domain.cp2020.sheet.punk import Punk
+from shadowlog_domain.kit import Table, Term, Value, d6, listing, parse, spaced
+
+Kind = Literal[Load, "blunt", "blade", "piercing", "mono", "explosive"]
+
+
+class Bite(NamedTuple):
+    """How a kind of attack meets armour."""
+
+    soft: Fraction = Fraction(1)
+    hard: Fraction = Fraction(1)
+    """The shares of SP that count."""
+    through: Fraction = Fraction(1)
+    """What the damage past the armour is multiplied by."""
+    soft_loss: int = 0
+    hard_loss: int = 0
+
+
+_HALF = Fraction(1, 2)
+BITES: dict[Kind, Bite] = {
+    "bullet": Bite(),
+    "blunt": Bite(),
+    "blade": Bite(),
+    "buckshot": Bite(through=Fraction(2)),
+    "armor_piercing": Bite(_HALF, _HALF, through=_HALF),
+    "piercing": Bite(_HALF, _HALF),
+    "mono": Bite(Fraction(1, 3), Fraction(2, 3)),
+    "laser": Bite(_HALF, soft_loss=4, hard_loss=2),
+    "beam_laser": Bite(_HALF, soft_loss=4, hard_loss=2),
+    "microwave": Bite(_HALF, soft_loss=2),
+    "explosive": Bite(_HALF),
+}
+
+# The highest roll of 3d6 that lands on each.
+_LOCATIONS: tuple[tuple[int, Aim], ...] = (
+    (4, "skull"),
+    (5, "face"),
+    (7, "right_leg"),
+    (8, "right_arm"),
+    (11, "torso"),
+    (12, "left_arm"),
+    (14, "left_leg"),
+    (15, "hand"),
+    (16, "foot"),
+    (18, "neck"),
+)
+
+
+def locate(table: Table[Scene], victim: Punk, aim: Aim | None = None) -> Location:
+    """Rolls 3d6 unless the place was chosen. For a hand or a foot, an even d6 is the right one."""
+    if aim is None:
+        total = sum(table.roll("location", d6(3), by=victim, seen_by="table"))
+        aim = next(place for highest, place in _LOCATIONS if total <= highest)
+    sides = sides_of(aim)
+    return sides[table.roll("side", d6(), by=victim, seen_by="table")[0] % 2] if len(sides) > 1 else sides[0]
+
+
+def facing(kind: Kind) -> Facing:
+    def worth(piece: Armor, sp: int) -> int:
+        if kind == "blade" and piece.halved_by_blades:
+            return sp // 2
+        return int(sp * (BITES[kind].hard if piece.hard else BITES[kind].soft))
+
+    return worth
+
+
+class Blow(Value):
+    """A hit that has been through armour and multipliers, and has yet to meet Luck and BTM."""
+
+    location: Location
+    kind: Kind
+    terms: tuple[Term, ...]
+
+    @property
+    def points(self) -> int:
+        return sum(term.value for term in self.terms)
+
+
+def land(table: Table[Scene], character: str, location: Location, damage: int, kind: Kind, cover: int = 0) -> Blow:
+    """Takes off cover and armour, multiplies what is left, and wears the armour down."""
+    armor = table.scene.punk(character).armor
+    bite, part = BITES[kind], PARTS[location]
+    sp = sp_at(armor, location, facing(kind))
+    reached = max(0, damage - cover)
+    past = max(0, reached - sp)
+    spread = int(past * bite.through)
+    if past:
+        spread = max(1, spread)
+    terms = (
+        Term("damage", damage),
+        Term("meat shield", reached - damage),
+        Term(f"SP {sp}", past - reached),
+        Term(spaced(kind), spread - past),
+        Term(spaced(location), spread * part.percent // 100 - spread),
+    )
+    table.emit(HitLanded(character, location, damage, kind, through=past > 0))
+    staged = int(table.scene.options.staged_penetration and past > 0 and not bite.soft_loss)
+    if reached:
+        for piece in layers_at(armor, location):
+            wear_down(
+                table, character, piece, (part.zone,), (bite.hard_loss if piece.hard else bite.soft_loss) + staged
+            )
+    return Blow(location, kind, terms)
+
+
+def wear_down(table: Table[Scene], character: str, piece: Armor, zones: Iterable[Zone], sp: int) -> None:
+    if sp and (left := tuple(zone for zone in zones if sp_left(piece, zone))):
+        table.emit(ArmorDamaged(character, piece.name, left, sp))
+
+
+def roll_damage(table: Table[Scene], by: Punk | None, notation: str, *, maximum: bool = False) -> int:
+    formula = parse(notation)
+    return max(0, formula.maximum if maximum else table.roll_formula("damage", formula, by=by, seen_by="table"))
+
+
+class HitLanded(SheetEvent, tag="cp2020.hit_landed"):
+    seen_by = "table"
+
+    location: Location
+    damage: int
+    kind: Kind
+    through: bool
+
+    def told(self, name: str) -> str:
+        stopped = "" if self.through else ", and none gets through"
+        return f"{name} is hit in the {spaced(self.location)} for {self.damage}{stopped}."
+
+
+class ArmorDamaged(SheetEvent, tag="cp2020.armor_damaged"):
+    seen_by = "owner"
+
+    armor: str
+    zones: tuple[Zone, ...]
+    sp: int
+
+    def change(self, punk: Punk, now: int) -> Punk:
+        def worn_down(piece: Armor) -> Armor:
+            lost = {zone: min(piece.sp, piece.lost.get(zone, 0) + self.sp) for zone in self.zones}
+            return replace(piece, lost=piece.lost | lost)
+
+        return replace(punk, armor=changing(punk.armor, self.armor, worn_down))
+
+    def told(self, name: str) -> str:
+        return f"{name}'s {self.armor} loses {self.sp} SP on the {listing(map(spaced, self.zones))}."

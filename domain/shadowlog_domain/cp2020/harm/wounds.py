@@ -1,0 +1,115 @@
+"""From what got through to the boxes marked: Luck, BTM, the cap, and then area wounds and saves."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from shadowlog_domain.cp2020.checks.luck import spend_luck
+from shadowlog_domain.cp2020.harm.hits import Blow
+from shadowlog_domain.cp2020.harm.injuries import injure, severity_of
+from shadowlog_domain.cp2020.harm.saves import Died, mortal_save, stun_save
+from shadowlog_domain.cp2020.scene import Scene, SheetEvent
+from shadowlog_domain.cp2020.sheet.anatomy import BOXES, MORTAL, PARTS, WOUND_STATES, Location
+from shadowlog_domain.cp2020.sheet.punk import LuckPlan, Punk
+from shadowlog_domain.cp2020.sheet.stats import btm_of
+from shadowlog_domain.kit import (
+    Table,
+    Term,
+    count_of,
+    reckon,
+)
+
+
+def suffer(
+    table: Table[Scene], character: str, blows: Sequence[Blow], plan: LuckPlan | None = None, *more: Term
+) -> int:
+    """Takes the blows of one attack, and says how many boxes they marked. `more` bears on the stun saves."""
+    plan = plan or table.scene.punk(character).luck_plan
+    marked = 0
+    for blow, luck in zip(blows, _share_out_luck(table, character, blows, plan.wounds), strict=True):
+        punk = table.scene.punk(character)
+        damage = after_btm(punk, blow.points - luck, blunt=blow.kind == "blunt")
+        boxes = min(damage, PARTS[blow.location].most)
+        terms = (Term("Luck", -luck), Term("BTM", damage - (blow.points - luck)), Term("cap", boxes - damage))
+        marked += reckon(table, punk, "wound", (*blow.terms, *terms))
+        if boxes:
+            beam = Term("beam laser", -2 if blow.kind == "beam_laser" else 0)
+            wound(table, character, blow.location, damage, plan, beam, *more)
+    return marked
+
+
+def after_btm(punk: Punk, points: int, *, blunt: bool = False) -> int:
+    """Only a blunt hit can be shrugged off altogether."""
+    return max(points - btm_of(punk.stats.body), 0 if blunt else min(points, 1))
+
+
+def luck_can_save(punk: Punk, points: int) -> int:
+    """Luck never takes the last point of a wound."""
+    return 0 if punk.dead else max(0, after_btm(punk, points) - 1)
+
+
+def _share_out_luck(table: Table[Scene], character: str, blows: Sequence[Blow], most: int) -> list[int]:
+    """Each point comes off whichever blow is then the worst."""
+    left = [luck_can_save(table.scene.punk(character), blow.points) for blow in blows]
+    shares = [0] * len(blows)
+    for _ in range(spend_luck(table, character, min(most, sum(left)), "wounds")):
+        worst = left.index(max(left))
+        left[worst] -= 1
+        shares[worst] += 1
+    return shares
+
+
+def wound(table: Table[Scene], character: str, location: Location, damage: int, plan: LuckPlan, *more: Term) -> None:
+    """Damage that nothing more will lessen. The cap limits the boxes, but not what the part suffers."""
+    numb = PARTS[location].zone.endswith("leg") and table.scene.punk(character).suffers("shattered_spine")
+    mark(table, Wounded(character, min(damage, PARTS[location].most), location=location))
+    if severity := severity_of(table.scene.options, location, damage):
+        injure(table, character, location, severity)
+    if not numb:
+        stun_save(table, character, plan, *more)
+    mortal_save(table, character, plan, destroyed=severity in ("destroyed", "severed"))
+
+
+class Marking(SheetEvent):
+    boxes: int
+
+    def marked(self, punk: Punk) -> Punk:
+        return replace(punk, wounds=min(BOXES, punk.wounds + self.boxes))
+
+
+def mark(table: Table[Scene], event: Marking) -> None:
+    """Marks the boxes, shows the table any change for the worse, and kills past the last."""
+    before = table.scene.punk(event.character)
+    table.emit(event)
+    if before.dead:
+        return
+    if before.wounds + event.boxes > BOXES:
+        table.emit(Died(before.id, "wounds"))
+    elif (level := min(table.scene.punk(before.id).level, MORTAL)) > before.level:
+        table.emit(Worsened(before.id, WOUND_STATES[level].removesuffix(" 0")))
+
+
+class Wounded(Marking, tag="cp2020.wounded"):
+    """A new wound undoes any treatment."""
+
+    seen_by = "owner"
+
+    stun_boxes: int = 0
+    location: Location | None = None
+
+    def change(self, punk: Punk, now: int) -> Punk:
+        stun_boxes = min(BOXES, punk.stun_boxes + self.stun_boxes)
+        return replace(self.marked(punk), stun_boxes=stun_boxes, care=None).restarted("rest", now)
+
+    def told(self, name: str) -> str:
+        stun = f" and {count_of(self.stun_boxes, 'stun box', 'stun boxes')}" if self.stun_boxes else ""
+        return f"{name} takes {count_of(self.boxes, 'wound')}{stun}."
+
+
+class Worsened(SheetEvent, tag="cp2020.worsened"):
+    seen_by = "table"
+
+    state: str
+
+    def told(self, name: str) -> str:
+        return f"{name}'s wounds are {self.state}."

@@ -1,0 +1,81 @@
+"""Armour in layers: what it stops, and what it costs to move in."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import reduce
+from typing import Literal
+
+from shadowlog_domain.cp2020.sheet.anatomy import PARTS, Location, Zone
+from shadowlog_domain.cp2020.sheet.gear import Armor, Build
+from shadowlog_domain.kit import spaced
+
+MOST_LAYERS = 3
+
+Weight = Literal["light", "medium", "heavy"]
+WEIGHT: dict[Build, Weight] = {
+    "skinweave": "light",
+    "subdermal": "medium",
+    "body_plating": "heavy",
+    "purpose_made": "heavy",
+}
+
+# The widest gap between two layers that earns each bonus.
+_BONUSES = ((4, 5), (8, 4), (14, 3), (20, 2), (26, 1))
+
+Facing = Callable[[Armor, int], int]
+"""What a layer's SP is worth against one kind of attack."""
+
+
+def layers_at(armor: Iterable[Armor], location: Location) -> list[Armor]:
+    names = {location} if location == "neck" else {location, PARTS[location].zone}
+    return [piece for piece in armor if piece.worn and piece.sp and not names.isdisjoint(piece.covers)]
+
+
+def sp_left(piece: Armor, zone: Zone) -> int:
+    whole = piece.sp // 2 if piece.build == "clothing" else piece.sp
+    return max(0, whole - piece.lost.get(zone, 0))
+
+
+def layered(inner: int, outer: int) -> int:
+    if not inner or not outer:
+        return inner + outer
+    return max(inner, outer) + next((bonus for gap, bonus in _BONUSES if abs(inner - outer) <= gap), 0)
+
+
+def sp_at(armor: Iterable[Armor], location: Location, facing: Facing = lambda _, sp: sp) -> int:
+    """Combines the layers in pairs, from the inside out."""
+    zone = PARTS[location].zone
+    return reduce(layered, (facing(piece, sp_left(piece, zone)) for piece in layers_at(armor, location)), 0)
+
+
+def zone_sp(armor: Sequence[Armor], zone: Zone, facing: Facing = lambda _, sp: sp) -> int:
+    if zone == "head":
+        return max(sp_at(armor, "skull", facing), sp_at(armor, "face", facing))
+    return sp_at(armor, zone, facing)
+
+
+def encumbrance(armor: Sequence[Armor]) -> int:
+    """The EV of all that is worn, and of the most thickly layered spot, less 1 over skinweave."""
+    if not armor:
+        return 0
+    spots = [layers_at(armor, location) for location in PARTS]
+    ev = sum(piece.ev for piece in armor if piece.worn) + max(map(_layering_ev, spots))
+    over_skinweave = any(len(layers) > 1 and any(piece.build == "skinweave" for piece in layers) for layers in spots)
+    return max(0, ev - over_skinweave)
+
+
+def _layering_ev(layers: list[Armor]) -> int:
+    added = max(0, sum(piece.build != "skinweave" for piece in layers) - 1)
+    if any(piece.hard for piece in layers):
+        return 2 * added
+    return sum(range(added + 1))
+
+
+def overdressed(armor: Sequence[Armor]) -> str | None:
+    """Why this cannot all be worn at once, if it cannot."""
+    for location in PARTS:
+        layers = layers_at(armor, location)
+        if len(layers) > MOST_LAYERS:
+            return f"That makes {len(layers)} layers on the {spaced(location)}; {MOST_LAYERS} is the most."
+        if sum(piece.hard for piece in layers) > 1:
+            return f"Only one layer on the {spaced(location)} may be hard."
+    return None

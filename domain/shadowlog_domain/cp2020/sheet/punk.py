@@ -1,0 +1,218 @@
+"""The sheet as it is stored."""
+
+from collections.abc import Iterable
+from typing import Annotated, Literal, Self
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from shadowlog_domain.cp2020.sheet.anatomy import MORTAL, ORGANS, PARTS, Boxes, Injury, InjuryKind, Zone, wound_level
+from shadowlog_domain.cp2020.sheet.gear import (
+    Armor,
+    Availability,
+    Effect,
+    Gun,
+    Item,
+    Load,
+    MeleeWeapon,
+    Thing,
+    ThingT,
+    Ware,
+    named,
+)
+from shadowlog_domain.cp2020.sheet.stats import LuckPoints, Role, Skills, Stats
+from shadowlog_domain.kit import Character, Refusal, Value, spaced
+
+MOST_CENTIMES = 10**14
+MOST_TALLY = 1000
+Tally = Annotated[int, Meta(ge=0, le=MOST_TALLY)]
+
+Condition = Literal[
+    "staggered", "stunned", "knocked_out", "surprised", "prone", "restrained", "in_surgery",
+    "deafened", "dazzled", "twisted_ankle", "adrenaline", "adrenal_cooldown", "on_trig",
+]  # fmt: skip
+_DISABLING: tuple[Condition, ...] = ("in_surgery", "knocked_out", "stunned", "staggered", "surprised")
+
+Care = Literal["first_aid", "medical_tech"]
+Process = Literal["bleeding", "death_save", "healing", "rest"]
+
+
+class Timer(Value):
+    every: int
+    at: int
+
+
+class LuckPlan(Value, kw_only=True):
+    """The most Luck to spend each time that someone else makes the character roll or bleed."""
+
+    dodge: LuckPoints = 0
+    wounds: LuckPoints = 0
+    stun_save: LuckPoints = 0
+    death_save: LuckPoints = 0
+    ask: bool = False
+    """Hold an attack's wounds in a prompt, so as to choose after seeing the damage."""
+
+
+class Dropped(Value):
+    """A weapon on the floor, or with `rounds` a magazine for it."""
+
+    weapon: str
+    difficulty: int
+    """Of the REF roll to pick it up in a fight. At 0 there is no roll."""
+    load: Load | None = None
+    rounds: int = 0
+
+
+Capability = Literal["worthless", "incapable", "capable", "very_capable", "super_capable"]
+Loyalty = Literal["unreliable", "reliable", "very_reliable", "super_reliable"]
+Presence = Literal["rarely", "sometimes", "usually", "always"]
+Influence = Literal["none", "limited", "typical", "wide", "vast"]
+
+
+class Contact(Value):
+    name: str
+    capability: Capability
+    loyalty: Loyalty
+    availability: Presence
+    influence: Influence
+    points: int
+    lifepath: bool
+
+
+class Search(Value):
+    """A hunt for a supplier. It has `found` one or failed; either takes until `ends_at`, which then is null."""
+
+    item: str
+    availability: Availability
+    found: bool
+    ends_at: int | None
+
+
+class Lesson(Value):
+    """A chip that the body is still getting used to."""
+
+    chip: str
+    ends_at: int
+
+
+class Punk(Character, kw_only=True):
+    stats: Stats
+    career: Role | None = None
+    side: str = "others"
+    skills: Skills = {}
+    luck_spent: LuckPoints = 0
+    luck_plan: LuckPlan = LuckPlan()
+    humanity_lost: Tally = 0
+    fatigue: Tally = 0
+
+    wounds: Boxes = 0
+    stun_boxes: Boxes = 0
+    dead: bool = False
+    injuries: tuple[Injury, ...] = ()
+    conditions: dict[Condition, int | None] = {}
+    """Each with the time at which it runs out, if it does."""
+    care: Care | None = None
+    """The treatment that the wounds have had. With none they bleed."""
+    speed_drugs: bool = False
+    nanotech: bool = False
+    timers: dict[Process, Timer] = {}
+
+    cash_centimes: Annotated[int, Meta(ge=0, le=MOST_CENTIMES)] = 0
+    armor: tuple[Armor, ...] = ()
+    """From the inside out."""
+    guns: tuple[Gun, ...] = ()
+    melee_weapons: tuple[MeleeWeapon, ...] = ()
+    items: tuple[Item, ...] = ()
+    cyberware: tuple[Ware, ...] = ()
+    dropped: tuple[Dropped, ...] = ()
+    chipping: tuple[Lesson, ...] = ()
+
+    contacts: dict[str, Contact] = {}
+    lifepath_points: dict[str, int] = {}
+    """Points rolled for lifepath contacts that have yet to be made, by contact id."""
+    searches: tuple[Search, ...] = ()
+
+    def condition(self) -> str:
+        if self.dead:
+            return "dead"
+        hurt = ("unhurt", "lightly wounded", "seriously wounded", "critically wounded", "mortally wounded")
+        seen = (hurt[min(self.level, MORTAL)], self.disabled(), "prone" if "prone" in self.conditions else None)
+        return ", ".join(filter(None, seen))
+
+    @property
+    def level(self) -> int:
+        """The wound state, which stun boxes count towards."""
+        return wound_level(self.wounds + self.stun_boxes)
+
+    @property
+    def real_level(self) -> int:
+        return wound_level(self.wounds)
+
+    @property
+    def luck(self) -> int:
+        """The points left to spend."""
+        return max(0, self.stats.luck - self.luck_spent)
+
+    @property
+    def weapons(self) -> tuple[Gun | MeleeWeapon, ...]:
+        return (*self.guns, *self.melee_weapons)
+
+    def belongings(self) -> tuple[Thing, ...]:
+        return (*self.armor, *self.weapons, *self.items, *self.cyberware)
+
+    def skill(self, skill: str) -> int:
+        """A chip takes the place of what the character knows."""
+        chips = [item.level for item in self.items if item.chipped_in and item.active and item.skill == skill]
+        return max(chips, default=self.skills.get(skill, 0))
+
+    def boost(self, effect: Effect) -> int:
+        """The level of the best working device with this effect, or 0."""
+        devices = (*self.items, *self.cyberware)
+        return max((device.level for device in devices if device.active and effect in device.effects), default=0)
+
+    def suffers(self, kind: InjuryKind) -> bool:
+        return any(injury.kind == kind and not (injury.tended and kind in ORGANS) for injury in self.injuries)
+
+    def usable(self, *limbs: Zone) -> list[Zone]:
+        """Those of these limbs that nothing has put out of use, down to the hand or foot."""
+        useless = {PARTS[injury.location].zone for injury in self.injuries}
+        if self.suffers("shattered_spine"):
+            useless |= {"right_leg", "left_leg"}
+        return [limb for limb in limbs if limb not in useless]
+
+    @property
+    def arms(self) -> int:
+        return len(self.usable("right_arm", "left_arm"))
+
+    @property
+    def legs(self) -> int:
+        return len(self.usable("right_leg", "left_leg"))
+
+    @property
+    def left_handed(self) -> bool:
+        return self.usable("right_arm", "left_arm") == ["left_arm"]
+
+    @property
+    def blind(self) -> bool:
+        return self.suffers("blind") or (self.suffers("lost_right_eye") and self.suffers("lost_left_eye"))
+
+    def disabled(self) -> str | None:
+        """Why the character can neither act nor defend, if that is so."""
+        if self.dead:
+            return "dead"
+        if self.suffers("coma"):
+            return "unconscious"
+        if self.suffers("gut_wound"):
+            return "writhing in pain"
+        return next((spaced(condition) for condition in _DISABLING if condition in self.conditions), None)
+
+    def restarted(self, process: Process, now: int) -> Self:
+        """The sheet with a timer counting from now, if it is running."""
+        timer = self.timers.get(process)
+        return replace(self, timers={**self.timers, process: Timer(timer.every, now + timer.every)}) if timer else self
+
+
+def possession(punk: Punk, things: Iterable[ThingT], name: str, kind: str, field: str | None = None) -> ThingT:
+    if found := named(things, name):
+        return found
+    raise Refusal("unknown_id", f"{punk.name} has no {kind} called {name!r}.", field=field or kind)

@@ -1,0 +1,1 @@
+"""Life between fights: making characters, money, gear, suppliers and contacts."""

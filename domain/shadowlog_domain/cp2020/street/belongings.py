@@ -1,0 +1,185 @@
+"""Gaining, wearing and losing gear."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+
+from msgspec.structs import replace
+
+from shadowlog_domain.cp2020.combat.holding import with_gun
+from shadowlog_domain.cp2020.scene import Scene, SheetEvent
+from shadowlog_domain.cp2020.sheet.gear import MOST_THINGS, Ammo, Armor, Gear, Gun, Load, ThingT, without
+from shadowlog_domain.cp2020.sheet.hardwiring import HARDWIRING
+from shadowlog_domain.cp2020.sheet.layers import overdressed
+from shadowlog_domain.cp2020.sheet.punk import Punk, possession
+from shadowlog_domain.cp2020.sheet.stats import stat_for
+from shadowlog_domain.kit import CharacterId, Command, Name, Refusal, Table, count_of, listing, parse, spaced
+
+
+def fitted(punk: Punk, gear: Gear) -> Gear:
+    """The gear as it goes on this sheet: checked, loaded, and numbered where a name is taken.
+
+    Armour that there is no room to wear is carried.
+    """
+    taken = {thing.name.casefold() for thing in punk.belongings()}
+    if len(taken) + len(gear.things()) - len(gear.ammo) > MOST_THINGS:
+        raise Refusal("limit_exceeded", f"A sheet holds {MOST_THINGS} things at most.")
+    for weapon in (*gear.guns, *gear.melee_weapons):
+        parse(weapon.damage)
+    for item in gear.items:
+        if item.skill:
+            stat_for(item.skill, item.stat)
+        if any(effect in HARDWIRING for effect in item.effects):
+            raise Refusal("against_the_rules", f"{item.name} is hardwiring, which must be implanted.")
+    armor: list[Armor] = []
+    for piece in gear.armor:
+        room = not overdressed((*punk.armor, *armor, piece))
+        armor.append(named_apart(replace(piece, worn=piece.worn and room), taken))
+    guns = tuple(named_apart(replace(gun, loaded=min(gun.rounds_left, gun.magazine)), taken) for gun in gear.guns)
+    return Gear(
+        armor=tuple(armor),
+        guns=guns,
+        melee_weapons=tuple(named_apart(weapon, taken) for weapon in gear.melee_weapons),
+        ammo=tuple(_matched(punk, (*guns, *punk.guns), ammo) for ammo in gear.ammo),
+        items=tuple(named_apart(item, taken) for item in gear.items),
+    )
+
+
+def named_apart(thing: ThingT, taken: set[str]) -> ThingT:
+    """A second knife becomes "knife 2". The name is added to those taken."""
+    name, number = thing.name, 1
+    while name.casefold() in taken:
+        number += 1
+        name = f"{thing.name[:190]} {number}"
+    taken.add(name.casefold())
+    return replace(thing, name=name)
+
+
+def _matched(punk: Punk, guns: Iterable[Gun], ammo: Ammo) -> Ammo:
+    gun = possession(punk, guns, ammo.name, "gun", "gear")
+    require_fit(gun, ammo.load or gun.fires, "gear")
+    return replace(ammo, name=gun.name, load=ammo.load or gun.fires)
+
+
+def require_fit(gun: Gun, load: Load, field: str) -> None:
+    solid = ("bullet", "armor_piercing", "buckshot") if gun.kind == "shotgun" else ("bullet", "armor_piercing")
+    if load != gun.fires and (gun.energy or load not in solid):
+        raise Refusal("against_the_rules", f"The {gun.name} cannot fire {spaced(load)} loads.", field=field)
+
+
+def require_wearable(armor: Sequence[Armor], field: str) -> None:
+    if why := overdressed(armor):
+        raise Refusal("against_the_rules", why, field=field)
+
+
+def carrying(punk: Punk, gear: Gear) -> Punk:
+    punk = replace(
+        punk,
+        armor=punk.armor + gear.armor,
+        guns=punk.guns + gear.guns,
+        melee_weapons=punk.melee_weapons + gear.melee_weapons,
+        items=punk.items + gear.items,
+    )
+    for ammo in gear.ammo:
+        punk = with_gun(punk, ammo.name, partial(Gun.restocked, load=ammo.load or "bullet", rounds=ammo.rounds))
+    return punk
+
+
+class GiveGear(Command[Scene], tag="cp2020.give_gear"):
+    """Give a character armour, weapons, ammunition or items, free of charge."""
+
+    character: CharacterId
+    gear: Gear
+
+    def play(self, table: Table[Scene]) -> None:
+        require_something(self.gear)
+        table.emit(GearGained(self.character, fitted(table.target(self.character), self.gear)))
+
+
+def require_something(gear: Gear) -> None:
+    if not gear.things():
+        raise Refusal("invalid", "List at least one thing.", field="gear")
+
+
+class GearGained(SheetEvent, tag="cp2020.gear_gained"):
+    seen_by = "owner"
+
+    gear: Gear
+
+    def change(self, punk: Punk, now: int) -> Punk:
+        return carrying(punk, self.gear)
+
+    def told(self, name: str) -> str:
+        things = (
+            f"{count_of(thing.rounds, 'round')} for the {thing.name}" if isinstance(thing, Ammo) else thing.name
+            for thing in self.gear.things()
+        )
+        return f"{name} gets {listing(things)}."
+
+
+class TakeGear(Command[Scene], tag="cp2020.take_gear"):
+    """Take something off a sheet: gear that is lost, sold or used up, or an implant that is taken out."""
+
+    character: CharacterId
+    name: Name
+
+    def play(self, table: Table[Scene]) -> None:
+        punk = table.target(self.character)
+        table.emit(GearLost(punk.id, possession(punk, punk.belongings(), self.name, "gear", "name").name))
+
+
+class GearLost(SheetEvent, tag="cp2020.gear_lost"):
+    seen_by = "owner"
+
+    name: str
+
+    def change(self, punk: Punk, now: int) -> Punk:
+        return replace(
+            punk,
+            armor=without(punk.armor, self.name),
+            guns=without(punk.guns, self.name),
+            melee_weapons=without(punk.melee_weapons, self.name),
+            items=without(punk.items, self.name),
+            cyberware=without(punk.cyberware, self.name),
+            dropped=tuple(thing for thing in punk.dropped if thing.weapon != self.name),
+            chipping=tuple(lesson for lesson in punk.chipping if lesson.chip != self.name),
+        )
+
+    def told(self, name: str) -> str:
+        return f"{name} no longer has the {self.name}."
+
+
+class Wear(Command[Scene], tag="cp2020.wear"):
+    """Put on a piece of armour as the outer layer, or with `worn: false` take it off.
+
+    No spot takes more than three layers, or more than one that is hard.
+    """
+
+    role = "player"
+
+    character: CharacterId
+    armor: Name
+    worn: bool = True
+
+    def play(self, table: Table[Scene]) -> None:
+        punk = table.actor(self.character)
+        piece = possession(punk, punk.armor, self.armor, "armor")
+        if piece.implanted:
+            raise Refusal("against_the_rules", f"The {piece.name} is implanted.", field="armor")
+        event = ArmorWorn(punk.id, piece.name, self.worn)
+        if self.worn:
+            require_wearable(event.change(punk, table.scene.clock).armor, "armor")
+        table.emit(event)
+
+
+class ArmorWorn(SheetEvent, tag="cp2020.armor_worn"):
+    seen_by = "owner"
+
+    armor: str
+    worn: bool
+
+    def change(self, punk: Punk, now: int) -> Punk:
+        outer = (replace(piece, worn=self.worn) for piece in punk.armor if piece.name == self.armor)
+        return replace(punk, armor=(*without(punk.armor, self.armor), *outer))
+
+    def told(self, name: str) -> str:
+        return f"{name} {'puts on' if self.worn else 'takes off'} the {self.armor}."
