@@ -30,7 +30,7 @@ from shadowlog_domain.sr4.pools import able, action, roll_pool, told
 from shadowlog_domain.sr4.runner import Runner, Task
 from shadowlog_domain.sr4.scene import Scene, SheetEvent
 from shadowlog_domain.sr4.success import PoolCommand
-from shadowlog_domain.sr4.values import Glitch, Pool, Progress, Slug, Span
+from shadowlog_domain.sr4.values import Glitch, Pool, Progress, Slug, Span, every
 
 Outcome = Literal["success", "failure", "abandoned"]
 
@@ -180,7 +180,7 @@ class TaskStarted(SheetEvent, tag="sr4.task_started"):
         return replace(runner, tasks={**runner.tasks, self.task: task})
 
     def tell(self, names: Names) -> str:
-        needs = f"{count_of(self.threshold, 'hit')}, with a roll every {duration(self.interval_ms)}"
+        needs = f"{count_of(self.threshold, 'hit')}, with a roll {every(self.interval_ms)}"
         return f"{names[self.character]} starts on {spaced(self.task)}: {needs}."
 
 

@@ -4,21 +4,23 @@ from typing import Annotated, Literal
 
 from msgspec import Meta
 
-from shadowlog_domain.kit import DAY, END, HOUR, MINUTE, MONTH, SECOND, WEEK, Name, Refusal, Value
+from shadowlog_domain.kit import DAY, END, HOUR, MINUTE, MONTH, SECOND, WEEK, Name, Refusal, Value, duration
 
 MOST_LISTED = 100
 MOST_SKILLS = 200
 MOST_NUYEN = 10**12
 MOST_KARMA = 100_000
 MOST_BOXES = 200
+MOST_RATING = 50
+MOST_ESSENCE_HUNDREDTHS = 5000
 
 Slug = Annotated[str, Meta(pattern=rf"^[a-z0-9][a-z0-9_-]*{END}", max_length=64)]
-Rating = Annotated[int, Meta(ge=0, le=50)]
+Rating = Annotated[int, Meta(ge=0, le=MOST_RATING)]
 Ratings = Annotated[dict[Slug, Rating], Meta(max_length=MOST_SKILLS)]
 Nuyen = Annotated[int, Meta(ge=0, le=MOST_NUYEN)]
 Karma = Annotated[int, Meta(ge=0, le=MOST_KARMA)]
 Boxes = Annotated[int, Meta(ge=0, le=MOST_BOXES)]
-Essence = Annotated[int, Meta(ge=0, le=5000)]
+Essence = Annotated[int, Meta(ge=0, le=MOST_ESSENCE_HUNDREDTHS)]
 
 Metatype = Literal["human", "elf", "ork", "dwarf", "troll"]
 Track = Literal["physical", "stun"]
@@ -118,3 +120,9 @@ class Span(Value):
         if not ms:
             raise Refusal("invalid", f'Say how long {field} is, as in {{"hours": 1}}.', field=field)
         return ms
+
+
+def every(ms: int) -> str:
+    """As in "every day" and "every 2 days"."""
+    words = duration(ms)
+    return f"every {words if ' and ' in words else words.removeprefix('1 ')}"

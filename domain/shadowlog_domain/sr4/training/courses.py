@@ -16,7 +16,6 @@ from shadowlog_domain.kit import (
     Term,
     count_of,
     dropping,
-    duration,
     spaced,
 )
 from shadowlog_domain.sr4.characters import pay
@@ -28,7 +27,7 @@ from shadowlog_domain.sr4.skills import GROUPS, is_active, members
 from shadowlog_domain.sr4.training.learning import has_room, learn_what_is_ready
 from shadowlog_domain.sr4.training.study import SYLLABUS, Course, Subject, Teacher, weekly_points
 from shadowlog_domain.sr4.training.trainers import found_trainer, require_fit_to_teach, with_discount
-from shadowlog_domain.sr4.values import MOST_SKILLS, Pool, Progress, Slug
+from shadowlog_domain.sr4.values import MOST_SKILLS, Pool, Progress, Slug, every
 
 
 class Train(Command[Scene], tag="sr4.train"):
@@ -78,7 +77,7 @@ class Train(Command[Scene], tag="sr4.train"):
             rating = table.find(runner.tutorsofts, self.skill, "tutorsoft for", "tutorsoft")
             if table.scene.options.tutorsoft_limits:
                 require_fit_to_teach("the tutorsoft", rating, self.skill, new_rating, "tutorsoft")
-            return Teacher("a tutorsoft", (Term(f"tutorsoft rating {rating} x 2", 2 * rating),))
+            return Teacher("a tutorsoft", (Term("twice the tutorsoft's rating", 2 * rating),))
         if not self.trainer:
             return None
         trainer = found_trainer(table, runner, self.trainer)
@@ -141,7 +140,7 @@ class CourseBegan(SheetEvent, tag="sr4.course_began"):
         how = f"with {self.teacher.name}" if self.teacher else "alone"
         return (
             f"{names[self.character]} starts training {spaced(self.skill)} to {self.new_rating}, {how}: "
-            f"{self.threshold} hits, with a check every {duration(self.interval_ms)}."
+            f"{self.threshold} hits, with a check {every(self.interval_ms)}."
         )
 
 

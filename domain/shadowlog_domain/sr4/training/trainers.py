@@ -19,7 +19,6 @@ from shadowlog_domain.kit import (
     Term,
     Value,
     dropping,
-    duration,
     spaced,
 )
 from shadowlog_domain.sr4.characters import pay, require_room_for
@@ -36,7 +35,7 @@ from shadowlog_domain.sr4.training.study import (
     Trainer,
     search_interval,
 )
-from shadowlog_domain.sr4.values import Glitch, Modifier, Modifiers, Pool, Progress, Rating, Slug
+from shadowlog_domain.sr4.values import Glitch, Modifier, Modifiers, Pool, Progress, Rating, Slug, every
 
 Charisma = Annotated[int, Meta(ge=1, le=50)]
 
@@ -127,7 +126,7 @@ class SearchBegan(SheetEvent, tag="sr4.search_began"):
         looks = "has a contact look" if self.contact else "looks"
         return (
             f"{names[self.character]} {looks} for a trainer in {spaced(self.trainer.skill)} at {self.quote.nuyen:,} "
-            f"nuyen: Availability {self.quote.availability}, with a roll every {duration(self.quote.interval_ms)}."
+            f"nuyen: Availability {self.quote.availability}, with a roll {every(self.quote.interval_ms)}."
         )
 
 
