@@ -3,16 +3,32 @@
 from collections.abc import Iterator
 
 from shadowlog_domain.kit import Due, RuleSet
-from shadowlog_domain.universes import actions, common, pools, wounds
-from shadowlog_domain.universes.characters import creation
-from shadowlog_domain.universes.matrix import detection
+from shadowlog_domain.universes import (
+    actions,
+    common,
+    guards,
+    healing,
+    infiltration,
+    missions,
+    plans,
+    pools,
+    social,
+    wounds,
+)
+from shadowlog_domain.universes.characters import advancement, creation, edge, implants
+from shadowlog_domain.universes.combat import defence, melee, shooting, turns
+from shadowlog_domain.universes.gear import belongings, options, supplies
+from shadowlog_domain.universes.magic import counterspelling, services, spells, spirits, traditions
+from shadowlog_domain.universes.matrix import cybercombat, detection, fields, hacks, nodes
 from shadowlog_domain.universes.state.scene import Scene
-from shadowlog_domain.universes.trials import resolution, simple, tokens
+from shadowlog_domain.universes.trials import opposed, resolution, simple, tokens
+from shadowlog_domain.universes.vehicles import chases, driving, drones, rounds
 
 
 def _schedule(scene: Scene) -> Iterator[Due[Scene]]:
     yield from wounds.deaths(scene)
     yield from pools.expiries(scene)
+    yield from hacks.expiries(scene)
     yield from simple.deadlines(scene)
 
 
@@ -23,5 +39,14 @@ UNIVERSES = RuleSet(
     revision=1,
     scene=Scene,
     schedule=_schedule,
-    topics=(creation, common, pools, tokens, simple, resolution, actions, wounds, detection),
+    topics=(
+        *(creation, common, pools, tokens, simple, resolution, opposed),
+        *(turns, actions, defence, guards, shooting, melee, wounds, healing),
+        *(traditions, spells, counterspelling, spirits, services),
+        *(detection, nodes, hacks, cybercombat, fields),
+        *(social, plans, infiltration),
+        *(driving, chases, rounds, drones),
+        *(belongings, supplies, options),
+        *(missions, advancement, implants, edge),
+    ),
 )

@@ -1,6 +1,6 @@
 """What rules of every kind need: a change to one sheet, and the checks that come before one."""
 
-from collections.abc import Mapping, Sized
+from collections.abc import Callable, Mapping, Sized
 from typing import ClassVar, Literal, TypeVar
 
 from msgspec.structs import replace
@@ -26,6 +26,11 @@ class SheetEvent(Event[Scene]):
 
     def apply(self, scene: Scene) -> Scene:
         return scene.with_character(self.change(scene.characters[self.character], scene))
+
+
+def emitting(event: Event[Scene]) -> Callable[[Table[Scene]], None]:
+    """For something that falls due and needs no ruling."""
+    return lambda table: table.emit(event)
 
 
 def able_actor(table: Table[Scene], character: str, field: str = "character") -> Runner:

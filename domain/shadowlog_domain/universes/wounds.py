@@ -1,14 +1,13 @@
 """Damage. Stun adds up on one track; each physical wound starts from the first box of the other."""
 
 from collections.abc import Iterator
-from functools import partial
 from typing import Annotated, Literal
 
 from msgspec import Meta
 from msgspec.structs import replace
 
 from shadowlog_domain.kit import MINUTE, CharacterId, Command, Due, Names, Table, Term, count_of, reckon
-from shadowlog_domain.universes.common import SheetEvent
+from shadowlog_domain.universes.common import SheetEvent, emitting
 from shadowlog_domain.universes.state import tokens
 from shadowlog_domain.universes.state.basics import POOLS, Boxes, DamageKind, half_up
 from shadowlog_domain.universes.state.runner import Runner
@@ -62,7 +61,8 @@ def _fall(table: Table[Scene], before: Runner) -> None:
     now, options = table.scene.characters[before.id], table.scene.options
     if now.dead:
         return
-    if now.wounds != before.wounds and now.wounds[-1].boxes >= now.physical_monitor and now.dies_at is None:
+    dying = before.mortally_wounded and before.dies_at is not None
+    if now.wounds != before.wounds and now.wounds[-1].boxes >= now.physical_monitor and not dying:
         table.emit(Felled(now.id, "wound", None if now.drone else options.minutes_to_die * MINUTE))
     elif before.able and not now.able:
         table.emit(Felled(now.id, "stun"))
@@ -122,11 +122,7 @@ class Felled(SheetEvent, tag="universes.felled"):
 def deaths(scene: Scene) -> Iterator[Due[Scene]]:
     for runner in scene.everyone():
         if runner.dies_at is not None and runner.mortally_wounded:
-            yield Due(runner.dies_at, partial(_die, runner.id))
-
-
-def _die(character: str, table: Table[Scene]) -> None:
-    table.emit(Died(character))
+            yield Due(runner.dies_at, emitting(Died(runner.id)))
 
 
 class Died(SheetEvent, tag="universes.died"):

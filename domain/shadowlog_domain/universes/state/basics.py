@@ -16,6 +16,8 @@ TOKEN_CAP = 2
 BONUS_CAP = 2
 """What gear, implants, powers and spells add to a skill, all together."""
 ARMOR_CAP = 6
+BEST_SKILL = 6
+BEST_ATTRIBUTE = 15
 
 Slug = Annotated[str, Meta(pattern=rf"^[a-z][a-z0-9_]*{END}", max_length=64)]
 Slugs = Annotated[tuple[Slug, ...], Meta(max_length=20)]
@@ -25,9 +27,9 @@ Characters = Annotated[tuple[CharacterId, ...], Meta(max_length=20)]
 AuthorityId = Annotated[str, id_of("authorities")]
 NodeId = Annotated[str, id_of("nodes")]
 
-Rating = Annotated[int, Meta(ge=0, le=15)]
-Attribute = Annotated[int, Meta(ge=1, le=15)]
-SkillRating = Annotated[int, Meta(ge=-1, le=6)]
+Rating = Annotated[int, Meta(ge=0, le=BEST_ATTRIBUTE)]
+Attribute = Annotated[int, Meta(ge=1, le=BEST_ATTRIBUTE)]
+SkillRating = Annotated[int, Meta(ge=-1, le=BEST_SKILL)]
 Armor = Annotated[int, Meta(ge=0, le=ARMOR_CAP)]
 Security = Annotated[int, Meta(ge=1, le=8)]
 Difficulty = Annotated[int, Meta(ge=0, le=50)]
@@ -114,6 +116,7 @@ Skills = Annotated[dict[Slug, SkillRating], Meta(max_length=MOST_LISTED)]
 SkillPools = Annotated[dict[Slug, PoolName], Meta(max_length=MOST_LISTED)]
 
 Interface = Literal["manual", "terminal", "dni", "hot_sim"]
+NEURAL: tuple[Interface, ...] = ("dni", "hot_sim")
 
 
 def divided_up(amount: int, by: int) -> int:

@@ -159,6 +159,9 @@ class Runner(kit.Character, kw_only=True):
 
     # What is carried
 
+    def with_gear(self, id: str, gear: Gear) -> Self:
+        return replace(self, gear={**self.gear, id: gear})
+
     @property
     def worn_armor(self) -> int:
         return min(ARMOR_CAP, self.armor + sum(gear.armor for gear in self.gear.values() if gear.at_hand))
@@ -189,6 +192,10 @@ class Runner(kit.Character, kw_only=True):
 
     def set_aside(self, guard: Guard) -> int:
         return tokens.count(self.lots, GUARDS[guard], guard)
+
+    def guarding(self, guard: Guard) -> int:
+        """Tokens set aside do nothing while their owner is down."""
+        return self.set_aside(guard) if self.able else 0
 
     def gaining(self, lot: Lot) -> Self:
         return replace(self, lots=tokens.gathered((*self.lots, lot)))

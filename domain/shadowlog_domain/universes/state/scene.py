@@ -63,7 +63,8 @@ class Scene(kit.Scene[Runner], kw_only=True):
         return self.combat.fighters.get(character) if self.combat else None
 
     def security(self, node: Node) -> int:
-        return node.security + (self.characters[node.protector].set_aside("matrix_defence") if node.protector else 0)
+        protector = self.characters.get(node.protector or "")
+        return node.security + (protector.guarding("matrix_defence") if protector else 0)
 
     def with_authority(self, authority: Authority) -> Self:
         return replace(self, authorities={**self.authorities, authority.id: authority})

@@ -11,6 +11,8 @@ QUARTERS = 4
 STARTING_EDGE = 6
 MOST_EDGE = 12
 
+MOST_SERVICES = 1000
+
 ROW = 3
 """Boxes in a row of a condition monitor."""
 
@@ -142,7 +144,7 @@ class Spirit(Value):
     kind: SpiritKind
     master: CharacterId | None
     force: int
-    services: Annotated[int, Meta(ge=0, le=1000)]
+    services: Annotated[int, Meta(ge=0, le=MOST_SERVICES)]
     powers: tuple[str, ...] = ()
     bound: bool = False
 

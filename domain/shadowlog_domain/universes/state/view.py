@@ -122,7 +122,7 @@ class View(kit.View, kw_only=True):
         if chase := self.chase:
             racers = sorted(chase.racers.items())
             finish = chase.end_score or max([1, *(racer.score for _, racer in racers)])
-            scores = tuple(Gauge("meter", self._name(id), r.score, finish, text=r.vehicle) for id, r in racers)
+            scores = tuple(Gauge("meter", self._name(id), max(0, r.score), finish, text=r.vehicle) for id, r in racers)
             speeds = {"Safe": chase.road.safe, "Excessive": chase.road.excessive, "Limit": chase.road.limit}
             road = tuple(Gauge("figure", label, speed) for label, speed in speeds.items() if speed)
             yield Card("Chase", f"round {chase.round}", (Section("Scores", scores), Section("Speeds in km/h", road)))

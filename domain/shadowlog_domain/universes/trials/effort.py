@@ -15,7 +15,7 @@ from shadowlog_domain.universes.common import (
     require_skill,
     require_tokens,
 )
-from shadowlog_domain.universes.state.basics import BONUS_CAP, TOKEN_CAP, Characters, Ids, Interface, PoolName
+from shadowlog_domain.universes.state.basics import BONUS_CAP, NEURAL, TOKEN_CAP, Characters, Ids, Interface, PoolName
 from shadowlog_domain.universes.state.gear import Gear, Option, Perk, SkillImplant
 from shadowlog_domain.universes.state.options import Options
 from shadowlog_domain.universes.state.runner import Runner
@@ -204,7 +204,7 @@ def _burdens(runner: Runner, body: Runner) -> Iterator[Term]:
     if body is not runner and body.drone:
         yield Term("damage to the drone", body.wound_modifier)
         if body.drone.control == "remote":
-            yield Term("remote control", -1 if runner.interface in ("dni", "hot_sim") else -2)
+            yield Term("remote control", -1 if runner.interface in NEURAL else -2)
         elif runner.interface == "hot_sim":
             yield Term("jumped in with hot sim", 1)
 

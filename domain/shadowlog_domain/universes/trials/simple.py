@@ -1,7 +1,6 @@
 """Simple and extended tests, and the base of every command that makes a test."""
 
 from collections.abc import Iterator
-from functools import partial
 from typing import Annotated
 
 from msgspec import Meta
@@ -22,7 +21,7 @@ from shadowlog_domain.kit import (
     duration,
 )
 from shadowlog_domain.universes.actions import Action, take_action
-from shadowlog_domain.universes.common import SheetEvent, able_actor, require_space
+from shadowlog_domain.universes.common import SheetEvent, able_actor, emitting, require_space
 from shadowlog_domain.universes.state.basics import Difficulty, Slug
 from shadowlog_domain.universes.state.runner import Runner
 from shadowlog_domain.universes.state.scene import Scene
@@ -120,11 +119,7 @@ class WorkBegun(SheetEvent, tag="universes.work_begun"):
 def deadlines(scene: Scene) -> Iterator[Due[Scene]]:
     for runner in scene.everyone():
         for id, work in sorted(runner.work.items()):
-            yield Due(work.done_at, partial(_end_work, WorkEnded(runner.id, id, work.task, finished=runner.able)))
-
-
-def _end_work(ended: "WorkEnded", table: Table[Scene]) -> None:
-    table.emit(ended)
+            yield Due(work.done_at, emitting(WorkEnded(runner.id, id, work.task, finished=runner.able)))
 
 
 class WorkEnded(SheetEvent, tag="universes.work_ended"):

@@ -1,0 +1,1 @@
+"""Fights: turns and intents, defence, shooting and close combat."""

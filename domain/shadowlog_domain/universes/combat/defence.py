@@ -1,0 +1,122 @@
+"""The defence pool: how much a character cares about not being hit."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from shadowlog_domain.kit import CharacterId, Command, Event, Names, Refusal, Table, Term, count_of
+from shadowlog_domain.universes.combat.turns import fighter_of
+from shadowlog_domain.universes.common import SheetEvent, require_able
+from shadowlog_domain.universes.guards import set_aside
+from shadowlog_domain.universes.state import tokens
+from shadowlog_domain.universes.state.basics import SomeTokens
+from shadowlog_domain.universes.state.runner import Runner
+from shadowlog_domain.universes.state.scene import Scene
+from shadowlog_domain.universes.state.tokens import GUARDS, Guard
+from shadowlog_domain.universes.state.world import Trial
+from shadowlog_domain.universes.trials.resolution import Result, hindrances, judge, make_score, total_of
+from shadowlog_domain.universes.trials.tokens import good_tokens
+
+
+class Defending(Command[Scene], kw_only=True):
+    role = "player"
+
+    character: CharacterId
+    drone: bool = False
+    """Use rigging tokens, to defend the drone that the character controls."""
+
+    @property
+    def guard(self) -> Guard:
+        return "drone_defence" if self.drone else "defence"
+
+
+class Defend(Defending, tag="universes.defend"):
+    """Move combat tokens to defence, where each makes every attack one point harder and none is used up.
+
+    It can be done on entering a fight or just after refilling the pool, before any other action.
+    """
+
+    tokens: SomeTokens
+
+    def play(self, table: Table[Scene]) -> None:
+        runner = require_able(table.actor(self.character))
+        if not fighter_of(table.scene, runner).may_defend:
+            detail = f"It is too late for {runner.name} to share out tokens. Refill the pool, or go on full defence."
+            raise Refusal("against_the_rules", detail)
+        set_aside(table, runner, self.guard, self.tokens)
+
+
+class FullDefence(Defending, tag="universes.full_defence"):
+    """Put every combat token into defence. It can be done at any time, even with an attack waiting."""
+
+    def play(self, table: Table[Scene]) -> None:
+        runner = require_able(table.own(self.character))
+        fighter_of(table.scene, runner)
+        table.emit(WentOnFullDefence(runner.id))
+        set_aside(table, runner, self.guard, runner.tokens(GUARDS[self.guard]))
+
+
+class WentOnFullDefence(Event[Scene], tag="universes.went_on_full_defence"):
+    seen_by = "table"
+
+    character: CharacterId
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.character]} goes on full defence."
+
+
+def _defender(scene: Scene, target: Runner) -> tuple[Runner, Guard]:
+    """Whose tokens guard a target: its own, or those of the rigger who controls it."""
+    rigger = scene.characters.get(target.master or "")
+    if rigger and target.able and target.drone and target.drone.control != "orders":
+        return rigger, "drone_defence"
+    return target, "defence"
+
+
+def beat_defences(table: Table[Scene], trial: Trial, targets: Sequence[Runner], *difficulty: Term) -> list[Result]:
+    """One score against each target's defence."""
+    guards = [_defender(table.scene, target) for target in targets]
+    others = [(*difficulty, *hindrances(table, target, trial.skill)) for target in targets]
+    needed = (total_of(terms) + who.guarding(guard) for terms, (who, guard) in zip(others, guards, strict=True))
+    score = make_score(table, trial, *needed)
+    results = []
+    for terms, (who, guard) in zip(others, guards, strict=True):
+        defence = Term("defence", _holding(table, who.id, guard))
+        results.append(Result(score, judge(table, trial, score, (*terms, defence), secret=True)))
+    return results
+
+
+def _holding(table: Table[Scene], defender: str, guard: Guard) -> int:
+    runner = table.scene.characters[defender]
+    held = runner.guarding(guard)
+    valid = good_tokens(table, runner, "defence", held) if table.scene.options.check_defence_tokens else held
+    if valid < held:
+        table.emit(DefenceFaltered(defender, guard, held - valid))
+    return valid
+
+
+class DefenceFaltered(SheetEvent, tag="universes.defence_faltered"):
+    guard: Guard
+    tokens: int
+
+    def change(self, runner: Runner, scene: Scene) -> Runner:
+        return replace(runner, lots=tokens.spent(runner.lots, GUARDS[self.guard], self.tokens, self.guard))
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.character]} loses {count_of(self.tokens, 'invalid defence token')}."
+
+
+class AttackResolved(Event[Scene], tag="universes.attack_resolved"):
+    seen_by = "table"
+
+    character: CharacterId
+    target: CharacterId
+    weapon: str
+    hit: bool
+    critical_failure: bool = False
+
+    def tell(self, names: Names) -> str:
+        badly = ", a critical failure" if self.critical_failure else ""
+        return (
+            f"{names[self.character]} {'hits' if self.hit else 'misses'} {names[self.target]} ({self.weapon}){badly}."
+        )

@@ -1,0 +1,81 @@
+"""Close combat. The target either fights back, and may win, or keeps out of reach and carries on."""
+
+from shadowlog_domain.kit import CharacterId, Id, Names, Refusal, Table, Term, Value, reckon
+from shadowlog_domain.universes.combat.defence import AttackResolved, beat_defences
+from shadowlog_domain.universes.common import gear_at_hand
+from shadowlog_domain.universes.state.basics import DamageKind, half_up
+from shadowlog_domain.universes.state.gear import UNARMED
+from shadowlog_domain.universes.state.runner import Runner
+from shadowlog_domain.universes.state.scene import Scene
+from shadowlog_domain.universes.trials.effort import Effort, Task, body_of
+from shadowlog_domain.universes.trials.opposed import Assault, Challenge, Response
+from shadowlog_domain.universes.wounds import hurt
+
+DAMAGE_PER_HIT = 2
+
+
+class Blow(Value):
+    """What a fighter deals if they win."""
+
+    character: CharacterId
+    weapon: str
+    damage: int
+    strength: int
+    kind: DamageKind
+    ap: int
+
+    def land(self, table: Table[Scene], target: str, net_hits: int) -> None:
+        table.emit(AttackResolved(self.character, target, self.weapon, hit=True))
+        terms = (
+            Term(self.weapon, self.damage),
+            Term("half Physical", self.strength),
+            Term("net hits", DAMAGE_PER_HIT * net_hits),
+        )
+        value = reckon(table, table.scene.characters[self.character], "DV", terms)
+        hurt(table, target, self.kind, value, ap=self.ap)
+
+
+def _armed(table: Table[Scene], runner: Runner, effort: Effort, id: str | None) -> tuple[Task, Blow]:
+    body = body_of(table, runner, effort)
+    gear = gear_at_hand(body, id, "weapon") if id else None
+    name, weapon = (gear.name, gear.arms) if gear else ("unarmed", UNARMED)
+    if weapon is None or weapon.modes:
+        raise Refusal("against_the_rules", f"{name} is not a close-combat weapon.", field="weapon")
+    blow = Blow(body.id, name, weapon.damage, half_up(body.attribute("physical")), weapon.kind, weapon.ap)
+    return Task(weapon.skill or "close_combat", gear=id), blow
+
+
+class Melee(Assault, tag="universes.melee"):
+    """Attack in close combat, for the weapon's DV plus 2 for each net hit.
+
+    If the target fights back it is an opposed test, and whoever wins deals the damage. If not, the attacker
+    has the target's defence to beat. With no `weapon` the attack is unarmed and deals stun.
+    """
+
+    weapon: Id | None = None
+
+    def play(self, table: Table[Scene]) -> None:
+        task, blow = _armed(table, self.actor(table), self, self.weapon)
+        Swing(self.engage(table, task), self.target, blow).put(table, self.response)
+
+
+class Swing(Challenge, tag="universes.swing"):
+    blow: Blow
+
+    def question(self, names: Names) -> str:
+        return f"{names[self.blow.character]} closes in. Does {names[self.target]} fight back, or keep out of reach?"
+
+    def settle(self, table: Table[Scene], response: Response) -> None:
+        target = table.scene.characters[self.target]
+        if response.fight_back:
+            task, riposte = _armed(table, target, response, response.weapon)
+            lead = self.contest(table, response, task)
+            if lead < 0:
+                riposte.land(table, self.blow.character, -lead)
+        else:
+            (result,) = beat_defences(table, self.trial, [target])
+            lead = result.net_hits
+            if not result.success:
+                table.emit(AttackResolved(self.blow.character, target.id, self.blow.weapon, hit=False))
+        if lead > 0:
+            self.blow.land(table, target.id, lead)

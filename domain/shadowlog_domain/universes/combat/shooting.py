@@ -1,0 +1,146 @@
+"""Shooting. Skill decides whether it hits; only aiming or more bullets make it hurt more."""
+
+from collections.abc import Iterator
+from typing import Annotated, Literal, NamedTuple
+
+from msgspec import Meta
+
+from shadowlog_domain.kit import CharacterId, Id, Refusal, Table, Term, reckon, spaced
+from shadowlog_domain.universes.actions import Action, require_passes, take_action
+from shadowlog_domain.universes.combat.defence import AttackResolved, beat_defences
+from shadowlog_domain.universes.common import gear_at_hand, require_distinct
+from shadowlog_domain.universes.state.basics import Characters
+from shadowlog_domain.universes.state.gear import FireMode, Metres, Weapon
+from shadowlog_domain.universes.state.runner import Runner
+from shadowlog_domain.universes.state.scene import Scene
+from shadowlog_domain.universes.state.world import Modifier
+from shadowlog_domain.universes.trials.effort import Task, body_of
+from shadowlog_domain.universes.trials.simple import Gamble
+from shadowlog_domain.universes.trials.tokens import highest_token
+from shadowlog_domain.universes.wounds import hurt
+
+Range = Literal["short", "medium", "long", "extreme"]
+RANGES: dict[Range, int] = {"short": 0, "medium": 1, "long": 2, "extreme": 4}
+
+# The modifiers below are SR4's own, and are halved like any other.
+Visibility = Literal["clear", "partial_light", "full_dark", "glare", "light_fog", "heavy_fog", "thermal_smoke"]
+_ANY_VISION = ("low_light", "thermographic", "ultrasound")
+VISIBILITY: dict[Visibility, tuple[int, tuple[str, ...]]] = {
+    "clear": (0, ()),
+    "partial_light": (-2, _ANY_VISION),
+    "full_dark": (-6, ("thermographic", "ultrasound")),
+    "glare": (-1, ()),
+    "light_fog": (-2, _ANY_VISION),
+    "heavy_fog": (-4, _ANY_VISION),
+    "thermal_smoke": (-4, ("low_light", "ultrasound")),
+}
+
+Circumstance = Literal["running", "in_melee", "moving_vehicle", "partial_cover", "good_cover", "blind", "off_hand"]
+CIRCUMSTANCES: dict[Circumstance, tuple[int, tuple[str, ...]]] = {
+    "running": (-2, ("stabilised",)),
+    "in_melee": (-3, ("compact",)),
+    "moving_vehicle": (-3, ("stabilised",)),
+    "partial_cover": (-2, ()),
+    "good_cover": (-4, ()),
+    "blind": (-6, ()),
+    "off_hand": (-2, ("ambidextrous",)),
+}
+
+
+class Firing(NamedTuple):
+    action: Action
+    recoil: int
+    draws: int
+    """Tokens drawn for damage, of which the highest counts."""
+
+
+MODES: dict[FireMode, Firing] = {
+    "single_shot": Firing("simple", 0, 1),
+    "semi_auto": Firing("simple", 0, 1),
+    "burst": Firing("simple", -2, 2),
+    "full_auto": Firing("complex", -9, 3),
+}
+AIMED_DRAWS = 2
+
+
+class Shoot(Gamble, tag="universes.shoot"):
+    """Shoot: beat the range (0, 1, 2 or 4) plus the target's defence, and deal the weapon's DV plus a drawn token.
+
+    Net hits add nothing. Aiming, which takes a simple action, or a burst draws two tokens and keeps the
+    higher; full auto draws three. A character with several passes has one more target for each.
+    """
+
+    target: CharacterId
+    weapon: Id
+    """Gear of the character's, or of the drone that they act through."""
+    extra_targets: Characters = ()
+    range: Range = "short"
+    distance_m: Metres | None = None
+    """Sets the range by the weapon's own bands."""
+    visibility: Visibility = "clear"
+    circumstances: Annotated[tuple[Circumstance, ...], Meta(max_length=7)] = ()
+    mode: FireMode | None = None
+    """The weapon's first, unless another is named."""
+    aim: bool = False
+    one_handed: bool = False
+
+    def play(self, table: Table[Scene]) -> None:
+        runner = self.actor(table)
+        body = body_of(table, runner, self)
+        gear = gear_at_hand(body, self.weapon, "weapon")
+        if (gun := gear.arms) is None or not gun.modes:
+            raise Refusal("against_the_rules", f"{gear.name} does not shoot.", field="weapon")
+        mode = self.mode or gun.modes[0]
+        self._require_handling(table.scene, body, gear.name, gun, mode)
+        band = self._band(gear.name, gun)
+        targets = self._targets(table, runner)
+
+        task = Task(gun.skill or "firearms", modifiers=tuple(self._modifiers(mode)), gear=self.weapon)
+        trial = self.begin(table, task, "free")
+        if self.aim:
+            take_action(table, runner, "simple", "aim")
+        take_action(table, runner, MODES[mode].action, mode)
+
+        results = beat_defences(table, trial, targets, Term(f"{band} range", RANGES[band]))
+        draws = max(MODES[mode].draws, AIMED_DRAWS * self.aim)
+        for target, result in zip(targets, results, strict=True):
+            table.emit(AttackResolved(body.id, target.id, gear.name, result.success, result.score.critical_failure))
+            if result.success:
+                token = Term("token", highest_token(table, runner, "damage", draws))
+                value = reckon(table, runner, "DV", (Term(gear.name, gun.damage), token))
+                hurt(table, target.id, gun.kind, value, ap=gun.ap)
+
+    def _require_handling(self, scene: Scene, body: Runner, name: str, gun: Weapon, mode: FireMode) -> None:
+        if mode not in gun.modes:
+            raise Refusal("against_the_rules", f"{name} has no {spaced(mode)} mode.", field="mode")
+        needed = max(gun.least_physical, gun.one_hand_physical * self.one_handed)
+        if body.attribute("physical") < needed:
+            how = " in one hand" if needed > gun.least_physical else ""
+            raise Refusal("against_the_rules", f"{name} takes Physical {needed} to fire{how}.", field="weapon")
+        fighter = scene.fighter(self.character)
+        if mode == "single_shot" and fighter and mode in fighter.done:
+            raise Refusal("too_soon", "A single-shot weapon fires once a turn.", field="mode")
+
+    def _band(self, name: str, gun: Weapon) -> Range:
+        if self.distance_m is None:
+            return self.range
+        for band, reach in zip(RANGES, gun.ranges_m, strict=False):
+            if self.distance_m <= reach:
+                return band
+        detail = f"{name} does not reach that far." if gun.ranges_m else f"{name} lists no ranges, so give `range`."
+        raise Refusal("against_the_rules", detail, field="distance_m")
+
+    def _targets(self, table: Table[Scene], runner: Runner) -> list[Runner]:
+        ids = (self.target, *self.extra_targets)
+        require_distinct((runner.id, *ids), "target")
+        require_passes(runner, len(ids), "extra_targets")
+        return [table.target(id, "target") for id in ids]
+
+    def _modifiers(self, mode: FireMode) -> Iterator[Modifier]:
+        penalties: dict[str, tuple[int, tuple[str, ...]]] = {
+            self.visibility: VISIBILITY[self.visibility],
+            **{name: CIRCUMSTANCES[name] for name in self.circumstances},
+            "recoil": (MODES[mode].recoil, ("recoil_compensation",)),
+        }
+        for name, (value, adjectives) in penalties.items():
+            yield Modifier(spaced(name), value, countered_by=adjectives)

@@ -1,0 +1,210 @@
+"""The shape of a fight. Everyone acts at once, on an intent that costs something to change."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from shadowlog_domain.kit import (
+    SECOND,
+    CharacterId,
+    Command,
+    Event,
+    Name,
+    Names,
+    Refusal,
+    Table,
+    dropping,
+    pass_time,
+    sentence,
+)
+from shadowlog_domain.universes.actions import take_action
+from shadowlog_domain.universes.common import able_actor, require_able, require_distinct, require_tokens
+from shadowlog_domain.universes.state.runner import Runner
+from shadowlog_domain.universes.state.scene import Scene
+from shadowlog_domain.universes.state.tokens import released
+from shadowlog_domain.universes.state.world import Combat, Fighter
+from shadowlog_domain.universes.trials.effort import Task
+from shadowlog_domain.universes.trials.opposed import Challenge, Contest, Response
+from shadowlog_domain.universes.trials.tokens import TokenSpent
+
+TURN = 3 * SECOND
+
+
+def combat_on(scene: Scene) -> Combat:
+    if scene.combat is None:
+        raise Refusal("against_the_rules", "There is no combat going on.")
+    return scene.combat
+
+
+def fighter_of(scene: Scene, runner: Runner) -> Fighter:
+    if (fighter := scene.fighter(runner.id)) is None:
+        raise Refusal("against_the_rules", f"{runner.name} is not in a combat.", field="character")
+    return fighter
+
+
+class StartCombat(Command[Scene], tag="universes.start_combat"):
+    """Start a fight, or bring more characters into the one going on.
+
+    From now on their actions are counted, and the tokens that they spend are checked.
+    """
+
+    characters: Annotated[tuple[CharacterId, ...], Meta(min_length=1, max_length=100)]
+
+    def play(self, table: Table[Scene]) -> None:
+        if table.scene.combat is None:
+            table.emit(CombatStarted())
+        for id in self.characters:
+            runner = table.target(id, "characters")
+            if table.scene.fighter(id):
+                raise Refusal("against_the_rules", f"{runner.name} is in the combat already.", field="characters")
+            table.emit(FighterJoined(id))
+
+
+class CombatStarted(Event[Scene], tag="universes.combat_started"):
+    seen_by = "table"
+
+    def apply(self, scene: Scene) -> Scene:
+        return replace(scene, combat=Combat())
+
+    def tell(self, names: Names) -> str:
+        return "Combat starts."
+
+
+class FighterJoined(Event[Scene], tag="universes.fighter_joined"):
+    seen_by = "table"
+
+    character: CharacterId
+
+    def apply(self, scene: Scene) -> Scene:
+        return scene.with_fighter(self.character, Fighter())
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.character]} is in the fight."
+
+
+class NextTurn(Command[Scene], tag="universes.next_turn"):
+    """Let three seconds pass. Everyone has two simple actions or one complex again, and keeps their intent."""
+
+    def play(self, table: Table[Scene]) -> None:
+        combat_on(table.scene)
+        pass_time(table, TURN)
+        table.emit(TurnBegun())
+
+
+class TurnBegun(Event[Scene], tag="universes.turn_begun"):
+    seen_by = "table"
+
+    def apply(self, scene: Scene) -> Scene:
+        was = scene.combat or Combat()
+        fighters = {id: Fighter(fighter.intent, may_defend=False) for id, fighter in was.fighters.items()}
+        return replace(scene, combat=Combat(was.turn + 1, fighters))
+
+    def tell(self, names: Names) -> str:
+        return "A new turn begins."
+
+
+class EndCombat(Command[Scene], tag="universes.end_combat"):
+    """End the fight for the `characters` named, or for everyone. Defence tokens go back to their pools."""
+
+    characters: Annotated[tuple[CharacterId, ...], Meta(max_length=100)] = ()
+
+    def play(self, table: Table[Scene]) -> None:
+        combat_on(table.scene)
+        require_distinct(self.characters, "characters")
+        for id in self.characters:
+            fighter_of(table.scene, table.target(id, "characters"))
+            table.emit(FighterLeft(id))
+        if not self.characters:
+            table.emit(CombatEnded())
+
+
+def _stood_down(scene: Scene, character: str) -> Scene:
+    runner = scene.characters[character]
+    return scene.with_character(replace(runner, lots=released(runner.lots, "defence", "drone_defence")))
+
+
+class FighterLeft(Event[Scene], tag="universes.fighter_left"):
+    seen_by = "table"
+
+    character: CharacterId
+
+    def apply(self, scene: Scene) -> Scene:
+        combat = scene.combat and replace(scene.combat, fighters=dropping(scene.combat.fighters, self.character))
+        return replace(_stood_down(scene, self.character), combat=combat)
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.character]} leaves the fight."
+
+
+class CombatEnded(Event[Scene], tag="universes.combat_ended"):
+    seen_by = "table"
+
+    def apply(self, scene: Scene) -> Scene:
+        for character in scene.combat.fighters if scene.combat else ():
+            scene = _stood_down(scene, character)
+        return replace(scene, combat=None)
+
+    def tell(self, names: Names) -> str:
+        return "Combat is over."
+
+
+class DeclareIntent(Command[Scene], tag="universes.declare_intent"):
+    """Say in broad strokes what a character does in the fight.
+
+    The first intent is free. Changing it costs a combat token or a complex action, as `pay` says.
+    """
+
+    role = "player"
+
+    character: CharacterId
+    intent: Name
+    pay: Literal["token", "action"] = "token"
+
+    def play(self, table: Table[Scene]) -> None:
+        runner = able_actor(table, self.character)
+        changed = fighter_of(table.scene, runner).intent is not None
+        if changed and self.pay == "action":
+            take_action(table, runner, "complex", "change_of_intent")
+        elif changed:
+            require_tokens(runner, "combat", 1, "pay")
+            table.emit(TokenSpent(runner.id, "combat", 1))
+        table.emit(IntentDeclared(runner.id, self.intent, changed))
+
+
+class IntentDeclared(Event[Scene], tag="universes.intent_declared"):
+    seen_by = "table"
+
+    character: CharacterId
+    intent: str
+    changed: bool
+
+    def apply(self, scene: Scene) -> Scene:
+        fighter = scene.fighter(self.character) or Fighter()
+        return scene.with_fighter(self.character, replace(fighter, intent=self.intent))
+
+    def tell(self, names: Names) -> str:
+        return sentence(f"{names[self.character]}'s {'new ' if self.changed else ''}intent: {self.intent}")
+
+
+def _initiative(runner: Runner) -> Task:
+    return Task("initiative", rating=runner.attribute("reaction") + runner.attribute("intuition"), pool="combat")
+
+
+class ContestInitiative(Contest, tag="universes.initiative"):
+    """Settle who is first, when it matters: an opposed test of Reaction + Intuition on the combat pool.
+
+    On a tie both act at the same instant.
+    """
+
+    def play(self, table: Table[Scene]) -> None:
+        target = require_able(self.opponent(table), "target")
+        Race(self.begin(table, _initiative(self.actor(table)), "free"), target.id).put(table, self.response)
+
+
+class Race(Challenge, tag="universes.race"):
+    def question(self, names: Names) -> str:
+        return f"{names[self.trial.character]} tries to act before {names[self.target]}. How many tokens?"
+
+    def settle(self, table: Table[Scene], response: Response) -> None:
+        self.contest(table, response, _initiative(table.scene.characters[self.target]))

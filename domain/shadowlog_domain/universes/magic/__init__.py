@@ -1,0 +1,1 @@
+"""Spells, counterspelling and spirits."""

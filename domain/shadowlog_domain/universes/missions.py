@@ -1,0 +1,131 @@
+"""Pay-day, and what is wiped clean between one mission and the next."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from shadowlog_domain.kit import CharacterId, Command, Event, Name, Names, Refusal, Table, dismiss
+from shadowlog_domain.universes.common import SheetEvent, amounts, pay, require_distinct, richer
+from shadowlog_domain.universes.gear.belongings import CreditMoved, GearReplaced
+from shadowlog_domain.universes.gear.catalogue import karma_for, replacement_cost
+from shadowlog_domain.universes.state.basics import Karma, Nuyen
+from shadowlog_domain.universes.state.runner import Runner
+from shadowlog_domain.universes.state.scene import Scene
+from shadowlog_domain.universes.state.traits import Lifestyle
+
+Usage = Literal["light", "usual", "heavy"]
+BUNDLES: dict[Usage, int] = {"light": 0, "usual": 1, "heavy": 2}
+
+
+class Award(Command[Scene], tag="universes.award"):
+    """Give each of some characters the same karma and nuyen."""
+
+    characters: Annotated[tuple[CharacterId, ...], Meta(min_length=1, max_length=100)]
+    karma: Karma = 0
+    nuyen: Nuyen = 0
+    reason: Name = "the run"
+
+    def play(self, table: Table[Scene]) -> None:
+        if not (self.karma or self.nuyen):
+            raise Refusal("invalid", "Give some karma, some nuyen or both.", field="karma")
+        require_distinct(self.characters, "characters")
+        for id in self.characters:
+            table.emit(Awarded(table.target(id, "characters").id, self.reason, self.nuyen, self.karma))
+
+
+class Awarded(SheetEvent, tag="universes.awarded"):
+    reason: str
+    nuyen: int
+    karma: int
+
+    def change(self, runner: Runner, scene: Scene) -> Runner:
+        return richer(runner, self.nuyen, self.karma)
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.character]} gets {amounts(self.nuyen, self.karma)} for {self.reason}."
+
+
+class SettleUp(Command[Scene], tag="universes.settle_up"):
+    """Pay a character's bills at the end of a run: their consumables, then their lifestyle.
+
+    The consumables that are investments are restocked as one bundle, for a fifth of their price: nothing after
+    `light` use, and double after `heavy`. Outside a campaign the character holds on to `keep` nuyen, at a point
+    of karma per 1,000, spends the rest, and starts the next run with what the lifestyle gives.
+    """
+
+    character: CharacterId
+    consumables: Usage = "usual"
+    lifestyle: Lifestyle | None = None
+    """The one on the sheet, unless another is given."""
+    keep: Nuyen = 0
+
+    def play(self, table: Table[Scene]) -> None:
+        runner = table.target(self.character)
+        if self.keep and table.scene.options.campaign:
+            raise Refusal("invalid", "In a campaign, all money is kept for nothing.", field="keep")
+        bundle = {id: gear for id, gear in sorted(runner.gear.items()) if gear.uses and gear.invested}
+        pay(table, runner, "consumables", nuyen=BUNDLES[self.consumables] * sum(map(replacement_cost, bundle.values())))
+        for id, gear in bundle.items():
+            if gear.used or gear.broken:
+                table.emit(GearReplaced(runner.id, id, gear.name))
+        if lifestyle := self.lifestyle or runner.lifestyle:
+            pay(table, runner, f"the {lifestyle.name} lifestyle", nuyen=lifestyle.cost)
+        if not table.scene.options.campaign:
+            self._start_afresh(table, table.scene.characters[runner.id], lifestyle)
+        table.emit(SettledUp(runner.id, lifestyle))
+
+    def _start_afresh(self, table: Table[Scene], runner: Runner, lifestyle: Lifestyle | None) -> None:
+        if self.keep > runner.nuyen:
+            raise Refusal("not_enough", f"{runner.name} has {runner.nuyen:,} nuyen left to keep.", field="keep")
+        if self.keep:
+            pay(table, runner, f"keeping {self.keep:,} nuyen", karma=karma_for(self.keep))
+            table.emit(CreditMoved(runner.id, karma_for(self.keep)))
+        pay(table, runner, "the good life", nuyen=runner.nuyen - self.keep)
+        if lifestyle and lifestyle.starting_nuyen:
+            table.emit(Awarded(runner.id, "the next run", lifestyle.starting_nuyen, 0))
+
+
+class SettledUp(SheetEvent, tag="universes.settled_up"):
+    lifestyle: Lifestyle | None
+
+    def change(self, runner: Runner, scene: Scene) -> Runner:
+        return replace(runner, lifestyle=self.lifestyle)
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.character]} has settled up."
+
+
+class EndMission(Command[Scene], tag="universes.end_mission"):
+    """End a mission, so that the next can be played in the same run.
+
+    Detection indexes, lock-outs, footholds in nodes, legwork and obstacles are cleared, and any fight or chase
+    ends. Spent Edge returns, undefined options are free again, and spirits leave unless they are bound and still
+    owe a service. Wounds, tokens, money and plans stay.
+    """
+
+    def play(self, table: Table[Scene]) -> None:
+        for runner in table.scene.everyone():
+            if runner.spirit and not (runner.spirit.bound and runner.spirit.services):
+                dismiss(table, runner.id)
+        table.emit(MissionEnded())
+
+
+class MissionEnded(Event[Scene], tag="universes.mission_ended"):
+    seen_by = "table"
+
+    def apply(self, scene: Scene) -> Scene:
+        nodes = scene.nodes.items()
+        return Scene(
+            characters={id: runner.between_missions() for id, runner in scene.characters.items()},
+            clock=scene.clock,
+            prompts=scene.prompts,
+            options=scene.options,
+            authorities={id: replace(authority, indexes={}) for id, authority in scene.authorities.items()},
+            nodes={id: replace(node, protector=None, codes={}, found_by=(), hacked_by=()) for id, node in nodes},
+            plans=scene.plans,
+            leaders=scene.leaders,
+        )
+
+    def tell(self, names: Names) -> str:
+        return "The mission is over."

@@ -1,0 +1,26 @@
+"""Spirits, sprites and drones are characters of their own, played by the GM for a master."""
+
+from shadowlog_domain.kit import Refusal, Table, require_room
+from shadowlog_domain.universes.state.basics import Attributes
+from shadowlog_domain.universes.state.runner import Runner
+from shadowlog_domain.universes.state.scene import Scene
+
+
+def new_servant_id(table: Table[Scene], chosen: str | None, kind: str) -> str:
+    # A player who could choose the id would find out the hidden characters by trying theirs.
+    if chosen:
+        table.require_gm(f"choose a {kind}'s id", "id")
+    id = chosen or table.new_id(kind)
+    require_room(table, id)
+    return id
+
+
+def all_at(rating: int) -> Attributes:
+    return Attributes(rating, rating, rating, rating, rating, rating)
+
+
+def servant_of(table: Table[Scene], master: Runner, id: str, field: str) -> Runner:
+    servant = table.target(id, field)
+    if servant.master != master.id:
+        raise Refusal("against_the_rules", f"{servant.name} does not serve {master.name}.", field=field)
+    return servant

@@ -1,0 +1,1 @@
+"""Driving, chases and drones."""
