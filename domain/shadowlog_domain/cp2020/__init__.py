@@ -1,11 +1,23 @@
 """Cyberpunk 2020 with a set of house rules. See docs/rules/cp2020.md."""
 
-from shadowlog_domain.cp2020.checks import luck, rolling
-from shadowlog_domain.cp2020.combat import holding
+from shadowlog_domain.cp2020.checks import lighting, luck, rolling, skills
+from shadowlog_domain.cp2020.clinic import cyberware, medicine, surgery
+from shadowlog_domain.cp2020.combat import (
+    actions,
+    exchange,
+    fumbles,
+    gunfire,
+    handling,
+    holding,
+    lasers,
+    melee,
+    rounds,
+    shooting,
+)
 from shadowlog_domain.cp2020.dues import schedule
-from shadowlog_domain.cp2020.harm import blasts, conditions, course, damage, hits, injuries, saves, wounds
+from shadowlog_domain.cp2020.harm import blasts, conditions, course, damage, hits, injuries, reprieve, saves, wounds
 from shadowlog_domain.cp2020.scene import Scene
-from shadowlog_domain.cp2020.street import belongings, characters
+from shadowlog_domain.cp2020.street import belongings, cash, characters, contacts, creation, shopping
 from shadowlog_domain.kit import RuleSet
 
 CP2020 = RuleSet(
@@ -15,19 +27,11 @@ CP2020 = RuleSet(
     revision=1,
     scene=Scene,
     topics=(
-        characters,
-        belongings,
-        rolling,
-        luck,
-        holding,
-        damage,
-        hits,
-        wounds,
-        injuries,
-        saves,
-        blasts,
-        conditions,
-        course,
+        *(creation, characters, belongings, cash, shopping, contacts),
+        *(skills, rolling, luck, lighting),
+        *(rounds, actions, handling, holding, shooting, gunfire, lasers, melee, exchange, fumbles),
+        *(damage, hits, wounds, reprieve, injuries, saves, blasts, conditions, course),
+        *(medicine, surgery, cyberware),
     ),
     schedule=schedule,
 )

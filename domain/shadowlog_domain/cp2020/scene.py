@@ -205,3 +205,8 @@ def require_each_once(table: Table[Scene], characters: Sequence[str], field: str
         punk = table.target(character, f"{field}/{i}")
         if character in characters[:i]:
             raise Refusal("invalid", f"{punk.name} is listed twice.", field=f"{field}/{i}")
+
+
+def require_another(other: Punk, character: str, field: str) -> None:
+    if other.id == character:
+        raise Refusal("invalid", f"That must be someone other than {other.name}.", field=field)

@@ -77,10 +77,11 @@ class TimerStarted(SheetEvent, tag="cp2020.timer_started"):
         return replace(punk, timers={**punk.timers, self.process: Timer(self.every, now + self.every)})
 
     def told(self, name: str) -> str:
+        every = duration(self.every).removeprefix("1 ")
         return {
-            "bleeding": f"{name} is getting worse by a wound every {duration(self.every)}.",
+            "bleeding": f"{name} is getting worse by a wound every {every}.",
             "death_save": f"{name} must make a death save every round until stabilised.",
-            "healing": f"{name} is healing a wound every {duration(self.every)}.",
+            "healing": f"{name} is healing a wound every {every}.",
             "rest": f"{name} needs {duration(self.every)} to shake off the blast.",
         }[self.process]
 

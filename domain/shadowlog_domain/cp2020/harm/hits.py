@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from shadowlog_domain.cp2020.scene import Scene, SheetEvent
 from shadowlog_domain.cp2020.sheet.anatomy import PARTS, Aim, Location, Zone, sides_of
+from shadowlog_domain.cp2020.sheet.effective import total_of
 from shadowlog_domain.cp2020.sheet.gear import Armor, Load, changing
 from shadowlog_domain.cp2020.sheet.layers import Facing, layers_at, sp_at, sp_left
 from shadowlog_domain.cp2020.sheet.punk import Punk
@@ -85,22 +86,27 @@ class Blow(Value):
 
     @property
     def points(self) -> int:
-        return sum(term.value for term in self.terms)
+        return total_of(self.terms)
 
 
-def land(table: Table[Scene], character: str, location: Location, damage: int, kind: Kind, cover: int = 0) -> Blow:
+NO_COVER = Term("cover", 0)
+
+
+def land(
+    table: Table[Scene], character: str, location: Location, damage: int, kind: Kind, cover: Term = NO_COVER
+) -> Blow:
     """Takes off cover and armour, multiplies what is left, and wears the armour down."""
     armor = table.scene.punk(character).armor
     bite, part = BITES[kind], PARTS[location]
     sp = sp_at(armor, location, facing(kind))
-    reached = max(0, damage - cover)
+    reached = max(0, damage - cover.value)
     past = max(0, reached - sp)
     spread = int(past * bite.through)
     if past:
         spread = max(1, spread)
     terms = (
         Term("damage", damage),
-        Term("meat shield", reached - damage),
+        Term(cover.source, reached - damage),
         Term(f"SP {sp}", past - reached),
         Term(spaced(kind), spread - past),
         Term(spaced(location), spread * part.percent // 100 - spread),

@@ -10,6 +10,7 @@ from shadowlog_domain.cp2020.combat.holding import ShieldReleased, WeaponDropped
 from shadowlog_domain.cp2020.harm.conditions import afflict, relieve, turns
 from shadowlog_domain.cp2020.scene import ROUND, Scene, SheetEvent
 from shadowlog_domain.cp2020.sheet.anatomy import LIGHT, MORTAL
+from shadowlog_domain.cp2020.sheet.effective import total_of
 from shadowlog_domain.cp2020.sheet.punk import Condition, LuckPlan, Punk
 from shadowlog_domain.cp2020.sheet.stats import LuckPoints, Modifier
 from shadowlog_domain.kit import CharacterId, Command, Refusal, Table, Term, d10, reckon
@@ -28,7 +29,7 @@ def stun_terms(punk: Punk, *, wounds: bool = True) -> list[Term]:
 
 def failed_by(table: Table[Scene], character: str, save: Save, terms: Sequence[Term], luck: int) -> int:
     """Rolls a save and gives the margin of failure, or 0. Luck counts one for one, and none is spent past certainty."""
-    spent = spend_luck(table, character, min(luck, 10 - sum(term.value for term in terms)), f"{save} save")
+    spent = spend_luck(table, character, min(luck, 10 - total_of(terms)), f"{save} save")
     punk = table.scene.punk(character)
     number = reckon(table, punk, f"{save} save", (*terms, Term("Luck", spent)))
     (face,) = table.roll(f"{save}_save", d10(), by=punk, seen_by="table")
@@ -73,7 +74,7 @@ def collapse(table: Table[Scene], character: str) -> None:
 
 def can_come_round(punk: Punk) -> bool:
     """Whether the save can be made at all. If not, none is rolled until the wounds have healed enough."""
-    return sum(term.value for term in stun_terms(punk)) + min(punk.luck, punk.luck_plan.stun_save) >= 1
+    return total_of(stun_terms(punk)) + min(punk.luck, punk.luck_plan.stun_save) >= 1
 
 
 def try_to_come_round(table: Table[Scene], character: str, condition: Condition) -> None:

@@ -1,5 +1,7 @@
 """Stats as they stand, after implants, armour, wounds and injuries."""
 
+from collections.abc import Iterable
+
 from shadowlog_domain.cp2020.sheet.anatomy import CRITICAL, MORTAL, SERIOUS
 from shadowlog_domain.cp2020.sheet.layers import encumbrance
 from shadowlog_domain.cp2020.sheet.punk import Punk
@@ -54,8 +56,12 @@ def _share(rating: int, parts: int) -> int:
     return -(-rating // parts)
 
 
+def total_of(terms: Iterable[Term]) -> int:
+    return sum(term.value for term in terms)
+
+
 def effective(punk: Punk, stat: Stat) -> int:
-    return sum(term.value for term in stat_terms(punk, stat))
+    return total_of(stat_terms(punk, stat))
 
 
 def skill_terms(punk: Punk, skill: str, stat: Stat | None = None) -> list[Term]:
@@ -64,6 +70,10 @@ def skill_terms(punk: Punk, skill: str, stat: Stat | None = None) -> list[Term]:
 
 def best_skill(punk: Punk, *skills: str) -> str:
     return max(skills, key=punk.skill)
+
+
+def dodge_terms(punk: Punk) -> list[Term]:
+    return skill_terms(punk, best_skill(punk, "dodge", "athletics"))
 
 
 def strength(punk: Punk) -> int:

@@ -6,7 +6,17 @@ from typing import Annotated, Literal, Self
 from msgspec import Meta
 from msgspec.structs import replace
 
-from shadowlog_domain.cp2020.sheet.anatomy import MORTAL, ORGANS, PARTS, Boxes, Injury, InjuryKind, Zone, wound_level
+from shadowlog_domain.cp2020.sheet.anatomy import (
+    MORTAL,
+    ORGANS,
+    PARTS,
+    Boxes,
+    Injury,
+    InjuryKind,
+    Location,
+    Zone,
+    wound_level,
+)
 from shadowlog_domain.cp2020.sheet.gear import (
     Armor,
     Availability,
@@ -191,6 +201,10 @@ class Punk(Character, kw_only=True):
     @property
     def left_handed(self) -> bool:
         return self.usable("right_arm", "left_arm") == ["left_arm"]
+
+    @property
+    def hand(self) -> Location:
+        return "left_hand" if self.left_handed else "right_hand"
 
     @property
     def blind(self) -> bool:

@@ -1,0 +1,248 @@
+"""Skill checks, against a number or against someone."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from shadowlog_domain.cp2020.checks.lighting import sight_terms
+from shadowlog_domain.cp2020.checks.luck import require_luck
+from shadowlog_domain.cp2020.checks.rolling import Result, attempt, roll_check
+from shadowlog_domain.cp2020.combat.actions import take_action
+from shadowlog_domain.cp2020.harm.conditions import able, require_able
+from shadowlog_domain.cp2020.scene import Difficulty, Scene, SheetEvent, require_another
+from shadowlog_domain.cp2020.sheet.effective import stat_terms
+from shadowlog_domain.cp2020.sheet.gear import Quality
+from shadowlog_domain.cp2020.sheet.punk import Punk
+from shadowlog_domain.cp2020.sheet.stats import LuckPoints, Modifier, Skill, Stat, stat_for
+from shadowlog_domain.kit import (
+    CharacterId,
+    Command,
+    Event,
+    Names,
+    Prompt,
+    PromptId,
+    Refusal,
+    Table,
+    Term,
+    Value,
+    answer,
+    ask,
+    count_of,
+    d10,
+    spaced,
+)
+
+Grade = Literal["easy", "average", "difficult", "very_difficult", "nearly_impossible"]
+_GRADES: dict[Grade, int] = {"easy": 10, "average": 15, "difficult": 20, "very_difficult": 25, "nearly_impossible": 30}
+
+Dress = Literal["fitting", "neutral", "out_of_place"]
+_DRESS: dict[Dress, int] = {"fitting": 1, "neutral": 0, "out_of_place": -1}
+_QUALITY: dict[Quality, int] = {
+    "sub_average": -2,
+    "average": -1,
+    "good": 0,
+    "very_good": 1,
+    "designer": 2,
+    "superchic": 3,
+}
+
+
+def number_of(difficulty: int | Grade) -> int:
+    return difficulty if isinstance(difficulty, int) else _GRADES[difficulty]
+
+
+class Approach(Value, kw_only=True):
+    """What one side of a contest rolls."""
+
+    skill: Skill | None = None
+    stat: Stat | None = None
+    luck: LuckPoints = 0
+    modifier: Modifier = 0
+    dress: Dress = "neutral"
+    by_ear: bool = False
+    in_combat: bool = False
+
+    @property
+    def what(self) -> str:
+        return f"{spaced(self.skill) if self.skill else stat_for(None, self.stat).upper()} check"
+
+    def terms(self, scene: Scene, punk: Punk) -> list[Term]:
+        """Refuses an approach that the character cannot take."""
+        require_luck(punk, self.luck)
+        terms = stat_terms(punk, stat_for(self.skill, self.stat))
+        if self.skill:
+            terms.append(Term(spaced(self.skill), punk.skill(self.skill)))
+        if self.skill == "awareness":
+            terms += self._senses(scene, punk)
+        if self.skill == "wardrobe_and_style":
+            terms += [Term("clothes", _clothes(punk)), Term(spaced(self.dress), _DRESS[self.dress])]
+        return [*terms, Term("modifier", self.modifier)]
+
+    def _senses(self, scene: Scene, punk: Punk) -> list[Term]:
+        if self.by_ear and ("deafened" in punk.conditions or punk.suffers("deaf")):
+            raise Refusal("incapacitated", f"{punk.name} cannot hear.", field="by_ear")
+        fighting = self.in_combat or punk.id in scene.fighters
+        sense = Term("combat sense", punk.skill("combat_sense") if fighting else 0)
+        return [sense] if self.by_ear else [sense, *sight_terms(scene, punk)]
+
+
+def _clothes(punk: Punk) -> int:
+    """The finest thing worn sets the tone."""
+    worn = [piece.quality for piece in punk.armor if piece.worn] + [item.quality for item in punk.items if item.active]
+    return max((_QUALITY[quality] for quality in worn if quality), default=0)
+
+
+class Trying(Command[Scene], kw_only=True):
+    role = "player"
+
+    skill: Skill | None = None
+    stat: Stat | None = None
+    luck: LuckPoints = 0
+    modifier: Modifier = 0
+    dress: Dress = "neutral"
+    """For Wardrobe and Style: how the clothes suit the company."""
+    by_ear: bool = False
+    """For Awareness: lighting does not count, and deafness does."""
+    in_combat: bool = False
+    """For Awareness: add Combat Sense although no round has begun."""
+
+    def approach(self) -> Approach:
+        return Approach(**{name: getattr(self, name) for name in Approach.__struct_fields__})
+
+    def begin(self, table: Table[Scene], character: str) -> list[Term]:
+        """Noticing things takes no action, and even the surprised may try."""
+        punk = table.actor(character)
+        noticing = self.skill == "awareness"
+        if not (noticing and punk.disabled() == "surprised"):
+            require_able(punk)
+        return [*self.approach().terms(table.scene, punk), *(() if noticing else take_action(table, punk))]
+
+
+class Check(Trying, tag="cp2020.check", kw_only=True):
+    """Roll stat + skill + 1d10 to meet a difficulty, with +2 for each point of Luck.
+
+    A 10 is rolled again and added. A 1 is a critical failure unless LUCK + 1d10 makes 12. Awareness takes lighting
+    and Combat Sense, and Wardrobe and Style the clothes' quality. In a fight any check but Awareness is an action.
+    """
+
+    character: CharacterId
+    difficulty: Difficulty | Grade = "average"
+
+    def play(self, table: Table[Scene]) -> None:
+        terms = self.begin(table, self.character)
+        result = attempt(table, self.character, self.approach().what, terms, number_of(self.difficulty), self.luck)
+        _mishap(table, self.character, result)
+
+
+def _mishap(table: Table[Scene], character: str, result: Result) -> None:
+    if result.fumbled:
+        (face,) = table.roll("fumble", d10(), by=table.scene.punk(character), seen_by="table")
+        table.emit(MishapRolled(character, face, harmless=face <= 4))
+
+
+class MishapRolled(SheetEvent, tag="cp2020.mishap_rolled"):
+    seen_by = "table"
+
+    face: int
+    harmless: bool
+
+    def told(self, name: str) -> str:
+        return (
+            f"{name}'s fumble is a {self.face}: {'no harm done' if self.harmless else 'the GM says what goes wrong'}."
+        )
+
+
+class Contest(Trying, tag="cp2020.contest", kw_only=True):
+    """Roll a check against someone else's. The opponent wins a tie.
+
+    The GM may give the opponent's side in `against`. Otherwise a prompt asks for it, and nothing is rolled till then.
+    """
+
+    character: CharacterId
+    opponent: CharacterId
+    against: Approach | None = None
+
+    def play(self, table: Table[Scene]) -> None:
+        terms = self.begin(table, self.character)
+        require_another(table.opponent(self.opponent, "opponent"), self.character, "opponent")
+        challenge = Challenge(self.character, self.opponent, self.approach().what, tuple(terms), self.luck)
+        if self.against:
+            table.require_gm("choose for the opponent", "against")
+            challenge.settle(table, self.against)
+        else:
+            ask(table, self.opponent, challenge, answers=(Resist,))
+
+
+class Challenge(Prompt, tag="cp2020.challenge"):
+    character: CharacterId
+    opponent: CharacterId
+    what: str
+    terms: tuple[Term, ...]
+    luck: int
+
+    def question(self, names: Names) -> str:
+        return f"How does {names[self.opponent]} oppose {names[self.character]}'s {self.what}?"
+
+    def settle(self, table: Table[Scene], against: Approach) -> None:
+        terms = against.terms(table.scene, table.scene.punk(self.opponent))
+        ours = roll_check(table, self.character, self.what, self.terms, self.luck)
+        theirs = roll_check(table, self.opponent, against.what, terms, against.luck)
+        table.emit(Contested(self.character, self.opponent, self.what, ours.total, theirs.total, ours.beats(theirs)))
+        _mishap(table, self.character, ours)
+        _mishap(table, self.opponent, theirs)
+
+
+class Resist(Trying, tag="cp2020.resist", kw_only=True):
+    """Say what you oppose a contest with, and roll both sides."""
+
+    prompt: PromptId
+
+    def play(self, table: Table[Scene]) -> None:
+        answer(table, self.prompt, Challenge).settle(table, self.approach())
+
+
+class Contested(Event[Scene], tag="cp2020.contested"):
+    seen_by = "table"
+
+    character: CharacterId
+    opponent: CharacterId
+    what: str
+    total: int
+    against: int
+    won: bool
+
+    def tell(self, names: Names) -> str:
+        outcome = f"{'beats' if self.won else 'does not beat'} {names[self.opponent]}"
+        return f"{names[self.character]}'s {self.what} {outcome}: {self.total} against {self.against}."
+
+
+class Lead(Command[Scene], tag="cp2020.lead"):
+    """Sway an audience with COOL + Charismatic Leadership. One listener is enough."""
+
+    role = "player"
+
+    character: CharacterId
+    audience: Annotated[int, Meta(ge=1, le=1_000_000)] = 1
+    difficulty: Difficulty | Grade = "average"
+    luck: LuckPoints = 0
+    modifier: Modifier = 0
+
+    def play(self, table: Table[Scene]) -> None:
+        punk = able(table, self.character)
+        if not punk.skill("charismatic_leadership"):
+            raise Refusal("against_the_rules", f"{punk.name} has no Charismatic Leadership.", field="character")
+        approach = Approach(skill="charismatic_leadership", luck=self.luck, modifier=self.modifier)
+        terms = (*approach.terms(table.scene, punk), *take_action(table, punk))
+        result = attempt(table, punk.id, approach.what, terms, number_of(self.difficulty), self.luck)
+        if result.made:
+            table.emit(Swayed(punk.id, self.audience))
+        _mishap(table, punk.id, result)
+
+
+class Swayed(SheetEvent, tag="cp2020.swayed"):
+    seen_by = "table"
+
+    listeners: int
+
+    def told(self, name: str) -> str:
+        return f"{name} wins over {count_of(self.listeners, 'listener')}."

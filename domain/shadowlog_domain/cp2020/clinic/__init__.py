@@ -1,0 +1,1 @@
+"""Medicine, surgery and cyberware."""

@@ -1,0 +1,222 @@
+"""One melee attack and its defence, through to the wounds and any counterattack."""
+
+from typing import Literal
+
+from shadowlog_domain.cp2020.checks.lighting import sight_terms
+from shadowlog_domain.cp2020.checks.luck import require_luck
+from shadowlog_domain.cp2020.checks.rolling import Result, attempt, roll_check
+from shadowlog_domain.cp2020.combat.blades import (
+    cuts_through,
+    fighting_skill,
+    fighting_terms,
+    kind_of,
+    risk_shattering,
+    stopped_by,
+    wielded,
+)
+from shadowlog_domain.cp2020.combat.fumbles import melee_fumble, opening_for, opening_term, use_opening
+from shadowlog_domain.cp2020.combat.holding import WeaponBroken
+from shadowlog_domain.cp2020.harm.hits import land, locate, roll_damage
+from shadowlog_domain.cp2020.harm.reprieve import suffer_or_ask
+from shadowlog_domain.cp2020.harm.saves import knock_down, stun_save
+from shadowlog_domain.cp2020.harm.wounds import suffer
+from shadowlog_domain.cp2020.scene import Scene
+from shadowlog_domain.cp2020.sheet.anatomy import Aim, Location, called_shot
+from shadowlog_domain.cp2020.sheet.effective import dodge_terms, skill_terms, strength, total_of
+from shadowlog_domain.cp2020.sheet.gear import MeleeWeapon
+from shadowlog_domain.cp2020.sheet.punk import Punk
+from shadowlog_domain.cp2020.sheet.stats import LuckPoints, Skill, melee_bonus
+from shadowlog_domain.kit import CharacterId, Event, Name, Names, Prompt, Refusal, Table, Term, Value, reckon, spaced
+
+Manoeuvre = Literal["strike", "kick", "throw"]
+Guard = Literal["dodge", "parry", "none"]
+Outcome = Literal["hit", "cheap_shot", "dodged", "parried", "fumbled", "called_off"]
+
+_UNARMED: dict[Manoeuvre, str] = {"strike": "1d6/2", "kick": "1d6", "throw": "1d6"}
+_CALLED_CHEAP_SHOT = 15
+
+
+class Defense(Value, kw_only=True):
+    """How an attack is met. A parry is made with `weapon`, or bare hands, and answered with a `counter`."""
+
+    how: Guard = "dodge"
+    weapon: Name | None = None
+    skill: Skill | None = None
+    counter: bool = True
+    luck: LuckPoints = 0
+
+
+class Swing(Prompt, tag="cp2020.swing", kw_only=True):
+    """An attack that has been declared. `terms` are its penalties and modifiers."""
+
+    character: CharacterId
+    target: CharacterId
+    move: Manoeuvre = "strike"
+    weapon: str | None = None
+    skill: str | None = None
+    called: Aim | None = None
+    at: CharacterId | None = None
+    terms: tuple[Term, ...] = ()
+    luck: int = 0
+
+    def question(self, names: Names) -> str:
+        return f"{names[self.character]} attacks with {self.means}. Does {names[self.target]} dodge or parry?"
+
+    @property
+    def means(self) -> str:
+        return f"the {self.weapon}" if self.weapon else f"a {self.move}"
+
+    def unopposed(self, scene: Scene) -> bool:
+        """A cheap shot hits by itself, and so does an attack on someone whom a fumble left wide open."""
+        opening = opening_for(scene, self.character, self.target)
+        return bool(scene.punk(self.target).disabled() or (opening and opening.certain))
+
+
+class Exchange:
+    """Making one refuses what either side cannot do. Playing it out rolls the dice."""
+
+    def __init__(self, table: Table[Scene], swing: Swing, defense: Defense) -> None:
+        self.table, self.swing, self.defense = table, swing, defense
+        self.attacker, self.defender = table.scene.punk(swing.character), table.scene.punk(swing.target)
+        self.weapon = wielded(table.scene, self.attacker, swing.weapon)
+        self.block = wielded(table.scene, self.defender, defense.weapon) if defense.how == "parry" else None
+        self.critical = False
+        require_luck(self.defender, defense.luck)
+        if defense.how == "parry" and not self.defender.arms:
+            raise Refusal("incapacitated", f"{self.defender.name} has no arm to parry with.", field="how")
+
+    def play_out(self) -> None:
+        table, swing = self.table, self.swing
+        if self.attacker.disabled():
+            self._tell("called_off")
+            return
+        unopposed = swing.unopposed(table.scene)
+        opening = use_opening(table, swing.character, swing.target)
+        skill = fighting_terms(self.attacker, self.weapon, swing.skill)
+        if unopposed:
+            self._tell("cheap_shot" if self.defender.disabled() else "hit")
+            placed = (
+                swing.called
+                and attempt(table, swing.character, "called shot", skill, _CALLED_CHEAP_SHOT, swing.luck).made
+            )
+            self._connect(swing.called if placed else None)
+            return
+        more = (
+            *swing.terms,
+            called_shot(swing.called),
+            opening_term(opening),
+            *sight_terms(table.scene, self.attacker),
+        )
+        attack = roll_check(table, swing.character, "attack", (*skill, *more), swing.luck)
+        self.critical = attack.critical
+        if attack.fumbled:
+            self._fumble(attack)
+            return
+        defence = self._defend()
+        if defence is None or attack.beats(defence):
+            self._tell("hit", attack, defence)
+            self._connect(swing.called)
+        elif self.defense.how == "dodge":
+            self._tell("dodged", attack, defence)
+        else:
+            self._tell("parried", attack, defence)
+            self._meet_block()
+            self._counter()
+
+    def _tell(self, outcome: Outcome, attack: Result | None = None, defence: Result | None = None) -> None:
+        totals = (attack.total if attack else None, defence.total if defence else None)
+        self.table.emit(BlowStruck(self.swing.character, self.swing.target, self.swing.means, outcome, *totals))
+
+    def _fumble(self, attack: Result) -> None:
+        self._tell("fumbled", attack)
+        melee_fumble(self.table, self.attacker.id, self.defender.id, self.weapon)
+        if self.weapon and self.weapon.make == "mono" and not self._broken(self.attacker, self.weapon):
+            self.table.emit(WeaponBroken(self.attacker.id, self.weapon.name, "shatters"))
+
+    def _defend(self) -> Result | None:
+        defense = self.defense
+        if defense.how == "none":
+            return None
+        if defense.how == "parry":
+            terms = [*fighting_terms(self.defender, self.block, defense.skill), Term("parry", -3)]
+        else:
+            terms = skill_terms(self.defender, defense.skill, "ref") if defense.skill else dodge_terms(self.defender)
+        return roll_check(self.table, self.defender.id, defense.how, terms, defense.luck)
+
+    def _damage(self, *, maximum: bool = False) -> int:
+        punk, weapon = self.attacker, self.weapon
+        dice = weapon.damage if weapon else _UNARMED[self.swing.move]
+        martial = weapon is None and fighting_skill(punk, None, self.swing.skill) == "martial_arts"
+        terms = [
+            Term(f"{dice} at most" if maximum else dice, roll_damage(self.table, punk, dice, maximum=maximum)),
+            Term("strength", melee_bonus(strength(punk))),
+            Term("martial arts", punk.skill("martial_arts") if martial else 0),
+        ]
+        if self.critical and kind_of(weapon) == "mono":
+            terms.append(Term("mono critical", total_of(terms)))
+        return max(0, reckon(self.table, punk, "damage", terms))
+
+    def _connect(self, aim: Aim | None) -> None:
+        """Someone who is helpless or on the ground takes the most that the dice could do."""
+        table, victim = self.table, self.defender
+        if self.swing.at:
+            for thrown in (victim, table.scene.punk(self.swing.at)):
+                location = locate(table, thrown)
+                _throw(table, thrown, location, roll_damage(table, self.attacker, "1d6/2"))
+            knock_down(table, victim.id)
+            return
+        location = locate(table, victim, aim)
+        damage = self._damage(maximum=bool(victim.disabled()) or "prone" in victim.conditions)
+        if self.swing.move == "throw":
+            _throw(table, victim, location, damage, Term("thrown", -2))
+            knock_down(table, victim.id)
+        else:
+            suffer_or_ask(table, victim.id, [land(table, victim.id, location, damage, kind_of(self.weapon))], None)
+
+    def _meet_block(self) -> None:
+        table, block, blade = self.table, self.block, self.weapon
+        if block and blade and cuts_through(block, blade):
+            location, damage = locate(table, self.defender), self._damage()
+            cover = Term(block.name, stopped_by(block, blade))
+            suffer(table, self.defender.id, [land(table, self.defender.id, location, damage, kind_of(blade), cover)])
+        elif block and blade:
+            risk_shattering(table, self.defender, block, blade)
+        elif block and kind_of(block) != "blunt" and self.swing.move == "strike":
+            damage = roll_damage(table, self.defender, block.damage)
+            suffer(table, self.attacker.id, [land(table, self.attacker.id, self.attacker.hand, damage, kind_of(block))])
+
+    def _counter(self) -> None:
+        """It costs no action, and can be dodged but not parried. If the block has gone, a fist serves."""
+        attacker, defender = map(self.table.scene.punk, (self.attacker.id, self.defender.id))
+        if not self.defense.counter or defender.disabled() or not defender.arms or attacker.dead:
+            return
+        weapon = self.block.name if self.block and not self._broken(defender, self.block) else None
+        skill = self.defense.skill if weapon or not self.block else None
+        penalty = (Term("counterattack", -3),)
+        riposte = Swing(character=defender.id, target=attacker.id, weapon=weapon, skill=skill, terms=penalty)
+        Exchange(self.table, riposte, Defense(luck=min(attacker.luck, attacker.luck_plan.dodge))).play_out()
+
+    def _broken(self, punk: Punk, weapon: MeleeWeapon) -> bool:
+        return any(now.name == weapon.name and now.broken for now in self.table.scene.punk(punk.id).weapons)
+
+
+def _throw(table: Table[Scene], victim: Punk, location: Location, damage: int, *more: Term) -> None:
+    """Being thrown calls for a stun save even if it does no harm."""
+    if not suffer(table, victim.id, [land(table, victim.id, location, damage, "blunt")], None, *more):
+        stun_save(table, victim.id, victim.luck_plan, *more)
+
+
+class BlowStruck(Event[Scene], tag="cp2020.blow_struck"):
+    seen_by = "table"
+
+    character: CharacterId
+    target: CharacterId
+    means: str
+    outcome: Outcome
+    total: int | None
+    against: int | None
+
+    def tell(self, names: Names) -> str:
+        totals = "" if self.against is None else f"{self.total} against {self.against}, "
+        outcome = f"a {spaced(self.outcome)}" if self.outcome in ("hit", "cheap_shot") else spaced(self.outcome)
+        return f"{names[self.character]} attacks {names[self.target]} with {self.means}: {totals}{outcome}."

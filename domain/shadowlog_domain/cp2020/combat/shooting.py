@@ -1,0 +1,193 @@
+"""A shot at someone, from the roll to hit to the last save."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Literal
+
+from msgspec import Meta
+
+from shadowlog_domain.cp2020.checks.lighting import Lights, sight_terms
+from shadowlog_domain.cp2020.checks.luck import require_luck
+from shadowlog_domain.cp2020.checks.rolling import Result, roll_check
+from shadowlog_domain.cp2020.combat.actions import can_move, take_action
+from shadowlog_domain.cp2020.combat.fumbles import gun_fumble, opening_term, use_opening
+from shadowlog_domain.cp2020.combat.gunfire import Firing, RoundsSpent, Volley, require_rounds
+from shadowlog_domain.cp2020.combat.lasers import Power, charges, require_power, risk_crystals
+from shadowlog_domain.cp2020.combat.recoil import Mode, absorb, modified_recoil, recoil_penalty
+from shadowlog_domain.cp2020.harm.blasts import Metres
+from shadowlog_domain.cp2020.harm.conditions import able
+from shadowlog_domain.cp2020.scene import Difficulty, Range, Scene, require_another
+from shadowlog_domain.cp2020.sheet.anatomy import Aim, called_shot
+from shadowlog_domain.cp2020.sheet.effective import dodge_terms, skill_terms
+from shadowlog_domain.cp2020.sheet.gear import Conceal, Effect, Gun
+from shadowlog_domain.cp2020.sheet.punk import LuckPlan, Punk
+from shadowlog_domain.cp2020.sheet.stats import LuckPoints, Modifier
+from shadowlog_domain.kit import CharacterId, Event, Names, Refusal, Table, Term, count_of, parse, reckon, spaced
+
+Circumstance = Literal["ambush", "running", "two_weapons", "from_the_hip"]
+_CIRCUMSTANCES: dict[Circumstance, int] = {"ambush": 5, "running": -3, "two_weapons": -3, "from_the_hip": -2}
+
+_IN_MELEE: dict[Conceal, int] = {"pocket": 0, "jacket": -2, "long_coat": -4, "none": -8}
+_HEAVY_IN_MELEE = -16
+
+_USUAL_ROUNDS: dict[Mode, int] = {"single": 1, "burst": 3, "auto": 5}
+
+
+def range_at(gun: Gun, metres: int) -> Range:
+    reach = gun.long_range_m
+    limits: dict[Range, int] = {
+        "point_blank": 1,
+        "close": reach // 4,
+        "medium": reach // 2,
+        "long": reach,
+        "extreme": 2 * reach,
+    }
+    for band, limit in limits.items():
+        if metres <= limit:
+            return band
+    raise Refusal("against_the_rules", f"The {gun.name} reaches {2 * reach} m at most.", field="distance_m")
+
+
+def _sights(punk: Punk, gun: Gun) -> list[Term]:
+    """Interface plugs come with every link. A targeting scope counts once, and in place of a plain one."""
+    links: tuple[Effect, ...] = ("smartgun_link", "interface_plugs", "smartgoggles")
+    smart = gun.smart and any(map(punk.boost, links))
+    targeting = smart and punk.boost("targeting_scope") > 0
+    return [
+        Term("accuracy", gun.accuracy),
+        Term("smartgun", int(smart)),
+        Term("targeting scope", 2) if targeting else Term("scope", int(gun.scope)),
+        Term("laser sight", int(gun.laser_sight)),
+    ]
+
+
+class Shoot(Firing, tag="cp2020.shoot", kw_only=True):
+    """Fire at someone, and settle it all: to hit, recoil, locations, armour, wounds and saves.
+
+    A moving target opposes with REF, Athletics or Dodge, 1d10 and the range modifier. One that is `still`, or unable
+    to move, is a base `difficulty` plus the range modifier. In `single` mode, `rounds` is how many shots this one
+    action fires, each with its own roll. A `burst` is three rounds, and `auto` fire goes in fives.
+    `distance_m` overrules `range`, and `lighting` the scene's. The GM's `target_luck` overrules the target's plan.
+    """
+
+    target: CharacterId
+    mode: Mode = "single"
+    rounds: Annotated[int, Meta(ge=1, le=200)] | None = None
+    range: Range = "close"
+    distance_m: Metres | None = None
+    called: Aim | None = None
+    still: bool = False
+    difficulty: Difficulty | None = None
+    in_melee: bool = False
+    aimed_rounds: Annotated[int, Meta(ge=0, le=3)] = 0
+    circumstances: Annotated[tuple[Circumstance, ...], Meta(max_length=4)] = ()
+    lighting: Lights | None = None
+    modifier: Modifier = 0
+    luck: LuckPoints = 0
+    power: Power = "normal"
+    crystal_luck: Annotated[int, Meta(ge=0, le=10)] = 0
+    target_luck: LuckPlan | None = None
+
+    def play(self, table: Table[Scene]) -> None:
+        punk = able(table, self.character)
+        gun = self.ready_gun(table.scene, punk)
+        rounds = self.rounds or _USUAL_ROUNDS[self.mode]
+        self._check(table, punk, gun, rounds)
+        volley = Volley(
+            punk, gun, {}, self.range if self.distance_m is None else range_at(gun, self.distance_m), self.power
+        )
+        terms = [*self._terms(table.scene, volley, rounds), *take_action(table, punk)]
+        fighter = table.scene.fighters.get(punk.id)
+        first = 1 + (fighter.shots if fighter else 0)
+        pulls, each = (rounds, 1) if self.mode == "single" else (1, rounds)
+
+        kick = 0
+        for nth in range(first, first + pulls):
+            recoil = modified_recoil(gun, self.mode, each, nth, self.support)
+            penalty = recoil_penalty(table.scene.options, punk, recoil, self.mode, nth)
+            # Aim and Luck go with the first shot.
+            aim = Term("aim", self.aimed_rounds if nth == first else 0)
+            result = self._pull(table, volley, each, (*terms, aim, penalty), self.luck if nth == first else 0)
+            went_off = not result.fumbled or gun_fumble(table, volley, self.target)
+            table.emit(RoundsSpent(punk.id, gun.name, charges(gun, self.power, each if went_off else 1)))
+            if went_off:
+                kick = max(kick, recoil)
+            if result.fumbled:
+                break
+        if self.power == "quadruple":
+            risk_crystals(table, punk.id, gun, self.crystal_luck)
+        volley.settle(table, {self.target: self.target_luck})
+        absorb(table, punk.id, kick)
+
+    def _check(self, table: Table[Scene], punk: Punk, gun: Gun, rounds: int) -> None:
+        require_another(table.opponent(self.target), punk.id, "target")
+        if self.target_luck:
+            table.require_gm("spend the target's Luck", "target_luck")
+        require_luck(punk, self.luck + self.crystal_luck)
+        if self.mode == "burst" and rounds != 3:
+            raise Refusal("against_the_rules", "A burst is three rounds.", field="rounds")
+        if self.called and self.mode != "single":
+            raise Refusal("against_the_rules", "Only single shots can be called.", field="called")
+        require_power(gun, self.power, rounds)
+        require_rounds(gun, self.mode, rounds, charges(gun, self.power, rounds))
+
+    def _terms(self, scene: Scene, volley: Volley, rounds: int) -> Iterator[Term]:
+        punk, gun = volley.shooter, volley.gun
+        yield from skill_terms(punk, gun.fired_with, "ref")
+        yield from _sights(punk, gun)
+        if self.mode == "burst" and volley.range in ("point_blank", "close", "medium"):
+            yield Term("burst", 3)
+        if self.mode == "auto":
+            yield Term("automatic fire", rounds * (3 if gun.fires == "beam_laser" else 1) // 5)
+        yield called_shot(self.called)
+        if self.in_melee:
+            yield Term("in melee", _HEAVY_IN_MELEE if gun.kind == "heavy" else _IN_MELEE[gun.concealed_in])
+        yield from (Term(spaced(name), bonus) for name, bonus in _CIRCUMSTANCES.items() if name in self.circumstances)
+        yield from sight_terms(scene, punk, self.lighting)
+        yield Term("modifier", self.modifier)
+
+    def _pull(self, table: Table[Scene], volley: Volley, rounds: int, terms: Sequence[Term], luck: int) -> Result:
+        """One pull of the trigger. Automatic fire hits once for each point of margin."""
+        opening = use_opening(table, self.character, self.target)
+        result = roll_check(table, self.character, "attack", (*terms, opening_term(opening)), luck)
+        against, hits = None, 0
+        if not result.fumbled:
+            against, dodging = self._defence(table, volley.range)
+            if result.total >= against + dodging or (opening and opening.certain):
+                hits = min(max(1, result.total - against), rounds)
+        if hits and self.mode == "burst":
+            hits = table.roll_formula("hits", parse("1d6/2"), by=volley.shooter, seen_by="table")
+        table.emit(ShotFired(self.character, self.target, volley.gun.name, rounds, result.total, against, hits))
+        for _ in range(hits):
+            volley.hit(table, self.target, self.called)
+        return result
+
+    def _defence(self, table: Table[Scene], band: Range) -> tuple[int, bool]:
+        """The number that the shot is up against, and whether it is a dodge, which wins a tie."""
+        options, target = table.scene.options, table.scene.punk(self.target)
+        distance = Term(f"{spaced(band)} range", getattr(options.range_modifiers, band))
+        if self.still or self.difficulty is not None or not can_move(target):
+            base = options.still_target_difficulty if self.difficulty is None else self.difficulty
+            return reckon(table, None, "difficulty", (Term("still target", base), distance), seen_by="table"), False
+        luck = (self.target_luck or target.luck_plan).dodge
+        dodge = roll_check(table, target.id, "dodge", (*dodge_terms(target), distance), luck)
+        return distance.value if dodge.fumbled else dodge.total, True
+
+
+class ShotFired(Event[Scene], tag="cp2020.shot_fired"):
+    """`against` is null after a critical failure."""
+
+    seen_by = "table"
+
+    character: CharacterId
+    target: CharacterId
+    gun: str
+    rounds: int
+    total: int
+    against: int | None
+    hits: int
+
+    def tell(self, names: Names) -> str:
+        what = f"the {self.gun}" if self.rounds == 1 else f"{self.rounds} rounds from the {self.gun}"
+        outcome = f"{self.total} against {self.against}, {count_of(self.hits, 'hit') if self.hits else 'a miss'}"
+        told = "a critical failure" if self.against is None else outcome
+        return f"{names[self.character]} fires {what} at {names[self.target]}: {told}."

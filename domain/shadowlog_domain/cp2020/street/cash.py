@@ -1,0 +1,66 @@
+"""Money coming in and going out."""
+
+from typing import Annotated
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from shadowlog_domain.cp2020.scene import Scene, SheetEvent, require_another
+from shadowlog_domain.cp2020.sheet.currency import Currency, centimes_of, money
+from shadowlog_domain.cp2020.sheet.punk import MOST_CENTIMES, Punk
+from shadowlog_domain.kit import CharacterId, Command, Name, Refusal, Table, sentence
+
+Sum = Annotated[int, Meta(ge=1, le=10**9)]
+
+
+def charge(table: Table[Scene], punk: Punk, centimes: int, reason: str, field: str) -> None:
+    if centimes > punk.cash_centimes:
+        detail = f"{punk.name} has {money(punk.cash_centimes)}; this costs {money(centimes)}."
+        raise Refusal("not_enough", detail, field=field)
+    if centimes:
+        table.emit(CashChanged(punk.id, -centimes, reason))
+
+
+class Pay(Command[Scene], tag="cp2020.pay"):
+    """Pay a character in Livre, Yen or Rand. Lv1 is 100 Yen or R1.2."""
+
+    character: CharacterId
+    amount: Sum
+    reason: Name
+    currency: Currency = "livre"
+
+    def play(self, table: Table[Scene]) -> None:
+        table.target(self.character)
+        table.emit(CashChanged(self.character, centimes_of(self.amount, self.currency), self.reason))
+
+
+class Spend(Command[Scene], tag="cp2020.spend"):
+    """Spend Livre, Yen or Rand on something that does not go on the sheet, or hand it `to` another character."""
+
+    role = "player"
+
+    character: CharacterId
+    amount: Sum
+    reason: Name
+    currency: Currency = "livre"
+    to: CharacterId | None = None
+
+    def play(self, table: Table[Scene]) -> None:
+        centimes = centimes_of(self.amount, self.currency)
+        charge(table, table.actor(self.character), centimes, self.reason, "amount")
+        if self.to:
+            require_another(table.target(self.to, "to"), self.character, "to")
+            table.emit(CashChanged(self.to, centimes, self.reason))
+
+
+class CashChanged(SheetEvent, tag="cp2020.cash_changed"):
+    seen_by = "owner"
+
+    centimes: int
+    reason: str
+
+    def change(self, punk: Punk, now: int) -> Punk:
+        return replace(punk, cash_centimes=min(max(0, punk.cash_centimes + self.centimes), MOST_CENTIMES))
+
+    def told(self, name: str) -> str:
+        return sentence(f"{name} {'gets' if self.centimes > 0 else 'pays'} {money(abs(self.centimes))}: {self.reason}")

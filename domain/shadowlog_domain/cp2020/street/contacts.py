@@ -1,0 +1,175 @@
+"""Contacts: buying them with points, and calling on them."""
+
+from msgspec.structs import replace
+
+from shadowlog_domain.cp2020.checks.luck import require_luck, spend_luck
+from shadowlog_domain.cp2020.checks.rolling import open_d10
+from shadowlog_domain.cp2020.checks.skills import Grade, number_of
+from shadowlog_domain.cp2020.harm.conditions import able
+from shadowlog_domain.cp2020.scene import Difficulty, Scene, SheetEvent
+from shadowlog_domain.cp2020.sheet.effective import contact_points
+from shadowlog_domain.cp2020.sheet.gear import MOST_THINGS
+from shadowlog_domain.cp2020.sheet.punk import Capability, Contact, Influence, Loyalty, Presence, Punk
+from shadowlog_domain.cp2020.sheet.stats import LuckPoints
+from shadowlog_domain.kit import (
+    CharacterId,
+    Command,
+    Id,
+    Name,
+    Refusal,
+    Table,
+    Term,
+    count_of,
+    d10,
+    dropping,
+    reckon,
+    spaced,
+)
+
+# What each grade costs in contact points, and for two of them the figure that it rolls with.
+_CAPABILITY: dict[Capability, tuple[int, int]] = {
+    "worthless": (1, 5),
+    "incapable": (2, 10),
+    "capable": (4, 15),
+    "very_capable": (8, 20),
+    "super_capable": (16, 25),
+}
+_PRESENCE: dict[Presence, tuple[int, int]] = {
+    "rarely": (0, 18),
+    "sometimes": (2, 12),
+    "usually": (4, 8),
+    "always": (8, 5),
+}
+_LOYALTY: dict[Loyalty, int] = {"unreliable": 0, "reliable": 2, "very_reliable": 4, "super_reliable": 8}
+_INFLUENCE: dict[Influence, int] = {"none": 0, "limited": 2, "typical": 4, "wide": 8, "vast": 16}
+
+
+def _require_new(table: Table[Scene], punk: Punk, id: str) -> None:
+    table.require_new(punk.contacts, id, "contact")
+    if id not in punk.lifepath_points and len(punk.contacts) + len(punk.lifepath_points) >= MOST_THINGS:
+        raise Refusal("limit_exceeded", f"A sheet holds {MOST_THINGS} contacts at most.")
+
+
+class RollLifepathContact(Command[Scene], tag="cp2020.roll_lifepath_contact"):
+    """Roll 2d10 x 2 points for a contact from the lifepath. Adding a contact with the same `id` spends them."""
+
+    character: CharacterId
+    id: Id
+
+    def play(self, table: Table[Scene]) -> None:
+        punk = table.target(self.character)
+        _require_new(table, punk, self.id)
+        table.require_new(punk.lifepath_points, self.id, "contact")
+        points = 2 * sum(table.roll("lifepath_contact", d10(2), by=punk, seen_by="owner"))
+        table.emit(LifepathRolled(punk.id, self.id, points))
+
+
+class LifepathRolled(SheetEvent, tag="cp2020.lifepath_rolled"):
+    seen_by = "owner"
+
+    contact: str
+    points: int
+
+    def change(self, punk: Punk, now: int) -> Punk:
+        return replace(punk, lifepath_points={**punk.lifepath_points, self.contact: self.points})
+
+    def told(self, name: str) -> str:
+        return f"{name} has {self.points} points for a contact from the lifepath."
+
+
+class AddContact(Command[Scene], tag="cp2020.add_contact"):
+    """Buy a contact with contact points: twice COOL, twice ATTR, and Streetwise or twice Streetdeal.
+
+    If lifepath points were rolled for this `id`, they pay for it instead, and any left over are lost.
+    """
+
+    role = "player"
+
+    character: CharacterId
+    id: Id
+    name: Name
+    capability: Capability
+    loyalty: Loyalty = "unreliable"
+    availability: Presence = "rarely"
+    influence: Influence = "none"
+
+    def play(self, table: Table[Scene]) -> None:
+        punk = table.actor(self.character)
+        _require_new(table, punk, self.id)
+        cost = _CAPABILITY[self.capability][0] + _PRESENCE[self.availability][0]
+        cost += _LOYALTY[self.loyalty] + _INFLUENCE[self.influence]
+        points = punk.lifepath_points.get(self.id, contact_points(punk))
+        if cost > points:
+            raise Refusal("not_enough", f"{self.name} costs {count_of(cost, 'point')}; {punk.name} has {points}.")
+        lifepath = self.id in punk.lifepath_points
+        contact = Contact(self.name, self.capability, self.loyalty, self.availability, self.influence, cost, lifepath)
+        table.emit(ContactMade(punk.id, self.id, contact))
+
+
+class ContactMade(SheetEvent, tag="cp2020.contact_made"):
+    seen_by = "owner"
+
+    id: str
+    contact: Contact
+
+    def change(self, punk: Punk, now: int) -> Punk:
+        contacts = {**punk.contacts, self.id: self.contact}
+        return replace(punk, contacts=contacts, lifepath_points=dropping(punk.lifepath_points, self.id))
+
+    def told(self, name: str) -> str:
+        return f"{name} knows {self.contact.name}, for {count_of(self.contact.points, 'point')}."
+
+
+class CallContact(Command[Scene], tag="cp2020.call_contact"):
+    """Try to reach a contact, with LUCK + 1d10 against their availability.
+
+    With a `difficulty`, a contact who answers then rolls their capability + 1d10 for the favour.
+    """
+
+    role = "player"
+
+    character: CharacterId
+    contact: Id
+    difficulty: Difficulty | Grade | None = None
+    luck: LuckPoints = 0
+
+    def play(self, table: Table[Scene]) -> None:
+        punk = able(table, self.character)
+        contact = table.find(punk.contacts, self.contact, "contact")
+        require_luck(punk, self.luck)
+        luck = Term("Luck", 2 * spend_luck(table, punk.id, self.luck, "call"))
+        die = Term("d10", open_d10(table, "availability", punk, "owner"))
+        total = reckon(table, punk, "call", (Term("LUCK", punk.stats.luck), luck, die))
+        needed = _PRESENCE[contact.availability][1]
+        table.emit(ContactCalled(punk.id, contact.name, total, needed, reached=total >= needed))
+        if total >= needed and self.difficulty is not None:
+            skill = Term(spaced(contact.capability), _CAPABILITY[contact.capability][1])
+            total = reckon(table, punk, "favour", (skill, Term("d10", open_d10(table, "capability", punk, "owner"))))
+            needed = number_of(self.difficulty)
+            table.emit(FavorTried(punk.id, contact.name, total, needed, done=total >= needed))
+
+
+class ContactCalled(SheetEvent, tag="cp2020.contact_called"):
+    seen_by = "owner"
+
+    contact: str
+    total: int
+    difficulty: int
+    reached: bool
+
+    def told(self, name: str) -> str:
+        outcome = "reaches" if self.reached else "cannot reach"
+        return f"{name} {outcome} {self.contact}: {self.total} against {self.difficulty}."
+
+
+class FavorTried(SheetEvent, tag="cp2020.favor_tried"):
+    seen_by = "owner"
+
+    contact: str
+    total: int
+    difficulty: int
+    done: bool
+
+    def told(self, name: str) -> str:
+        outcome = "comes through for" if self.done else "can do nothing for"
+        return f"{self.contact} {outcome} {name}: {self.total} against {self.difficulty}."
