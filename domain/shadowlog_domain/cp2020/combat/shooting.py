@@ -7,7 +7,7 @@ from msgspec import Meta
 
 from shadowlog_domain.cp2020.checks.lighting import Lights, sight_terms
 from shadowlog_domain.cp2020.checks.luck import require_luck
-from shadowlog_domain.cp2020.checks.rolling import Result, roll_check
+from shadowlog_domain.cp2020.checks.rolling import roll_check
 from shadowlog_domain.cp2020.combat.actions import can_move, take_action
 from shadowlog_domain.cp2020.combat.fumbles import gun_fumble, opening_term, use_opening
 from shadowlog_domain.cp2020.combat.gunfire import Firing, RoundsSpent, Volley, require_rounds
@@ -106,12 +106,12 @@ class Shoot(Firing, tag="cp2020.shoot", kw_only=True):
             penalty = recoil_penalty(table.scene.options, punk, recoil, self.mode, nth)
             # Aim and Luck go with the first shot.
             aim = Term("aim", self.aimed_rounds if nth == first else 0)
-            result = self._pull(table, volley, each, (*terms, aim, penalty), self.luck if nth == first else 0)
-            went_off = not result.fumbled or gun_fumble(table, volley, self.target)
+            fumbled = self._pull(table, volley, each, (*terms, aim, penalty), self.luck if nth == first else 0)
+            went_off = not fumbled or gun_fumble(table, volley, self.target)
             table.emit(RoundsSpent(punk.id, gun.name, charges(gun, self.power, each if went_off else 1)))
             if went_off:
                 kick = max(kick, recoil)
-            if result.fumbled:
+            if fumbled:
                 break
         if self.power == "quadruple":
             risk_crystals(table, punk.id, gun, self.crystal_luck)
@@ -145,21 +145,23 @@ class Shoot(Firing, tag="cp2020.shoot", kw_only=True):
         yield from sight_terms(scene, punk, self.lighting)
         yield Term("modifier", self.modifier)
 
-    def _pull(self, table: Table[Scene], volley: Volley, rounds: int, terms: Sequence[Term], luck: int) -> Result:
-        """One pull of the trigger. Automatic fire hits once for each point of margin."""
+    def _pull(self, table: Table[Scene], volley: Volley, rounds: int, terms: Sequence[Term], luck: int) -> bool:
+        """One pull of the trigger, and whether it was fumbled. Automatic fire hits once for each point of margin."""
         opening = use_opening(table, self.character, self.target)
-        result = roll_check(table, self.character, "attack", (*terms, opening_term(opening)), luck)
-        against, hits = None, 0
-        if not result.fumbled:
-            against, dodging = self._defence(table, volley.range)
-            if result.total >= against + dodging or (opening and opening.certain):
-                hits = min(max(1, result.total - against), rounds)
+        total, against, hits = None, None, 1
+        if not (opening and opening.certain):
+            result = roll_check(table, self.character, "attack", (*terms, opening_term(opening)), luck)
+            total, hits = result.total, 0
+            if not result.fumbled:
+                against, dodging = self._defence(table, volley.range)
+                if total > against or (total == against and not dodging):
+                    hits = min(max(1, total - against), rounds)
         if hits and self.mode == "burst":
             hits = table.roll_formula("hits", parse("1d6/2"), by=volley.shooter, seen_by="table")
-        table.emit(ShotFired(self.character, self.target, volley.gun.name, rounds, result.total, against, hits))
+        table.emit(ShotFired(self.character, self.target, volley.gun.name, rounds, total, against, hits))
         for _ in range(hits):
             volley.hit(table, self.target, self.called)
-        return result
+        return against is None and not hits
 
     def _defence(self, table: Table[Scene], band: Range) -> tuple[int, bool]:
         """The number that the shot is up against, and whether it is a dodge, which wins a tie."""
@@ -174,7 +176,7 @@ class Shoot(Firing, tag="cp2020.shoot", kw_only=True):
 
 
 class ShotFired(Event[Scene], tag="cp2020.shot_fired"):
-    """`against` is null after a critical failure."""
+    """`against` is null after a critical failure, and `total` too where the shot needed no roll."""
 
     seen_by = "table"
 
@@ -182,12 +184,14 @@ class ShotFired(Event[Scene], tag="cp2020.shot_fired"):
     target: CharacterId
     gun: str
     rounds: int
-    total: int
+    total: int | None
     against: int | None
     hits: int
 
     def tell(self, names: Names) -> str:
         what = f"the {self.gun}" if self.rounds == 1 else f"{self.rounds} rounds from the {self.gun}"
-        outcome = f"{self.total} against {self.against}, {count_of(self.hits, 'hit') if self.hits else 'a miss'}"
-        told = "a critical failure" if self.against is None else outcome
-        return f"{names[self.character]} fires {what} at {names[self.target]}: {told}."
+        outcome = (
+            count_of(self.hits, "hit") if self.hits else "a critical failure" if self.against is None else "a miss"
+        )
+        totals = "" if self.against is None else f"{self.total} against {self.against}, "
+        return f"{names[self.character]} fires {what} at {names[self.target]}: {totals}{outcome}."
