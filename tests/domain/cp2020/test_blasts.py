@@ -100,3 +100,11 @@ def test_nobody_is_caught_twice(game):
     add(game)
     with refused("invalid", "twice"):
         game.explode("1d6", 5, caught=[{"character": "vee"}] * 2)
+
+
+def test_a_victim_who_asks_sees_the_blast_before_spending_luck(game):
+    add(game)
+    game.plan_luck("vee", {"ask": True})
+    assert "10 from the blast" in explode(game, 12, dice=[]).text
+    game.take_wounds(game.prompt, luck=4, dice=[SAVED])
+    assert [served(game)[name] for name in ("wounds", "stun_boxes")] == [3, 3]

@@ -70,7 +70,7 @@ def test_a_skill_that_is_not_built_in_needs_its_stat(game):
 def test_the_opponent_wins_a_tied_contest(game, face, won):
     add(game)
     add(game, "kit")
-    played = game.contest("vee", "kit", skill="stealth", against={"skill": "awareness"}, dice=[[face], [5]])
+    played = game.contest("vee", "kit", skill="stealth", against={"skill": "awareness"}, dice=[[5], [face]])
     assert played.one("contested").won == won
 
 
@@ -82,7 +82,7 @@ def test_a_players_contest_asks_the_other_side(game):
     assert game.contest("vee", "kit", skill="stealth", by=VEE).rolls == ()
     with refused("forbidden"):
         game.resist(game.prompt, skill="awareness", by=VEE)
-    result = game.resist(game.prompt, skill="awareness", luck=2, dice=[[8], [5]], by=KIT).one("contested")
+    result = game.resist(game.prompt, skill="awareness", luck=2, dice=[[5], [8]], by=KIT).one("contested")
     assert (result.total, result.against, result.won) == (14, 15, False)
 
 
@@ -154,3 +154,31 @@ def test_charismatic_leadership_works_on_one_listener(game):
     assert game.lead("vee", dice=[[4]]).all("swayed") == []
     with refused("against_the_rules", "no Charismatic Leadership"):
         game.lead("kit")
+
+
+def test_a_player_throws_their_own_die_against_a_hidden_opponent(game):
+    add(game)
+    add(game, "ghost", hidden=True)
+    game.contest("ghost", "vee", skill="stealth")
+    played = game.resist(game.prompt, skill="awareness", dice=[[5]], by=VEE)
+    assert [roll.source for roll in played.rolls[:2]] == ["table", "service"]
+
+
+def test_a_reaction_takes_no_action_and_survives_a_stun(game):
+    add(game)
+    fight(game, "vee")
+    game.set_condition("vee", "stunned")
+    assert game.check("vee", skill="endurance", reaction=True, dice=[[9]]).one("checked").made
+    assert game.scene.fighters["vee"].actions == 0
+    game.set_condition("vee", "knocked_out")
+    with refused("incapacitated", "knocked out"):
+        game.check("vee", skill="endurance", reaction=True)
+
+
+def test_the_gm_can_adjust_the_luck_and_humanity_that_the_state_shows(game):
+    add(game)
+    game.adjust("vee", figure="luck_left", to=2, reason="a lost bet")
+    game.send({"type": "adjust", "character": "vee", "figure": "humanity", "by": -25, "reason": "a bad year"})
+    assert (served(game)["luck_left"], served(game)["effective_stats"]["emp"]) == (2, 4)
+    with refused("invalid", "0 to 6"):
+        game.adjust("vee", figure="luck_left", to=7, reason="a won bet")

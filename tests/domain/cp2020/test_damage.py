@@ -109,7 +109,8 @@ def test_the_cap_comes_after_btm(game):
     [
         ("buckshot", False, 14, 4),
         ("armor_piercing", False, 30, 12),
-        ("armor_piercing", True, 7, 1),
+        ("armor_piercing", True, 9, 1),
+        ("armor_piercing", True, 7, 0),
         ("piercing", True, 10, 4),
         ("blade", False, 14, 2),
         ("mono", False, 10, 6),

@@ -178,3 +178,29 @@ def test_mono_doubles_on_a_natural_10(game, make, face, total):
     add(game, body=8, melee_weapons=blade(make))
     plated(game)
     assert damage(game.strike("vee", "mark", weapon="blade", defense={}, dice=[[face], [2], TORSO, [3, 4]])) == total
+
+
+def test_an_attacker_who_loses_the_weapon_meanwhile_does_nothing_either(game):
+    add(game, melee_weapons=blade())
+    add(game, "kit")
+    game.strike("vee", "kit", weapon="blade")
+    game.take_gear("vee", "blade")
+    assert game.defend(game.prompt, dice=[], by=KIT).one("blow_struck").outcome == "called_off"
+
+
+def test_a_player_throws_their_own_dodge_against_a_hidden_attacker(game):
+    add(game, "ghost", hidden=True)
+    add(game)
+    game.strike("ghost", "vee")
+    played = game.defend(game.prompt, dice=[[20]], by=VEE)
+    assert (played.rolls[0].label, played.rolls[0].source) == ("dodge:vee", "table")
+    assert "Ghost" not in played.told(VEE)
+
+
+def test_a_throws_save_waits_with_its_wounds_for_a_victim_who_asks(game):
+    add(game)
+    add(game, "kit")
+    game.plan_luck("kit", {"ask": True})
+    game.strike("vee", "kit", move="throw", defense={}, dice=[*HITS, TORSO, [6]])
+    taken = game.take_wounds(game.prompt, luck=3, dice=[SAVED], by=KIT)
+    assert (game.sheet("kit").wounds, taken.working("stun save")) == (1, {"BODY": 6, "thrown": -2})

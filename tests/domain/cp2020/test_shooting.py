@@ -320,3 +320,13 @@ def test_a_jury_rigged_beam_quadruples_and_risks_its_crystals(game, luck, face, 
     shot = shoot(game, "laser", power="quadruple", crystal_luck=luck, still=True, dice=[[9], TORSO, [3, 4], [face]])
     (laser,) = game.sheet("vee").guns
     assert (shot.one("hit_landed").damage, laser.loaded, laser.broken) == (28, 0, broken)
+
+
+def test_a_shield_cannot_walk_off_until_its_holder_dies(game):
+    add(game)
+    add(game, "kit")
+    game.take_shield("vee", "kit", dice=[[6], [5]])
+    with refused("incapacitated", "cannot move"):
+        game.move("kit")
+    game.save("vee", "death", dice=[[10]])
+    assert game.move("kit").one("moved").metres == 6

@@ -9,6 +9,7 @@ from shadowlog_domain.cp2020.checks.luck import require_luck
 from shadowlog_domain.cp2020.checks.rolling import Result, attempt, roll_check
 from shadowlog_domain.cp2020.combat.actions import take_action
 from shadowlog_domain.cp2020.harm.conditions import able, require_able
+from shadowlog_domain.cp2020.harm.saves import insensible
 from shadowlog_domain.cp2020.scene import Difficulty, Scene, SheetEvent, require_another
 from shadowlog_domain.cp2020.sheet.effective import stat_terms
 from shadowlog_domain.cp2020.sheet.gear import Quality
@@ -109,27 +110,29 @@ class Trying(Command[Scene], kw_only=True):
     def approach(self) -> Approach:
         return Approach(**{name: getattr(self, name) for name in Approach.__struct_fields__})
 
-    def begin(self, table: Table[Scene], character: str) -> list[Term]:
-        """Noticing things takes no action, and even the surprised may try."""
+    def begin(self, table: Table[Scene], character: str, *, reaction: bool = False) -> list[Term]:
+        """A reaction takes no action, and even the stunned and the surprised have one. Noticing is always one."""
         punk = table.actor(character)
-        noticing = self.skill == "awareness"
-        if not (noticing and punk.disabled() == "surprised"):
+        reaction = reaction or self.skill == "awareness"
+        if not reaction or insensible(punk):
             require_able(punk)
-        return [*self.approach().terms(table.scene, punk), *(() if noticing else take_action(table, punk))]
+        return [*self.approach().terms(table.scene, punk), *(() if reaction else take_action(table, punk))]
 
 
 class Check(Trying, tag="cp2020.check", kw_only=True):
     """Roll stat + skill + 1d10 to meet a difficulty, with +2 for each point of Luck.
 
     A 10 is rolled again and added. A 1 is a critical failure unless LUCK + 1d10 makes 12. Awareness takes lighting
-    and Combat Sense, and Wardrobe and Style the clothes' quality. In a fight any check but Awareness is an action.
+    and Combat Sense, and Wardrobe and Style the clothes' quality. In a fight a check is an action,
+    unless it is Awareness or some other `reaction`.
     """
 
     character: CharacterId
     difficulty: Difficulty | Grade = "average"
+    reaction: bool = False
 
     def play(self, table: Table[Scene]) -> None:
-        terms = self.begin(table, self.character)
+        terms = self.begin(table, self.character, reaction=self.reaction)
         result = attempt(table, self.character, self.approach().what, terms, number_of(self.difficulty), self.luck)
         _mishap(table, self.character, result)
 
@@ -185,11 +188,12 @@ class Challenge(Prompt, tag="cp2020.challenge"):
 
     def settle(self, table: Table[Scene], against: Approach) -> None:
         terms = against.terms(table.scene, table.scene.punk(self.opponent))
-        ours = roll_check(table, self.character, self.what, self.terms, self.luck)
+        # The side that answers rolls first, since the other may be hidden and roll in secret.
         theirs = roll_check(table, self.opponent, against.what, terms, against.luck)
-        table.emit(Contested(self.character, self.opponent, self.what, ours.total, theirs.total, ours.beats(theirs)))
-        _mishap(table, self.character, ours)
         _mishap(table, self.opponent, theirs)
+        ours = roll_check(table, self.character, self.what, self.terms, self.luck)
+        _mishap(table, self.character, ours)
+        table.emit(Contested(self.character, self.opponent, self.what, ours.total, theirs.total, ours.beats(theirs)))
 
 
 class Resist(Trying, tag="cp2020.resist", kw_only=True):

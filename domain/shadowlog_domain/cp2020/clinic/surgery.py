@@ -13,7 +13,7 @@ from shadowlog_domain.cp2020.harm.wounds import Marking, mark
 from shadowlog_domain.cp2020.scene import Scene, SheetEvent, require_another
 from shadowlog_domain.cp2020.sheet.anatomy import ORGANS, InjuryKind, Location
 from shadowlog_domain.cp2020.sheet.currency import centimes_of
-from shadowlog_domain.cp2020.sheet.effective import humanity, skill_terms
+from shadowlog_domain.cp2020.sheet.effective import skill_terms
 from shadowlog_domain.cp2020.sheet.gear import Armor, Livre, Tier, Ware
 from shadowlog_domain.cp2020.sheet.punk import MOST_TALLY, Punk
 from shadowlog_domain.cp2020.sheet.stats import LuckPoints
@@ -89,7 +89,7 @@ def lose_humanity(table: Table[Scene], character: str, notation: str) -> None:
     points = table.roll_formula("humanity_loss", parse(notation), by=before, seen_by="owner")
     if points > 0:
         table.emit(HumanityLost(character, points))
-        if 0 < humanity(before) <= points:
+        if 0 < before.humanity_left <= points:
             table.emit(WentCyberpsycho(character))
 
 

@@ -95,12 +95,13 @@ class _Gait(NamedTuple):
 _GAITS: dict[Pace, _Gait] = {"walk": _Gait(1, 0), "run": _Gait(2, 1), "sprint": _Gait(3, 3)}
 
 
-def can_move(punk: Punk) -> bool:
-    return not punk.disabled() and "restrained" not in punk.conditions and effective(punk, "ma") > 0
+def can_move(scene: Scene, punk: Punk) -> bool:
+    held = "restrained" in punk.conditions or punk.id in scene.shields.values()
+    return not held and not punk.disabled() and effective(punk, "ma") > 0
 
 
-def _require_mobile(punk: Punk) -> None:
-    if not can_move(punk):
+def _require_mobile(scene: Scene, punk: Punk) -> None:
+    if not can_move(scene, punk):
         raise Refusal("incapacitated", f"{punk.name} cannot move.", field="character")
 
 
@@ -114,7 +115,7 @@ class Move(Command[Scene], tag="cp2020.move"):
 
     def play(self, table: Table[Scene]) -> None:
         punk = able(table, self.character)
-        _require_mobile(punk)
+        _require_mobile(table.scene, punk)
         if (fighter := table.scene.fighters.get(punk.id)) and fighter.pace:
             raise Refusal("against_the_rules", f"{punk.name} has moved in this round already.", field="pace")
         gait = _GAITS[self.pace]
@@ -150,6 +151,6 @@ class StandUp(Command[Scene], tag="cp2020.stand_up"):
         punk = able(table, self.character)
         if "prone" not in punk.conditions:
             raise Refusal("invalid", f"{punk.name} is standing already.", field="character")
-        _require_mobile(punk)
+        _require_mobile(table.scene, punk)
         take_action(table, punk)
         relieve(table, punk.id, "prone")

@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+from msgspec.structs import replace
+
 from shadowlog_domain.cp2020.checks.lighting import sight_terms
 from shadowlog_domain.cp2020.checks.luck import require_luck
 from shadowlog_domain.cp2020.checks.rolling import Result, attempt, roll_check
@@ -18,7 +20,7 @@ from shadowlog_domain.cp2020.combat.fumbles import melee_fumble, opening_for, op
 from shadowlog_domain.cp2020.combat.holding import WeaponBroken
 from shadowlog_domain.cp2020.harm.hits import land, locate, roll_damage
 from shadowlog_domain.cp2020.harm.reprieve import suffer_or_ask
-from shadowlog_domain.cp2020.harm.saves import knock_down, stun_save
+from shadowlog_domain.cp2020.harm.saves import knock_down
 from shadowlog_domain.cp2020.harm.wounds import suffer
 from shadowlog_domain.cp2020.scene import Scene
 from shadowlog_domain.cp2020.sheet.anatomy import Aim, Location, called_shot
@@ -33,7 +35,6 @@ Guard = Literal["dodge", "parry", "none"]
 Outcome = Literal["hit", "cheap_shot", "dodged", "parried", "fumbled", "called_off"]
 
 _UNARMED: dict[Manoeuvre, str] = {"strike": "1d6/2", "kick": "1d6", "throw": "1d6"}
-_CALLED_CHEAP_SHOT = 15
 
 
 class Defense(Value, kw_only=True):
@@ -66,6 +67,15 @@ class Swing(Prompt, tag="cp2020.swing", kw_only=True):
     def means(self) -> str:
         return f"the {self.weapon}" if self.weapon else f"a {self.move}"
 
+    def lapsed(self, scene: Scene) -> bool:
+        """Whether the attacker has fallen, or lost the weapon, while the defender was choosing."""
+        attacker = scene.punk(self.character)
+        try:
+            wielded(scene, attacker, self.weapon)
+        except Refusal:
+            return True
+        return bool(attacker.disabled())
+
     def unopposed(self, scene: Scene) -> bool:
         """A cheap shot hits by itself, and so does an attack on someone whom a fumble left wide open."""
         opening = opening_for(scene, self.character, self.target)
@@ -86,33 +96,31 @@ class Exchange:
             raise Refusal("incapacitated", f"{self.defender.name} has no arm to parry with.", field="how")
 
     def play_out(self) -> None:
-        table, swing = self.table, self.swing
-        if self.attacker.disabled():
-            self._tell("called_off")
-            return
-        unopposed = swing.unopposed(table.scene)
-        opening = use_opening(table, swing.character, swing.target)
-        skill = fighting_terms(self.attacker, self.weapon, swing.skill)
+        unopposed = self.swing.unopposed(self.table.scene)
+        opening = use_opening(self.table, self.swing.character, self.swing.target)
+        skill = fighting_terms(self.attacker, self.weapon, self.swing.skill)
         if unopposed:
-            self._tell("cheap_shot" if self.defender.disabled() else "hit")
-            placed = (
-                swing.called
-                and attempt(table, swing.character, "called shot", skill, _CALLED_CHEAP_SHOT, swing.luck).made
-            )
-            self._connect(swing.called if placed else None)
-            return
-        more = (
-            *swing.terms,
-            called_shot(swing.called),
-            opening_term(opening),
-            *sight_terms(table.scene, self.attacker),
-        )
-        attack = roll_check(table, swing.character, "attack", (*skill, *more), swing.luck)
+            self._free_hit(skill)
+        else:
+            self._contest([*skill, opening_term(opening)])
+
+    def _free_hit(self, skill: list[Term]) -> None:
+        swing = self.swing
+        self._tell("cheap_shot" if self.defender.disabled() else "hit")
+        placed = swing.called and attempt(self.table, swing.character, "called shot", skill, 15, swing.luck).made
+        self._connect(swing.called if placed else None)
+
+    def _contest(self, skill: list[Term]) -> None:
+        table, swing = self.table, self.swing
+        # A hidden attacker rolls in secret, after which the defender could no longer throw their own die.
+        defence = self._defend() if self.attacker.hidden else None
+        terms = (*skill, *swing.terms, called_shot(swing.called), *sight_terms(table.scene, self.attacker))
+        attack = roll_check(table, swing.character, "attack", terms, swing.luck)
         self.critical = attack.critical
         if attack.fumbled:
             self._fumble(attack)
             return
-        defence = self._defend()
+        defence = defence or self._defend()
         if defence is None or attack.beats(defence):
             self._tell("hit", attack, defence)
             self._connect(swing.called)
@@ -162,16 +170,16 @@ class Exchange:
         if self.swing.at:
             for thrown in (victim, table.scene.punk(self.swing.at)):
                 location = locate(table, thrown)
-                _throw(table, thrown, location, roll_damage(table, self.attacker, "1d6/2"))
+                _throw(table, thrown, location, roll_damage(table, self.attacker, "1d6/2"), save=0)
             knock_down(table, victim.id)
             return
         location = locate(table, victim, aim)
         damage = self._damage(maximum=bool(victim.disabled()) or "prone" in victim.conditions)
         if self.swing.move == "throw":
-            _throw(table, victim, location, damage, Term("thrown", -2))
+            _throw(table, victim, location, damage, save=-2)
             knock_down(table, victim.id)
         else:
-            suffer_or_ask(table, victim.id, [land(table, victim.id, location, damage, kind_of(self.weapon))], None)
+            suffer_or_ask(table, victim.id, [land(table, victim.id, location, damage, kind_of(self.weapon))])
 
     def _meet_block(self) -> None:
         table, block, blade = self.table, self.block, self.weapon
@@ -200,10 +208,8 @@ class Exchange:
         return any(now.name == weapon.name and now.broken for now in self.table.scene.punk(punk.id).weapons)
 
 
-def _throw(table: Table[Scene], victim: Punk, location: Location, damage: int, *more: Term) -> None:
-    """Being thrown calls for a stun save even if it does no harm."""
-    if not suffer(table, victim.id, [land(table, victim.id, location, damage, "blunt")], None, *more):
-        stun_save(table, victim.id, victim.luck_plan, *more)
+def _throw(table: Table[Scene], victim: Punk, location: Location, damage: int, save: int) -> None:
+    suffer_or_ask(table, victim.id, [replace(land(table, victim.id, location, damage, "blunt"), thrown=save)])
 
 
 class BlowStruck(Event[Scene], tag="cp2020.blow_struck"):

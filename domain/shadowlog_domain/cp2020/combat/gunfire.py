@@ -131,7 +131,10 @@ class Suppress(Firing, tag="cp2020.suppress", kw_only=True):
         volley = Volley(punk, gun, {}, self.range)
         for target in map(table.scene.punk, self.targets):
             terms, luck = skill_terms(target, "athletics"), target.luck_plan.dodge
-            if not (can_move(target) and attempt(table, target.id, "dive for cover", terms, difficulty, luck).made):
+            if not (
+                can_move(table.scene, target)
+                and attempt(table, target.id, "dive for cover", terms, difficulty, luck).made
+            ):
                 hits = min(left, table.roll("hits", d6(), by=target, seen_by="table")[0])
                 left -= hits
                 for _ in range(hits):

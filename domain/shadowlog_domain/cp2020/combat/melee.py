@@ -7,7 +7,7 @@ from shadowlog_domain.cp2020.checks.rolling import roll_check
 from shadowlog_domain.cp2020.checks.skills import Contested
 from shadowlog_domain.cp2020.combat.actions import can_move, take_action
 from shadowlog_domain.cp2020.combat.blades import fighting_terms, wielded
-from shadowlog_domain.cp2020.combat.exchange import Defense, Exchange, Guard, Manoeuvre, Swing
+from shadowlog_domain.cp2020.combat.exchange import BlowStruck, Defense, Exchange, Guard, Manoeuvre, Swing
 from shadowlog_domain.cp2020.combat.holding import ShieldReleased
 from shadowlog_domain.cp2020.harm.conditions import able
 from shadowlog_domain.cp2020.scene import Scene, require_another
@@ -93,7 +93,11 @@ class Defend(Command[Scene], tag="cp2020.defend"):
 
     def play(self, table: Table[Scene]) -> None:
         defense = Defense(how=self.how, weapon=self.weapon, skill=self.skill, counter=self.counter, luck=self.luck)
-        Exchange(table, answer(table, self.prompt, Swing), defense).play_out()
+        swing = answer(table, self.prompt, Swing)
+        if swing.lapsed(table.scene):
+            table.emit(BlowStruck(swing.character, swing.target, swing.means, "called_off", None, None))
+        else:
+            Exchange(table, swing, defense).play_out()
 
 
 class TakeShield(Command[Scene], tag="cp2020.take_shield"):
@@ -117,7 +121,7 @@ class TakeShield(Command[Scene], tag="cp2020.take_shield"):
         if not {punk.id, shield.id}.isdisjoint((*held, *held.values())):
             raise Refusal("against_the_rules", "One of the two is holding or being held already.", field="shield")
         terms = (*fighting_terms(punk, None, None), *take_action(table, punk))
-        if can_move(shield):
+        if can_move(table.scene, shield):
             grab = roll_check(table, punk.id, "grab", terms, self.luck)
             dodge = roll_check(table, shield.id, "dodge", dodge_terms(shield), shield.luck_plan.dodge)
             table.emit(Contested(punk.id, shield.id, "grab", grab.total, dodge.total, grab.beats(dodge)))

@@ -167,7 +167,7 @@ class Shoot(Firing, tag="cp2020.shoot", kw_only=True):
         """The number that the shot is up against, and whether it is a dodge, which wins a tie."""
         options, target = table.scene.options, table.scene.punk(self.target)
         distance = Term(f"{spaced(band)} range", getattr(options.range_modifiers, band))
-        if self.still or self.difficulty is not None or not can_move(target):
+        if self.still or self.difficulty is not None or not can_move(table.scene, target):
             base = options.still_target_difficulty if self.difficulty is None else self.difficulty
             return reckon(table, None, "difficulty", (Term("still target", base), distance), seen_by="table"), False
         luck = (self.target_luck or target.luck_plan).dodge

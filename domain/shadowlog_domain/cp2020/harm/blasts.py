@@ -1,17 +1,13 @@
 """Explosions, which hit the whole body at once."""
 
-from collections import Counter
 from typing import Annotated
 
 from msgspec import Meta
 
-from shadowlog_domain.cp2020.checks.luck import spend_luck
 from shadowlog_domain.cp2020.checks.rolling import attempt
 from shadowlog_domain.cp2020.harm.conditions import afflict
-from shadowlog_domain.cp2020.harm.hits import facing, locate, roll_damage, wear_down
-from shadowlog_domain.cp2020.harm.injuries import injure
-from shadowlog_domain.cp2020.harm.saves import mortal_save, stun_save
-from shadowlog_domain.cp2020.harm.wounds import Wounded, after_btm, luck_can_save, mark
+from shadowlog_domain.cp2020.harm.hits import Blow, facing, roll_damage, wear_down
+from shadowlog_domain.cp2020.harm.reprieve import suffer_or_ask
 from shadowlog_domain.cp2020.scene import ROUND, Scene, SheetEvent, require_each_once
 from shadowlog_domain.cp2020.sheet.anatomy import PARTS, ZONES
 from shadowlog_domain.cp2020.sheet.effective import stat_terms
@@ -22,35 +18,16 @@ from shadowlog_domain.kit import CharacterId, Command, Event, Names, Notation, T
 Metres = Annotated[int, Meta(ge=0, le=200_000)]
 
 
-def blast(table: Table[Scene], character: str, damage: int, plan: LuckPlan | None = None) -> None:
-    """Meets the average armour. What is left after BTM is half real and half stun, an odd point being real."""
-    punk = table.scene.punk(character)
-    plan = plan or punk.luck_plan
-    sp = sum(zone_sp(punk.armor, zone, facing("explosive")) for zone in ZONES) // len(ZONES)
-    past = max(0, damage - sp)
-    table.emit(BlastLanded(character, damage, through=past > 0))
-    for piece in punk.armor:
+def blast(table: Table[Scene], character: str, damage: int) -> Blow:
+    """Takes off the average of the six zones' armour, and wears all of it down."""
+    armor = table.scene.punk(character).armor
+    sp = sum(zone_sp(armor, zone, facing("explosive")) for zone in ZONES) // len(ZONES)
+    table.emit(BlastLanded(character, damage, through=damage > sp))
+    for piece in armor:
         covered = {part.zone for location, part in PARTS.items() if layers_at((piece,), location)}
         loss = damage // 4 if piece.hard else 2 * (damage > 0)
         wear_down(table, character, piece, (zone for zone in ZONES if zone in covered), loss)
-    luck = spend_luck(table, character, min(plan.wounds, luck_can_save(punk, past)), "wounds")
-    btm = Term("BTM", after_btm(punk, past - luck) - (past - luck))
-    terms = (Term("damage", damage), Term(f"average SP {sp}", past - damage), Term("Luck", -luck), btm)
-    if total := reckon(table, punk, "wound", terms):
-        real = total - total // 2
-        mark(table, Wounded(character, real, stun_boxes=total // 2))
-        destroyed = _maim(table, character, real // 4)
-        stun_save(table, character, plan)
-        mortal_save(table, character, plan, destroyed=destroyed)
-
-
-def _maim(table: Table[Scene], character: str, rolls: int) -> bool:
-    """A location rolled once is crippled, and twice destroyed. Says whether any was."""
-    punk = table.scene.punk(character)
-    struck = Counter(locate(table, punk) for _ in range(0 if punk.dead else rolls))
-    for location, times in struck.items():
-        injure(table, character, location, "crippled" if times == 1 else "destroyed")
-    return any(times > 1 for times in struck.values())
+    return Blow(None, "explosive", (Term("damage", damage), Term(f"average SP {sp}", -min(sp, damage))))
 
 
 class BlastLanded(SheetEvent, tag="cp2020.blast_landed"):
@@ -97,7 +74,7 @@ class Explode(Command[Scene], tag="cp2020.explode"):
         for near in self.caught:
             distance = near.distance_m * (2 if self.tamped else 1)
             if distance <= self.radius_m:
-                blast(table, near.character, damage, near.luck)
+                suffer_or_ask(table, near.character, [blast(table, near.character, damage)], near.luck)
             if distance <= 2 * self.radius_m:
                 self._deafen(table, table.scene.punk(near.character), inside=distance <= self.radius_m)
 

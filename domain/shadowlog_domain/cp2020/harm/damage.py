@@ -29,9 +29,7 @@ class Damage(Command[Scene], tag="cp2020.damage"):
     def play(self, table: Table[Scene]) -> None:
         victim = table.target(self.character)
         parse(str(self.amount), field="amount")
-        if self.kind == "explosive":
-            blast(table, victim.id, roll_damage(table, victim, str(self.amount)), self.luck)
-            return
-        location = locate(table, victim, self.location)
+        location = None if self.kind == "explosive" else locate(table, victim, self.location)
         damage = roll_damage(table, victim, str(self.amount))
-        suffer(table, victim.id, [land(table, victim.id, location, damage, self.kind)], self.luck)
+        blow = land(table, victim.id, location, damage, self.kind) if location else blast(table, victim.id, damage)
+        suffer(table, victim.id, [blow], self.luck)

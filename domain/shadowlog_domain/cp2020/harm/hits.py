@@ -80,9 +80,12 @@ def facing(kind: Kind) -> Facing:
 class Blow(Value):
     """A hit that has been through armour and multipliers, and has yet to meet Luck and BTM."""
 
-    location: Location
+    location: Location | None
+    """A blast has none."""
     kind: Kind
     terms: tuple[Term, ...]
+    thrown: int | None = None
+    """For a throw, the modifier to the stun save that it calls for even if it does no harm."""
 
     @property
     def points(self) -> int:
@@ -102,8 +105,6 @@ def land(
     reached = max(0, damage - cover.value)
     past = max(0, reached - sp)
     spread = int(past * bite.through)
-    if past:
-        spread = max(1, spread)
     terms = (
         Term("damage", damage),
         Term(cover.source, reached - damage),
@@ -111,7 +112,7 @@ def land(
         Term(spaced(kind), spread - past),
         Term(spaced(location), spread * part.percent // 100 - spread),
     )
-    table.emit(HitLanded(character, location, damage, kind, through=past > 0))
+    table.emit(HitLanded(character, location, damage, kind, through=spread > 0))
     staged = int(table.scene.options.staged_penetration and past > 0 and not bite.soft_loss)
     if reached:
         for piece in layers_at(armor, location):

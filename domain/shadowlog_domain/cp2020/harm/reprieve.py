@@ -12,13 +12,13 @@ from shadowlog_domain.cp2020.sheet.stats import LuckPoints
 from shadowlog_domain.kit import CharacterId, Command, Names, Prompt, PromptId, Table, answer, ask, listing, spaced
 
 
-def suffer_or_ask(table: Table[Scene], character: str, blows: Sequence[Blow], plan: LuckPlan | None) -> None:
+def suffer_or_ask(table: Table[Scene], character: str, blows: Sequence[Blow], plan: LuckPlan | None = None) -> None:
     """Lets a victim who asked for it see the damage before choosing what Luck to spend."""
     punk = table.scene.punk(character)
     busy = any(character in prompt.blocks for prompt in table.scene.prompts.values())
-    avoidable = sum(luck_can_save(punk, blow.points) for blow in blows)
+    avoidable = sum(luck_can_save(punk, blow) for blow in blows)
     if (plan or punk.luck_plan).ask and punk.luck and avoidable and not busy:
-        damage = tuple(after_btm(punk, blow.points, blunt=blow.kind == "blunt") for blow in blows)
+        damage = tuple(after_btm(punk, blow) for blow in blows)
         table.emit(WoundsForeseen(character, tuple(blow.location for blow in blows), damage))
         ask(table, character, Wounding(character, tuple(blows)), answers=(TakeWounds,))
     else:
@@ -28,12 +28,13 @@ def suffer_or_ask(table: Table[Scene], character: str, blows: Sequence[Blow], pl
 class WoundsForeseen(SheetEvent, tag="cp2020.wounds_foreseen"):
     seen_by = "owner"
 
-    locations: tuple[Location, ...]
+    locations: tuple[Location | None, ...]
     damage: tuple[int, ...]
 
     def told(self, name: str) -> str:
-        hits = zip(self.damage, self.locations, strict=True)
-        return f"After BTM, {name} stands to take {listing(f'{points} to the {spaced(at)}' for points, at in hits)}."
+        places = (f"to the {spaced(location)}" if location else "from the blast" for location in self.locations)
+        hits = (f"{points} {place}" for points, place in zip(self.damage, places, strict=True))
+        return f"After BTM, {name} stands to take {listing(hits)}."
 
 
 class Wounding(Prompt, tag="cp2020.wounding"):

@@ -13,7 +13,7 @@ from shadowlog_domain.cp2020.sheet.anatomy import LIGHT, MORTAL
 from shadowlog_domain.cp2020.sheet.effective import total_of
 from shadowlog_domain.cp2020.sheet.punk import Condition, LuckPlan, Punk
 from shadowlog_domain.cp2020.sheet.stats import LuckPoints, Modifier
-from shadowlog_domain.kit import CharacterId, Command, Refusal, Table, Term, d10, reckon
+from shadowlog_domain.kit import CharacterId, Command, Refusal, Table, Term, d10, dropping, reckon
 
 Save = Literal["stun", "death"]
 
@@ -119,8 +119,9 @@ class Died(SheetEvent, tag="cp2020.died"):
 
     cause: str
 
-    def change(self, punk: Punk, now: int) -> Punk:
-        return replace(punk, dead=True, timers={})
+    def apply(self, scene: Scene) -> Scene:
+        corpse = replace(scene.punk(self.character), dead=True, timers={})
+        return replace(scene.with_character(corpse), shields=dropping(scene.shields, self.character))
 
     def told(self, name: str) -> str:
         return f"{name} dies of {self.cause}."

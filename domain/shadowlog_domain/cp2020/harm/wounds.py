@@ -1,11 +1,12 @@
 """From what got through to the boxes marked: Luck, BTM, the cap, and then area wounds and saves."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
 from shadowlog_domain.cp2020.checks.luck import spend_luck
-from shadowlog_domain.cp2020.harm.hits import Blow
+from shadowlog_domain.cp2020.harm.hits import Blow, locate
 from shadowlog_domain.cp2020.harm.injuries import injure, severity_of
 from shadowlog_domain.cp2020.harm.saves import Died, mortal_save, stun_save
 from shadowlog_domain.cp2020.scene import Scene, SheetEvent
@@ -20,37 +21,38 @@ from shadowlog_domain.kit import (
 )
 
 
-def suffer(
-    table: Table[Scene], character: str, blows: Sequence[Blow], plan: LuckPlan | None = None, *more: Term
-) -> int:
-    """Takes the blows of one attack, and says how many boxes they marked. `more` bears on the stun saves."""
+def suffer(table: Table[Scene], character: str, blows: Sequence[Blow], plan: LuckPlan | None = None) -> None:
+    """Takes the blows of one attack, with the victim's own plan for Luck unless there is another."""
     plan = plan or table.scene.punk(character).luck_plan
-    marked = 0
     for blow, luck in zip(blows, _share_out_luck(table, character, blows, plan.wounds), strict=True):
         punk = table.scene.punk(character)
-        damage = after_btm(punk, blow.points - luck, blunt=blow.kind == "blunt")
-        boxes = min(damage, PARTS[blow.location].most)
+        damage = after_btm(punk, blow, luck)
+        boxes = min(damage, PARTS[blow.location].most) if blow.location else damage
         terms = (Term("Luck", -luck), Term("BTM", damage - (blow.points - luck)), Term("cap", boxes - damage))
-        marked += reckon(table, punk, "wound", (*blow.terms, *terms))
-        if boxes:
-            beam = Term("beam laser", -2 if blow.kind == "beam_laser" else 0)
-            wound(table, character, blow.location, damage, plan, beam, *more)
-    return marked
+        reckon(table, punk, "wound", (*blow.terms, *terms))
+        shock = (Term("beam laser", -2 if blow.kind == "beam_laser" else 0), Term("thrown", blow.thrown or 0))
+        if damage and blow.location:
+            wound(table, character, blow.location, damage, plan, *shock)
+        elif damage:
+            _blast_wound(table, character, damage, plan)
+        elif blow.thrown is not None:
+            stun_save(table, character, plan, *shock)
 
 
-def after_btm(punk: Punk, points: int, *, blunt: bool = False) -> int:
+def after_btm(punk: Punk, blow: Blow, luck: int = 0) -> int:
     """Only a blunt hit can be shrugged off altogether."""
-    return max(points - btm_of(punk.stats.body), 0 if blunt else min(points, 1))
+    points = blow.points - luck
+    return max(points - btm_of(punk.stats.body), 0 if blow.kind == "blunt" else min(points, 1))
 
 
-def luck_can_save(punk: Punk, points: int) -> int:
+def luck_can_save(punk: Punk, blow: Blow) -> int:
     """Luck never takes the last point of a wound."""
-    return 0 if punk.dead else max(0, after_btm(punk, points) - 1)
+    return 0 if punk.dead else max(0, after_btm(punk, blow) - 1)
 
 
 def _share_out_luck(table: Table[Scene], character: str, blows: Sequence[Blow], most: int) -> list[int]:
     """Each point comes off whichever blow is then the worst."""
-    left = [luck_can_save(table.scene.punk(character), blow.points) for blow in blows]
+    left = [luck_can_save(table.scene.punk(character), blow) for blow in blows]
     shares = [0] * len(blows)
     for _ in range(spend_luck(table, character, min(most, sum(left)), "wounds")):
         worst = left.index(max(left))
@@ -68,6 +70,18 @@ def wound(table: Table[Scene], character: str, location: Location, damage: int, 
     if not numb:
         stun_save(table, character, plan, *more)
     mortal_save(table, character, plan, destroyed=severity in ("destroyed", "severed"))
+
+
+def _blast_wound(table: Table[Scene], character: str, damage: int, plan: LuckPlan) -> None:
+    """Half is stun, and an odd point real. Each 4 real points roll a location: once cripples it, twice destroys it."""
+    real = damage - damage // 2
+    mark(table, Wounded(character, real, stun_boxes=damage // 2))
+    punk = table.scene.punk(character)
+    struck = Counter(locate(table, punk) for _ in range(0 if punk.dead else real // 4))
+    for location, times in struck.items():
+        injure(table, character, location, "crippled" if times == 1 else "destroyed")
+    stun_save(table, character, plan)
+    mortal_save(table, character, plan, destroyed=any(times > 1 for times in struck.values()))
 
 
 class Marking(SheetEvent):

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from shadowlog_domain.cp2020.sheet.anatomy import BOXES, PARTS, SERIOUS, WOUND_STATES, ZONES, Zone
 from shadowlog_domain.cp2020.sheet.currency import money
-from shadowlog_domain.cp2020.sheet.effective import contact_points, effective, humanity, initiative_dice
+from shadowlog_domain.cp2020.sheet.effective import contact_points, effective, initiative_dice
 from shadowlog_domain.cp2020.sheet.gear import Gun, MeleeWeapon
 from shadowlog_domain.cp2020.sheet.layers import WEIGHT, encumbrance, zone_sp
 from shadowlog_domain.cp2020.sheet.punk import Punk
@@ -31,16 +31,15 @@ class Sheet(Punk, kw_only=True):
 
     @classmethod
     def of(cls, punk: Punk) -> "Sheet":
-        guns = tuple(replace(gun, recoil=min(gun.base_recoil, 1000)) for gun in punk.guns)
         return cls(
-            **asdict(replace(punk, guns=guns)),
+            **asdict(punk),
             effective_stats={stat: effective(punk, stat) for stat in STATS},
             wound_state="dead" if punk.dead else WOUND_STATES[punk.level],
             btm=btm_of(punk.stats.body),
             sp={zone: zone_sp(punk.armor, zone) for zone in ZONES},
             ev=encumbrance(punk.armor),
             luck_left=punk.luck,
-            humanity=humanity(punk),
+            humanity=punk.humanity_left,
             fatigued=punk.fatigue > 0 and "adrenaline" not in punk.conditions,
             initiative_dice=initiative_dice(punk),
             contact_points=contact_points(punk),

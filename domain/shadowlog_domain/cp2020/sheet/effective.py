@@ -81,10 +81,6 @@ def strength(punk: Punk) -> int:
     return punk.boost("linear_frame") or punk.stats.body
 
 
-def humanity(punk: Punk) -> int:
-    return max(0, 10 * punk.stats.emp - punk.humanity_lost)
-
-
 def initiative_dice(punk: Punk) -> int:
     firewire = punk.boost("firewire") if "on_trig" in punk.conditions else 0
     hardwiring = max(punk.boost("kaze"), punk.boost("chasseur"), firewire)

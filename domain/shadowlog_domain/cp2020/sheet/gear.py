@@ -10,16 +10,17 @@ from shadowlog_domain.cp2020.sheet.anatomy import Zone
 from shadowlog_domain.cp2020.sheet.stats import Modifier, Skill, Stat
 from shadowlog_domain.kit import Name, Notation, Value, parse
 
+MOST_THINGS = 100
+MOST_ROUNDS = 100_000
+MOST_RECOIL = 1000
+
 Livre = Annotated[int, Meta(ge=0, le=10**9)]
-Rounds = Annotated[int, Meta(ge=0, le=100_000)]
+Rounds = Annotated[int, Meta(ge=0, le=MOST_ROUNDS)]
 StoppingPower = Annotated[int, Meta(ge=0, le=1000)]
 
 Availability = Literal["everyday", "common", "uncommon", "poor", "rare"]
 Quality = Literal["sub_average", "average", "good", "very_good", "designer", "superchic"]
 Reliability = Literal["very_reliable", "standard", "unreliable"]
-
-MOST_THINGS = 100
-MOST_ROUNDS = 100_000
 
 
 class Thing(Value, kw_only=True):
@@ -114,7 +115,7 @@ class Gun(Weapon, kw_only=True):
     automatic: bool = False
     range_m: Annotated[int, Meta(ge=1, le=100_000)] | None = None
     conceal: Conceal | None = None
-    recoil: Annotated[int, Meta(ge=0, le=1000)] | None = None
+    recoil: Annotated[int, Meta(ge=0, le=MOST_RECOIL)] | None = None
     """Overrules the figure that follows from the damage."""
     smart: bool = False
     laser_sight: bool = False
@@ -159,7 +160,18 @@ class Gun(Weapon, kw_only=True):
             return self.recoil
         kick = max(0, parse(self.damage).maximum) * (2 if self.kind in ("pistol", "shotgun") else 1)
         over = 5 if self.rolls_d10s else 6
-        return (2 * kick + over) // (2 * over)
+        return min((2 * kick + over) // (2 * over), MOST_RECOIL)
+
+    def issued(self) -> "Gun":
+        """As it goes on a sheet, with nothing left to its defaults."""
+        return replace(
+            self,
+            skill=self.fired_with,
+            range_m=self.long_range_m,
+            conceal=self.concealed_in,
+            recoil=self.base_recoil,
+            loaded=min(self.rounds_left, self.magazine),
+        )
 
     def restocked(self, load: Load, rounds: int) -> "Gun":
         left = min(max(0, self.spare.get(load, 0) + rounds), MOST_ROUNDS)

@@ -31,7 +31,7 @@ from shadowlog_domain.cp2020.sheet.gear import (
     named,
 )
 from shadowlog_domain.cp2020.sheet.stats import LuckPoints, Role, Skills, Stats
-from shadowlog_domain.kit import Character, Refusal, Value, spaced
+from shadowlog_domain.kit import Character, Figure, Refusal, Value, spaced
 
 MOST_CENTIMES = 10**14
 MOST_TALLY = 1000
@@ -45,6 +45,10 @@ _DISABLING: tuple[Condition, ...] = ("in_surgery", "knocked_out", "stunned", "st
 
 Care = Literal["first_aid", "medical_tech"]
 Process = Literal["bleeding", "death_save", "healing", "rest"]
+
+
+# Figures that are served as what is left, and stored as what is gone.
+_REMAINDERS = {"luck_left": "luck_spent", "humanity": "humanity_lost"}
 
 
 class Timer(Value):
@@ -148,6 +152,23 @@ class Punk(Character, kw_only=True):
         hurt = ("unhurt", "lightly wounded", "seriously wounded", "critically wounded", "mortally wounded")
         seen = (hurt[min(self.level, MORTAL)], self.disabled(), "prone" if "prone" in self.conditions else None)
         return ", ".join(filter(None, seen))
+
+    def figure(self, path: str) -> Figure | None:
+        if path in _REMAINDERS:
+            return self.luck if path == "luck_left" else self.humanity_left
+        return super().figure(path)
+
+    def with_figure(self, path: str, value: Figure) -> Self:
+        if path not in _REMAINDERS:
+            return super().with_figure(path, value)
+        whole = self.stats.luck if path == "luck_left" else 10 * self.stats.emp
+        if type(value) is not int or not 0 <= value <= whole:
+            raise Refusal("invalid", f"{path} must be a number from 0 to {whole}, not {value!r}.", field="to")
+        return super().with_figure(_REMAINDERS[path], whole - value)
+
+    @property
+    def humanity_left(self) -> int:
+        return max(0, 10 * self.stats.emp - self.humanity_lost)
 
     @property
     def level(self) -> int:

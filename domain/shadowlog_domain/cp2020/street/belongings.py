@@ -28,13 +28,15 @@ def fitted(punk: Punk, gear: Gear) -> Gear:
     for item in gear.items:
         if item.skill:
             stat_for(item.skill, item.stat)
+            if item.level > 10:
+                raise Refusal("invalid", f"{item.name} gives a skill, and skills go up to 10.")
         if any(effect in HARDWIRING for effect in item.effects):
             raise Refusal("against_the_rules", f"{item.name} is hardwiring, which must be implanted.")
     armor: list[Armor] = []
     for piece in gear.armor:
         room = not overdressed((*punk.armor, *armor, piece))
         armor.append(named_apart(replace(piece, worn=piece.worn and room), taken))
-    guns = tuple(named_apart(replace(gun, loaded=min(gun.rounds_left, gun.magazine)), taken) for gun in gear.guns)
+    guns = tuple(named_apart(gun.issued(), taken) for gun in gear.guns)
     return Gear(
         armor=tuple(armor),
         guns=guns,
