@@ -53,15 +53,18 @@ def number_of(difficulty: int | Grade) -> int:
 
 
 class Approach(Value, kw_only=True):
-    """What one side of a contest rolls."""
+    """What a check, or one side of a contest, is rolled with."""
 
     skill: Skill | None = None
     stat: Stat | None = None
     luck: LuckPoints = 0
     modifier: Modifier = 0
     dress: Dress = "neutral"
+    """For Wardrobe and Style: how the clothes suit the company."""
     by_ear: bool = False
+    """For Awareness: lighting does not count, and deafness does."""
     in_combat: bool = False
+    """For Awareness: add Combat Sense although no round has begun."""
 
     @property
     def what(self) -> str:
@@ -93,22 +96,8 @@ def _clothes(punk: Punk) -> int:
     return max((_QUALITY[quality] for quality in worn if quality), default=0)
 
 
-class Trying(Command[Scene], kw_only=True):
+class Trying(Command[Scene], Approach, kw_only=True):
     role = "player"
-
-    skill: Skill | None = None
-    stat: Stat | None = None
-    luck: LuckPoints = 0
-    modifier: Modifier = 0
-    dress: Dress = "neutral"
-    """For Wardrobe and Style: how the clothes suit the company."""
-    by_ear: bool = False
-    """For Awareness: lighting does not count, and deafness does."""
-    in_combat: bool = False
-    """For Awareness: add Combat Sense although no round has begun."""
-
-    def approach(self) -> Approach:
-        return Approach(**{name: getattr(self, name) for name in Approach.__struct_fields__})
 
     def begin(self, table: Table[Scene], character: str, *, reaction: bool = False) -> list[Term]:
         """A reaction takes no action, and even the stunned and the surprised have one. Noticing is always one."""
@@ -116,7 +105,7 @@ class Trying(Command[Scene], kw_only=True):
         reaction = reaction or self.skill == "awareness"
         if not reaction or insensible(punk):
             require_able(punk)
-        return [*self.approach().terms(table.scene, punk), *(() if reaction else take_action(table, punk))]
+        return [*self.terms(table.scene, punk), *(() if reaction else take_action(table, punk))]
 
 
 class Check(Trying, tag="cp2020.check", kw_only=True):
@@ -133,7 +122,7 @@ class Check(Trying, tag="cp2020.check", kw_only=True):
 
     def play(self, table: Table[Scene]) -> None:
         terms = self.begin(table, self.character, reaction=self.reaction)
-        result = attempt(table, self.character, self.approach().what, terms, number_of(self.difficulty), self.luck)
+        result = attempt(table, self.character, self.what, terms, number_of(self.difficulty), self.luck)
         _mishap(table, self.character, result)
 
 
@@ -168,7 +157,7 @@ class Contest(Trying, tag="cp2020.contest", kw_only=True):
     def play(self, table: Table[Scene]) -> None:
         terms = self.begin(table, self.character)
         require_another(table.opponent(self.opponent, "opponent"), self.character, "opponent")
-        challenge = Challenge(self.character, self.opponent, self.approach().what, tuple(terms), self.luck)
+        challenge = Challenge(self.character, self.opponent, self.what, tuple(terms), self.luck)
         if self.against:
             table.require_gm("choose for the opponent", "against")
             challenge.settle(table, self.against)
@@ -202,7 +191,7 @@ class Resist(Trying, tag="cp2020.resist", kw_only=True):
     prompt: PromptId
 
     def play(self, table: Table[Scene]) -> None:
-        answer(table, self.prompt, Challenge).settle(table, self.approach())
+        answer(table, self.prompt, Challenge).settle(table, self)
 
 
 class Contested(Event[Scene], tag="cp2020.contested"):

@@ -7,7 +7,7 @@ from shadowlog_domain.cp2020.checks.rolling import roll_check
 from shadowlog_domain.cp2020.checks.skills import Contested
 from shadowlog_domain.cp2020.combat.actions import can_move, take_action
 from shadowlog_domain.cp2020.combat.blades import fighting_terms, wielded
-from shadowlog_domain.cp2020.combat.exchange import BlowStruck, Defense, Exchange, Guard, Manoeuvre, Swing
+from shadowlog_domain.cp2020.combat.exchange import BlowStruck, Defense, Exchange, Manoeuvre, Swing
 from shadowlog_domain.cp2020.combat.holding import ShieldReleased
 from shadowlog_domain.cp2020.harm.conditions import able
 from shadowlog_domain.cp2020.scene import Scene, require_another
@@ -75,7 +75,7 @@ class Strike(Command[Scene], tag="cp2020.strike"):
             table.opponent(self.at, "at")
 
 
-class Defend(Command[Scene], tag="cp2020.defend"):
+class Defend(Command[Scene], Defense, tag="cp2020.defend", kw_only=True):
     """Dodge a melee attack, or parry it at -3, and roll both sides. The defender wins a tie.
 
     A parry earns a free counterattack at -3. A blade cuts the fist that it blocks, a weapon that blocks another may
@@ -85,19 +85,13 @@ class Defend(Command[Scene], tag="cp2020.defend"):
     role = "player"
 
     prompt: PromptId
-    how: Guard = "dodge"
-    weapon: Name | None = None
-    skill: Skill | None = None
-    counter: bool = True
-    luck: LuckPoints = 0
 
     def play(self, table: Table[Scene]) -> None:
-        defense = Defense(how=self.how, weapon=self.weapon, skill=self.skill, counter=self.counter, luck=self.luck)
         swing = answer(table, self.prompt, Swing)
         if swing.lapsed(table.scene):
             table.emit(BlowStruck(swing.character, swing.target, swing.means, "called_off", None, None))
         else:
-            Exchange(table, swing, defense).play_out()
+            Exchange(table, swing, self).play_out()
 
 
 class TakeShield(Command[Scene], tag="cp2020.take_shield"):
