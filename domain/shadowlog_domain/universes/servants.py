@@ -20,7 +20,7 @@ def all_at(rating: int) -> Attributes:
 
 
 def servant_of(table: Table[Scene], master: Runner, id: str, field: str) -> Runner:
-    servant = table.target(id, field)
+    servant = table.opponent(id, field)
     if servant.master != master.id:
         raise Refusal("against_the_rules", f"{servant.name} does not serve {master.name}.", field=field)
     return servant

@@ -14,6 +14,8 @@ from shadowlog_domain.universes.state.runner import Runner
 from shadowlog_domain.universes.state.scene import Scene
 from shadowlog_domain.universes.state.traits import Wound
 
+MOST_WOUNDS = 50
+
 
 class Damage(Command[Scene], tag="universes.damage"):
     """Deal damage, less armour and half the character's Physical.
@@ -88,7 +90,8 @@ class WoundTaken(SheetEvent, tag="universes.wound_taken"):
 
     def change(self, runner: Runner, scene: Scene) -> Runner:
         if self.wound:
-            hit = replace(runner, wounds=(*runner.wounds, Wound(self.wound, min(self.boxes, runner.physical_monitor))))
+            wound = Wound(self.wound, min(self.boxes, runner.physical_monitor))
+            hit = replace(runner, wounds=(*_with_room(runner.wounds), wound))
         else:
             hit = replace(runner, stun=max(runner.stun, min(runner.stun + self.boxes, runner.stun_monitor)))
         lots = hit.lots
@@ -98,6 +101,14 @@ class WoundTaken(SheetEvent, tag="universes.wound_taken"):
 
     def tell(self, names: Names) -> str:
         return f"{names[self.character]} takes {count_of(self.boxes, 'box', 'boxes')} of {self.kind} damage."
+
+
+def _with_room(wounds: tuple[Wound, ...]) -> tuple[Wound, ...]:
+    """Damage is never refused, so a full list forgets its slightest wound."""
+    if len(wounds) < MOST_WOUNDS:
+        return wounds
+    slightest = min(wounds, key=lambda wound: wound.boxes)
+    return tuple(wound for wound in wounds if wound is not slightest)
 
 
 class Felled(SheetEvent, tag="universes.felled"):

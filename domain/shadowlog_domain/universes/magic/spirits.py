@@ -75,8 +75,7 @@ class Summon(Attempt, tag="universes.summon"):
             forbid(runner, "no_summoning", "summoning")
         id = new_servant_id(table, self.id, self.kind)
         trial = self.begin(table, Task(art.summon))
-        if not self.edge:
-            require_score(table.scene, trial, needed, "force")
+        require_score(table.scene, trial, needed, "force")
         result = resolve(table, trial, Term("Force", self.force), Term("services after the first", self.services - 1))
         if result.success:
             introduce(table, self._sheet(id, runner))

@@ -243,8 +243,7 @@ class SetInterface(Command[Scene], tag="universes.set_interface"):
         unequipped = not (runner.deck or runner.attribute("resonance"))
         if self.interface == "hot_sim" and table.scene.options.hot_sim_needs_deck and unequipped:
             raise Refusal("against_the_rules", "In this run hot sim takes a deck.", field="interface")
-        drones = (other.drone for other in table.scene.characters.values() if other.master == runner.id)
-        if self.interface not in NEURAL and any(drone and drone.control == "jumped_in" for drone in drones):
+        if self.interface not in NEURAL and table.scene.is_jumped_in(runner.id):
             raise Refusal("against_the_rules", f"{runner.name} must jump out of the drone first.", field="interface")
         table.emit(InterfaceSet(runner.id, self.interface))
 

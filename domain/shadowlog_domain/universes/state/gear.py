@@ -83,7 +83,7 @@ class Kit(Value):
     rating: Literal[1, 2, 3]
 
 
-class Gear(Value, omit_defaults=True):
+class Gear(Value):
     """One piece of gear. It is a weapon, a kit, a vehicle or a drone by having that field."""
 
     name: Name

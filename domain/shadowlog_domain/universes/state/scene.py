@@ -62,6 +62,12 @@ class Scene(kit.Scene[Runner], kw_only=True):
     def fighter(self, character: str) -> Fighter | None:
         return self.combat.fighters.get(character) if self.combat else None
 
+    def is_jumped_in(self, rigger: str) -> bool:
+        return any(
+            body.drone and (body.master, body.drone.control) == (rigger, "jumped_in") and body.able
+            for body in self.characters.values()
+        )
+
     def security(self, node: Node) -> int:
         protector = self.characters.get(node.protector or "")
         return node.security + (protector.guarding("matrix_defence") if protector else 0)

@@ -21,7 +21,7 @@ GUARDS: dict[Guard, PoolName] = {
 }
 
 
-class Lot(Value, omit_defaults=True):
+class Lot(Value):
     """Like tokens of one pool. Those with a `guard` are set aside for it, and cannot be spent."""
 
     pool: PoolName

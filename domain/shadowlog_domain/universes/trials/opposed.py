@@ -41,7 +41,7 @@ UNRESISTING = Response(fight_back=False)
 
 
 class Challenge(Prompt):
-    """A trial that waits for its target's response."""
+    """A trial that waits for its target's response. `Respond` answers every direct subclass."""
 
     trial: Trial
     target: CharacterId

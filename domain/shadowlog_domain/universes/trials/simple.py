@@ -45,6 +45,9 @@ class Attempt(Effort, Command[Scene], kw_only=True):
 
     def begin(self, table: Table[Scene], task: Task, action: Action = "complex") -> Trial:
         runner = self.actor(table)
+        if self.through is None and table.scene.is_jumped_in(runner.id):
+            detail = f"{runner.name} is jumped into a drone. Act through it, or give it orders first."
+            raise Refusal("against_the_rules", detail, field="through")
         trial = prepare(table, runner, self, task)
         take_action(table, runner, action, task.skill)
         return trial
@@ -76,7 +79,7 @@ class SimpleTest(Gamble, tag="universes.test"):
 
     def play(self, table: Table[Scene]) -> None:
         trial = self.begin(table, Task(self.skill, system=self.difficulty), self.action)
-        resolve(table, trial, Term("difficulty", self.difficulty))
+        resolve(table, trial, Term("base", self.difficulty))
 
 
 class ExtendedTest(Gamble, tag="universes.extended_test"):
@@ -96,7 +99,7 @@ class ExtendedTest(Gamble, tag="universes.extended_test"):
         if self.least_minutes > self.base_minutes:
             raise Refusal("invalid", "The least time cannot be more than the base time.", field="least_minutes")
         trial = self.begin(table, Task(self.skill, system=self.difficulty))
-        result = resolve(table, trial, Term("difficulty", self.difficulty))
+        result = resolve(table, trial, Term("base", self.difficulty))
         if result.success:
             ms = max(self.base_minutes * MINUTE // 2**result.net_hits, self.least_minutes * MINUTE, 1)
             table.emit(WorkBegun(self.character, table.new_id("task"), self.task, ms))

@@ -32,7 +32,7 @@ class TryManoeuvre(Gamble, tag="universes.manoeuvre"):
 
     def play(self, table: Table[Scene]) -> None:
         vehicle_of(self.actor(table), self.vehicle)
-        resolve(table, self.begin(table, Task("pilot", gear=self.vehicle)), Term("difficulty", self.difficulty))
+        resolve(table, self.begin(table, Task("pilot", gear=self.vehicle)), Term("base", self.difficulty))
 
 
 class DamageVehicle(Command[Scene], tag="universes.damage_vehicle"):

@@ -161,5 +161,5 @@ class CheckOrders(Gamble, tag="universes.check_orders"):
         if drone.control != "orders" or drone.orders is None:
             raise Refusal("against_the_rules", f"{body.name} is not following orders.", field="drone")
         trial = self.begin(table, Task("logic", rating=rigger.attribute("logic"), pool="mental"), "free")
-        if resolve(table, trial, Term("difficulty", self.difficulty)).success:
+        if resolve(table, trial, Term("base", self.difficulty)).success:
             table.emit(DroneControlled(body.id, "orders", self.orders))
