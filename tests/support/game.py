@@ -1,12 +1,19 @@
 """A run in memory, for tests that read like play."""
 
 import hashlib
+from functools import partial
 
 import msgspec
 
+from shadowlog_domain.core.dice import derive
 from shadowlog_domain.core.reading import refusal_for
 from shadowlog_domain.core.record import referee
-from shadowlog_domain.core.record.motions import OpenRun
+from shadowlog_domain.core.record.chain import FORMAT, Header
+from shadowlog_domain.core.record.corrections import Proposal
+from shadowlog_domain.core.record.history import History
+from shadowlog_domain.core.record.memory import LinesLog
+from shadowlog_domain.core.record.motions import Correct, OpenRun
+from shadowlog_domain.core.record.serving import serve
 from shadowlog_domain.core.ruleset import SHARED_COMMANDS, union
 from shadowlog_domain.core.seats import Seat
 from shadowlog_domain.core.values import tag_of
@@ -69,6 +76,7 @@ class Game:
         self.seed = seed
         self.lines = []
         self.entries = []
+        self.log = LinesLog(rules, self.lines)
         self.secrets = {}
         options = {"table_dice": "all"} | options
         self.keep(referee.open_run(rules, GM, OpenRun(rules.id, "Test"), self.stamp(), options=options))
@@ -88,6 +96,7 @@ class Game:
         self.lines.append(decision.line)
         self.entries.append(stored)
         self.run = decision.run
+        self.log.passed(self.run)
         return Played(stored)
 
     def send(self, command, *, by=GM, dice=None, secret=False):
@@ -107,6 +116,27 @@ class Game:
             return self.send(command | named, by=by, dice=dice)
 
         return send
+
+    def propose_edits(self, *edits, by=GM, reason=None):
+        correct = read({"type": "correct", "edits": edits, "reason": reason}, Correct[self.rules.game_command])
+        return Proposal(self.history, by, correct, partial(derive, self.secret))
+
+    def preview(self, *edits):
+        return self.propose_edits(*edits).preview()
+
+    def correct(self, *edits, secret=False, **how):
+        proposal = self.propose_edits(*edits, **how)
+        return self.keep(referee.conclude(self.run, proposal.entry(self.stamp(), secret=secret), proposal.scene))
+
+    @property
+    def history(self):
+        return History(self.log, self.run)
+
+    def served(self, seq, seat=GM):
+        return plain(serve(self.history, self.entries[seq - 1], seat))
+
+    def export(self):
+        return [msgspec.json.encode(Header(FORMAT, self.run.seq, self.run.hash)), *self.lines]
 
     def query(self, query, *, by=GM):
         return referee.answer(self.rules, self.run, by, read(query, union(self.rules.queries)))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from shadowlog_domain.core.dice import Dice, Faces, Source, Thrower
+from shadowlog_domain.core.dice import Dice, Faces, Source, Thrower, derive
 from shadowlog_domain.core.refusal import DiceNeeded, DiceRefusal
 
 
@@ -59,8 +59,12 @@ class FreshCup:
         return tuple([self._thrower(self._address, label, dice, i) for i in range(dice.count)]), "service"
 
 
-def lowest(_address: str, _label: str, _dice: Dice, _index: int) -> int:
+def stand_in(address: str, label: str, dice: Dice, index: int) -> int:
     """A thrower for rehearsals, whose dice nobody sees."""
+    return derive(b"", address, label, dice, index)
+
+
+def lowest(_address: str, _label: str, _dice: Dice, _index: int) -> int:
     return 1
 
 

@@ -4,7 +4,7 @@ import operator
 from collections.abc import Iterable
 from functools import cached_property, reduce
 from types import ModuleType
-from typing import Any, TypeVar, get_args, get_type_hints
+from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 import msgspec
 
@@ -39,6 +39,11 @@ def declared(base: type[T], modules: Iterable[ModuleType]) -> tuple[type[T], ...
 
 def union(kinds: Iterable[Any]) -> Any:
     return reduce(operator.or_, kinds)
+
+
+def members(kinds: Any) -> tuple[Any, ...]:
+    """The classes of a union, without their type arguments."""
+    return tuple(get_origin(kind) or kind for kind in get_args(kinds))
 
 
 def applied(generic: Any, *arguments: Any) -> Any:

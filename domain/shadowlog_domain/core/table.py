@@ -16,6 +16,7 @@ from shadowlog_domain.core.seats import Audience, Seat, narrow
 from shadowlog_domain.core.values import tag_of
 
 MOST_EVENTS = 5000
+MOST_ROLLS = 5000
 
 S_co = TypeVar("S_co", bound=Scene[Any], covariant=True)
 T = TypeVar("T")
@@ -103,6 +104,8 @@ class Table(Generic[S_co]):
             return ()
         if dice.count > MOST_DICE:
             raise TooMuch(f"That takes {dice.count} dice; a roll has {MOST_DICE} at most.")
+        if len(self.rolls) == MOST_ROLLS:
+            raise TooMuch(f"That takes more than {MOST_ROLLS:,} rolls at once. Take smaller steps.")
         owners: tuple[str, ...] = (by.id,) if by else ()
         audience, owners = narrow(seen_by, owners, set(owners) if by and by.hidden else set())
         label = self._unique(f"{what}:{by.id}" if by else what, "#")

@@ -6,7 +6,7 @@ from typing import Any
 from shadowlog_domain.core.cards import Shape
 from shadowlog_domain.core.record.differences import Difference, between_sheets, plain
 from shadowlog_domain.core.record.history import History, Standing
-from shadowlog_domain.core.record.serving import HiddenEntry, ServedEntry, serve
+from shadowlog_domain.core.record.serving import Served, serve
 from shadowlog_domain.core.scene import Scene
 from shadowlog_domain.core.seats import Seat
 from shadowlog_domain.core.values import Value
@@ -18,7 +18,7 @@ _CHARTED = ("tokens", "boxes", "meter", "ladder")
 class SheetChange(Value):
     seq: int
     changes: tuple[Difference, ...]
-    entry: ServedEntry | HiddenEntry
+    entry: Served
 
 
 class Trend(Value):

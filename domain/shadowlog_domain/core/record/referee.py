@@ -6,7 +6,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
-from shadowlog_domain.core.cups import FreshCup, TableDice, lowest
+from shadowlog_domain.core.cups import FreshCup, TableDice, stand_in
 from shadowlog_domain.core.dice import commitment, derive
 from shadowlog_domain.core.record.edits import SentDice
 from shadowlog_domain.core.record.entry import AnyEntry, Entry, seal
@@ -146,4 +146,4 @@ def conclude(run: AnyRun, entry: AnyEntry, scene: Scene[Any]) -> Decision:
 def quiet_table(rules: RuleSet, run: AnyRun, seat: Seat) -> Table[Any]:
     """For what rolls no dice."""
     address = str(run.seq + 1)
-    return Table(run.scene, seat, FreshCup(lowest, address), address, rules.schedule)
+    return Table(run.scene, seat, FreshCup(stand_in, address), address, rules.schedule)

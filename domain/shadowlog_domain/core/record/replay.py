@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any, NamedTuple
 
-from shadowlog_domain.core.cups import TableDice, lowest
+from shadowlog_domain.core.cups import TableDice, stand_in
 from shadowlog_domain.core.dice import Thrower
 from shadowlog_domain.core.record.edits import Amend, Insert, Rewind
 from shadowlog_domain.core.record.entry import AnyEntry, Entry, Refused, Result, Status, Throw
@@ -124,10 +124,10 @@ class Replay:
         def table_for(cup: RecallCup) -> Table[Any]:
             return Table(scene, seat, cup, address, self._history.log.rules.schedule)
 
-        cup = cup_for(self._thrower if for_real else lowest, hand)
+        cup = cup_for(self._thrower if for_real else stand_in, hand)
         if amendments and not hand:
             # Only a rehearsal can tell which of the recorded rolls the amended command leaves unused.
-            rehearsal = cup_for(lowest)
+            rehearsal = cup_for(stand_in)
             rehearsal.lend_all_but(set())
             with suppress(Refusal):
                 table_for(rehearsal).play(command)

@@ -39,10 +39,13 @@ class Mark(Value, omit_defaults=True):
     through: int | None = None
 
 
-class ServedEntry(Value, kw_only=True, omit_defaults=True):
+class Served(Value):
+    seq: int
+
+
+class ServedEntry(Served, kw_only=True, omit_defaults=True):
     """An entry as it now stands, or last stood."""
 
-    seq: int
     at: str
     by: Sender
     command: Command[Any] | None = None
@@ -70,15 +73,11 @@ class ServedEntry(Value, kw_only=True, omit_defaults=True):
         return any(tag_of(type(event)) == event_type for event in self.events)
 
 
-class HiddenEntry(Value):
+class HiddenEntry(Served):
     """An entry with nothing in it for this seat. It keeps cursors free of gaps."""
 
-    seq: int
     hash: str
     hidden: Literal[True] = True
-
-
-Served = ServedEntry | HiddenEntry
 
 
 def serve(history: History, entry: AnyEntry, seat: Seat) -> Served:

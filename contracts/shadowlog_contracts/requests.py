@@ -1,0 +1,111 @@
+"""Request bodies and query strings. Commands and edits are the domain's own types."""
+
+from typing import Annotated, Generic, Literal, TypeVar
+
+from msgspec import UNSET, Meta, Struct, UnsetType
+
+from shadowlog_domain.core.record.edits import Edit
+from shadowlog_domain.core.record.referee import AnyCommandT, Order
+from shadowlog_domain.core.seats import Role
+from shadowlog_domain.core.shared.batch import CommandT
+from shadowlog_domain.core.shared.cast import MOST_CHARACTERS
+from shadowlog_domain.core.shared.options import Changes
+from shadowlog_domain.core.values import Id, Name, Ref, Seq, Text, Value
+
+QueryT = TypeVar("QueryT")
+
+Characters = Annotated[tuple[Id, ...], Meta(max_length=MOST_CHARACTERS)]
+Cursor = Annotated[int, Meta(ge=0, le=2**53 - 1)]
+PageSize = Annotated[int, Meta(ge=1, le=1000)]
+
+
+class NewHost(Value):
+    name: Name
+
+
+class Carry(Value):
+    run: Id
+    characters: Characters | None = None
+
+
+class NewRun(Value):
+    ruleset: Id
+    name: Name
+    options: Changes = {}
+    characters_from: Id | Carry | None = None
+    """An earlier run of the same rule set, whose characters and clock carry on. Name `characters` for only some."""
+    ref: Ref | None = None
+
+
+class NewFork(Value):
+    at: Seq | None = None
+    """The last entry to copy. The head, if it is left out."""
+    name: Name | None = None
+    ref: Ref | None = None
+
+
+class NewSeat(Value):
+    name: Name
+    role: Role
+    characters: Characters = ()
+    ref: Ref | None = None
+
+
+class SeatChanges(Value):
+    name: Name | UnsetType = UNSET
+    role: Role | UnsetType = UNSET
+    characters: Characters | UnsetType = UNSET
+    ref: Ref | UnsetType | None = UNSET
+
+
+class CommandRequest(Order[AnyCommandT], Generic[AnyCommandT], kw_only=True):
+    expect: Cursor | None = None
+    """Refuse with `stale` unless this is the run's last seq."""
+
+
+class CorrectionRequest(Value, Generic[CommandT]):
+    edits: Annotated[tuple[Edit[CommandT], ...], Meta(min_length=1, max_length=100)]
+    reason: Text | None = None
+    confirm: Name | None = None
+    """From the preview. A correction with knock-on effects needs it, and so does every rewind."""
+    secret: bool = False
+    ref: Ref | None = None
+    expect: Cursor | None = None
+
+
+class QueryRequest(Value, Generic[QueryT]):
+    query: QueryT
+
+
+class Page(Struct):
+    after: Annotated[Cursor, Meta(description="The `next` of the page before.")] = 0
+    limit: PageSize = 200
+
+
+class EntryPage(Page):
+    character: Annotated[Id | None, Meta(description="Only entries with an event that names this character.")] = None
+    event: Annotated[Name | None, Meta(description="Only entries with an event of this type.")] = None
+    wait: Annotated[float, Meta(ge=0, le=60, description="Seconds to wait if there is nothing yet.")] = 0
+
+
+class Moment(Struct):
+    at: Annotated[Seq | None, Meta(description="Just after this entry, rather than now.")] = None
+    history: Annotated[
+        Literal["recorded", "corrected"], Meta(description="As the table saw it then, or with later corrections.")
+    ] = "recorded"
+
+
+class StreamStart(Struct):
+    after: Annotated[Cursor, Meta(description="Start after this seq. A Last-Event-ID header overrides it.")] = 0
+    ticket: Annotated[str | None, Meta(description="Instead of a key, for EventSource.")] = None
+
+
+class RunImport(Struct):
+    name: Name | None = None
+    ref: Ref | None = None
+
+
+class CharacterImport(Struct):
+    id: Annotated[Id, Meta(description="The new character's id.")]
+    hidden: bool = False
+    ref: Ref | None = None

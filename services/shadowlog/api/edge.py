@@ -1,0 +1,75 @@
+"""One thin wrapper for CORS, safe headers, the access log and metrics. A middleware for each costs far more."""
+
+import asyncio
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from litestar import Litestar
+from litestar.types import Receive
+
+from shadowlog.api.service import Service
+from shadowlog.clock import written
+
+STALLED_AFTER = 10
+"""Seconds for which a reader may take nothing before it is dropped. It can resume."""
+
+_Headers = list[tuple[bytes, bytes]]
+
+_METHODS = ("GET", "HEAD", "POST", "PATCH", "DELETE", "OPTIONS")
+_ALWAYS: _Headers = [(b"x-content-type-options", b"nosniff"), (b"cache-control", b"private, no-cache")]
+_EXPOSED = (b"access-control-expose-headers", b"ETag, Idempotent-Replayed, Retry-After, Content-Disposition")
+_PREFLIGHT: _Headers = [
+    (b"access-control-allow-methods", b"GET, POST, PATCH, DELETE"),
+    (b"access-control-allow-headers", b"Authorization, Content-Type, Idempotency-Key, If-None-Match, Last-Event-ID, *"),
+    # A VTT on the web may call a server on the GM's own machine.
+    (b"access-control-allow-private-network", b"true"),
+    (b"access-control-max-age", b"7200"),
+]
+
+
+class Edge:
+    def __init__(self, app: Litestar, origins: Sequence[str]) -> None:
+        self.app = app
+        self._origins = None if "*" in origins else {origin.encode() for origin in origins}
+        self._for_anyone = [*_ALWAYS, (b"access-control-allow-origin", b"*"), _EXPOSED]
+
+    async def __call__(self, scope: Any, receive: Receive, send: Any) -> None:
+        if scope["type"] != "http":
+            return await self.app(scope, receive, send)
+        added, method = self._headers_for(scope), scope["method"]
+        if method == "OPTIONS" and b"access-control-request-method" in dict(scope["headers"]):
+            await send({"type": "http.response.start", "status": 204, "headers": added + _PREFLIGHT})
+            await send({"type": "http.response.body"})
+            return None
+        if method == "HEAD":  # The server leaves the body out.
+            scope = scope | {"method": "GET"}
+        started = time.perf_counter()
+        logged: dict[str, Any] = {"route": "unknown"}
+        scope["state"] = {"logged": logged}
+
+        async def sending(message: Any) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message["headers"], *added]
+                self._note(method, message["status"], logged, time.perf_counter() - started)
+            elif message.get("more_body"):
+                async with asyncio.timeout(STALLED_AFTER):
+                    await send(message)
+                return
+            await send(message)
+
+        return await self.app(scope, receive, sending)
+
+    def _headers_for(self, scope: Any) -> _Headers:
+        if self._origins is None:
+            return self._for_anyone
+        origin = dict(scope["headers"]).get(b"origin")
+        allowed = [(b"access-control-allow-origin", origin), _EXPOSED] if origin in self._origins else []
+        return [*_ALWAYS, (b"vary", b"Origin"), *allowed]
+
+    def _note(self, method: str, status: int, logged: dict[str, Any], seconds: float) -> None:
+        service: Service = self.app.state.service
+        method = method if method in _METHODS else "OTHER"
+        service.metrics.requests(method, logged["route"], status).observe(seconds)
+        line = {"at": written(), "level": "info", "method": method, "status": status, "ms": round(seconds * 1000, 1)}
+        service.access_log.add(line | logged)

@@ -1,0 +1,36 @@
+"""The commands, gathered."""
+
+from typing import Any
+
+import click
+
+from shadowlog.cli import files, serve, upkeep
+from shadowlog.cli.terminal import printable
+from shadowlog.settings import SetupError
+from shadowlog_contracts.problems import Problem
+
+
+class _Shadowlog(click.Group):
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except (SetupError, Problem) as error:
+            raise click.ClickException(printable(str(error))) from None
+        except OSError as error:
+            if not error.filename:
+                raise
+            raise click.ClickException(printable(f"{error.filename}: {error.strerror}.")) from None
+
+
+@click.group(cls=_Shadowlog, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="shadowlog")
+def main() -> None:
+    """Referee a cyberpunk tabletop game, and keep its record."""
+
+
+for command in (
+    *(serve.serve, serve.admin_key),
+    *(files.verify, files.replay),
+    *(upkeep.export, upkeep.import_, upkeep.backup, upkeep.rekey, upkeep.move),
+):
+    main.add_command(command)

@@ -1,0 +1,82 @@
+"""Starting the server."""
+
+import asyncio
+import signal
+import socket
+
+import click
+
+from shadowlog.cli.terminal import printable, progress_bar
+from shadowlog.settings import Settings, SetupError, is_postgres
+
+
+@click.command()
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option("--port", default=8000, show_default=True, type=click.IntRange(1, 65535))
+@click.option("--workers", default=1, show_default=True, type=click.IntRange(1, 64), help="More needs PostgreSQL.")
+@click.option("--demo", is_flag=True, help="Add a played run of each rule set, if there is none yet.")
+def serve(host: str, port: int, workers: int, demo: bool) -> None:
+    """Serve the API and the console. SHADOWLOG_DATABASE says where the data is kept."""
+    import uvicorn  # Here, like the other heavy imports, so that `verify` starts quickly.
+
+    from shadowlog.logs import log_as_json
+
+    settings = Settings.read()
+    if workers > 1 and not is_postgres(settings.database):
+        raise SetupError("More than one worker needs PostgreSQL. Set SHADOWLOG_DATABASE to a postgresql:// URL.")
+    _require_free(host, port)
+    log_as_json()
+    demos = asyncio.run(_prepare(settings, demo))
+
+    url = f"http://{f'[{host}]' if ':' in host else host.replace('0.0.0.0', '127.0.0.1')}:{port}"
+    # A key that the operator set is theirs to keep out of logs.
+    key = None if settings.admin_key else settings.settled_admin_key()
+    lines = [f"Console    {url}/" + (f"#key={key}" if key else ""), f"API docs   {url}/docs"]
+    lines += [f"Admin key  {key} (kept in {settings.key_file})"] if key else []
+    click.echo("\n".join(map(printable, (*lines, *demos))))
+
+    # Uvicorn raises the signal again after a clean stop, which would make the exit code say otherwise.
+    signal.signal(signal.SIGTERM, lambda *_: None)
+    uvicorn.run(
+        "shadowlog.api.app:create_app",
+        factory=True,
+        host=host,
+        port=port,
+        workers=workers,
+        lifespan="on",
+        ws="none",
+        log_config=None,
+        access_log=False,
+        server_header=False,
+        proxy_headers=False,
+        timeout_keep_alive=75,
+        timeout_graceful_shutdown=5,
+    )
+
+
+def _require_free(host: str, port: int) -> None:
+    try:
+        socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET).close()
+    except OSError as error:
+        raise SetupError(f"Cannot listen on {host} port {port}: {error.strerror}. Try --port.") from None
+
+
+async def _prepare(settings: Settings, demo: bool) -> list[str]:
+    """What must happen once, before any worker starts."""
+    from shadowlog.ledger.ledger import opened
+    from shadowlog.ledger.upkeep import renew_secrets
+    from shadowlog.tours import play_demo
+    from shadowlog_domain.rulesets import RULESETS
+
+    async with opened(settings._replace(redis=None)) as ledger:
+        if ledger.store.books.formatted.restored:
+            with progress_bar("Renewing dice secrets") as progress:
+                await renew_secrets(ledger, progress)
+            click.echo("This database is a backup, so each run has been given a new dice secret.")
+        return [f"Demo run   {await play_demo(ledger, rules)} ({id})" for id, rules in RULESETS.items() if demo]
+
+
+@click.command("admin-key")
+def admin_key() -> None:
+    """Print the admin key that `serve` uses."""
+    click.echo(Settings.read().settled_admin_key())

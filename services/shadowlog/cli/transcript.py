@@ -1,0 +1,99 @@
+"""A run told as text or as Markdown. Everything from the log passes through `printable`, and then the escaper."""
+
+import re
+from collections.abc import Iterator
+
+from shadowlog.cli.terminal import printable
+from shadowlog_domain.core.cards import Card, Gauge
+from shadowlog_domain.core.record.history import History
+from shadowlog_domain.core.record.serving import ServedEntry, serve
+from shadowlog_domain.core.seats import Seat
+
+# Colons and at signs too, since some wikis make links of addresses and mentions.
+_MARKUP = re.compile(r"[\\`*_{}\[\]()#+!|~$@=^%]|:(?=\S)|(?<=www)\.")
+_ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
+
+
+def as_text(history: History, *, public: bool) -> Iterator[str]:
+    yield printable(f"{history.run.name} ({history.log.rules.name})")
+    yield ""
+    for entry in _entries(history, public):
+        notes = "".join(f"[{note}] " for note in _notes(entry))
+        yield printable(f"{entry.seq:>5}  {entry.by.name}: {notes}{entry.text}")
+        if entry.rolls:
+            yield printable(f"{'':7}{_dice(entry)}")
+    for card in _cards(history, public):
+        yield ""
+        yield printable(_heading(card))
+        for title, gauges in _sections(card):
+            yield printable(f"  {title}: {gauges}")
+
+
+def as_markdown(history: History, *, public: bool) -> Iterator[str]:
+    yield f"# {_escaped(history.run.name)}\n"
+    yield f"Played under {_escaped(history.log.rules.name)}.\n"
+    for entry in _entries(history, public):
+        told = _escaped(entry.text).strip()
+        told = f"~~{told}~~" if entry.status in ("voided", "dropped") else told
+        asides = [*_notes(entry), *([_dice(entry)] if entry.rolls else [])]
+        aside = f" *({_escaped('; '.join(asides))})*" if asides else ""
+        yield f"- **{entry.seq}** {_escaped(entry.by.name)}: {told}{aside}"
+    for card in _cards(history, public):
+        yield f"\n## {_escaped(_heading(card))}\n"
+        for title, gauges in _sections(card):
+            yield f"- **{_escaped(title)}**: {_escaped(gauges)}"
+
+
+def _escaped(text: str) -> str:
+    return _MARKUP.sub(r"\\\g<0>", printable(text)).translate(_ENTITIES)
+
+
+def _reader(public: bool) -> Seat:
+    return Seat("", "", "spectator" if public else "auditor")
+
+
+def _entries(history: History, public: bool) -> Iterator[ServedEntry]:
+    served = (serve(history, entry, _reader(public)) for entry in history.log.entries(0, history.run.seq))
+    return (entry for entry in served if isinstance(entry, ServedEntry))
+
+
+def _cards(history: History, public: bool) -> tuple[Card, ...]:
+    cards: tuple[Card, ...] = history.run.scene.view(_reader(public)).cards()
+    return cards
+
+
+def _notes(entry: ServedEntry) -> Iterator[str]:
+    if entry.secret:
+        yield "secret"
+    if entry.status != "standing":
+        yield f"{entry.status} by {entry.corrected_by}" if entry.corrected_by else entry.status
+    for mark in entry.corrects or ():
+        yield f"{mark.seq}{f' to {mark.through}' if mark.through else ''} {mark.status}"
+    if entry.inserted_after:
+        yield f"inserted after {entry.inserted_after}"
+
+
+def _dice(entry: ServedEntry) -> str:
+    return "; ".join(
+        f"{roll.label} {len(roll.faces)}d{roll.sides} {' '.join(map(str, roll.faces))}"
+        + ("" if roll.source == "service" else f", {roll.source} dice")
+        for roll in entry.rolls
+    )
+
+
+def _heading(card: Card) -> str:
+    return f"{card.title}, {card.subtitle}" if card.subtitle else card.title
+
+
+def _sections(card: Card) -> Iterator[tuple[str, str]]:
+    return ((section.title, "; ".join(map(_gauge, section.gauges))) for section in card.sections if section.gauges)
+
+
+def _gauge(gauge: Gauge) -> str:
+    if gauge.shape == "line":
+        reading = ""
+    elif gauge.shape == "ladder":
+        reading = " ".join(gauge.steps[gauge.value : gauge.value + 1])
+    else:
+        reading = str(gauge.value) if gauge.limit is None else f"{gauge.value}/{gauge.limit}"
+    return " ".join(filter(None, (gauge.label, reading, gauge.text and f"({gauge.text})")))

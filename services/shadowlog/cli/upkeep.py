@@ -1,0 +1,113 @@
+"""Commands that work on the database that SHADOWLOG_DATABASE names. All but `move` may run beside a server."""
+
+import asyncio
+import json
+import os
+from collections.abc import Awaitable, Callable
+from contextlib import closing
+from pathlib import Path
+from typing import IO, TypeVar
+
+import click
+
+from shadowlog.cli.terminal import printable, progress_bar
+from shadowlog.ledger import upkeep
+from shadowlog.ledger.archive import Founder
+from shadowlog.ledger.books import Books
+from shadowlog.ledger.keys import ADMIN, Caller, first_gm
+from shadowlog.ledger.ledger import Ledger, opened
+from shadowlog.settings import Settings, SetupError, is_postgres
+from shadowlog.spool import lines_of
+from shadowlog_contracts.requests import RunImport
+from shadowlog_domain.core.words import count_of
+
+T = TypeVar("T")
+
+_ADMIN = Caller("admin", ADMIN)
+
+
+def _existing() -> Settings:
+    settings = Settings.read()
+    if not is_postgres(settings.database) and not Path(settings.database).expanduser().is_file():
+        raise SetupError(f"There is no database at {settings.database}. Set SHADOWLOG_DATABASE.")
+    return settings
+
+
+def _with_ledger(settings: Settings, work: Callable[[Ledger], Awaitable[T]]) -> T:
+    async def run() -> T:
+        # The operator holds the database itself and needs no key, so none is made.
+        async with opened(settings._replace(admin_key=settings.admin_key or os.urandom(24).hex())) as ledger:
+            return await work(ledger)
+
+    return asyncio.run(run())
+
+
+@click.command()
+@click.argument("run")
+@click.argument("file", type=click.File("wb", atomic=True, lazy=True), default="-")
+def export(run: str, file: IO[bytes]) -> None:
+    """Write a run's record to FILE, or to standard output."""
+
+    async def write(ledger: Ledger) -> None:
+        live = (await ledger.access.enter(_ADMIN, run)).live
+        with progress_bar("Exporting") as progress:
+            for done, line in enumerate(live.log.export(live.run)):
+                file.write(line + b"\n")
+                progress(done, live.run.seq)
+
+    _with_ledger(_existing(), write)
+
+
+@click.command("import")
+@click.argument("file", type=click.File("rb"))
+@click.option("--host", metavar="ID", help="The host to give the run to. Otherwise it is the admin's.")
+def import_(file: IO[bytes], host: str | None) -> None:
+    """Verify an export, and make a new run of it. Prints the run's id and GM key as JSON."""
+
+    async def read(ledger: Ledger) -> dict[str, str]:
+        if host and not await ledger.hosts.find(host):
+            raise SetupError(f"There is no host {host}.")
+        founder = Founder(Caller("host", host) if host else _ADMIN, os.urandom(24).hex())
+        with progress_bar("Importing") as progress:
+            id = await ledger.archive.take_in(founder, lines_of(file), RunImport(), progress)
+        return {"id": id, "gm_key": first_gm(id, founder.key)[1]}
+
+    click.echo(json.dumps(_with_ledger(Settings.read(), read)))
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+def backup(file: Path) -> None:
+    """Copy the SQLite database to FILE. The server may be running."""
+    settings = _existing()
+    if is_postgres(settings.database):
+        raise SetupError("This backs up SQLite. For PostgreSQL use pg_dump, and `shadowlog rekey` after restoring.")
+    with progress_bar("Backing up") as progress:
+        upkeep.back_up(Path(settings.database).expanduser(), file, progress)
+    click.echo(printable(f"Backed up to {file}. To restore, set SHADOWLOG_DATABASE to a copy of it."))
+
+
+@click.command()
+def rekey() -> None:
+    """Give every run a new dice secret, after restoring a database by other means than `backup`."""
+    with progress_bar("Renewing dice secrets") as progress:
+        renewed = _with_ledger(_existing(), lambda ledger: upkeep.renew_secrets(ledger, progress))
+    click.echo(f"Gave {count_of(renewed, 'run')} a new dice secret.")
+
+
+@click.command()
+@click.argument("target")
+def move(target: str) -> None:
+    """Copy everything to the empty database TARGET, a postgresql:// URL or a path. Ids and keys stay good."""
+    settings = _existing()
+    if target == settings.database:
+        raise SetupError("The target is the database itself.")
+    with (
+        closing(Books.open(settings.database)) as source,
+        closing(Books.open(target)) as books,
+        progress_bar("Moving") as progress,
+    ):
+        rows = upkeep.move(source, books, progress)
+    click.echo(f"Copied {count_of(rows, 'row')}. Set SHADOWLOG_DATABASE to the target.")
+    if not settings.admin_key and settings.key_file.exists():
+        click.echo(printable(f"To keep the admin key, set SHADOWLOG_ADMIN_KEY to the one in {settings.key_file}."))

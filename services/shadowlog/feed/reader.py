@@ -1,0 +1,94 @@
+"""Reads a run's entries for a seat: a page, a long poll, or for as long as the seat stays."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterable
+from contextlib import suppress
+from itertools import islice
+
+from msgspec.structs import replace
+
+from shadowlog.feed.feed import Feed
+from shadowlog.ledger.access import Seated
+from shadowlog.ledger.store import Store
+from shadowlog_contracts.answers import Entries
+from shadowlog_contracts.problems import Problem
+from shadowlog_contracts.requests import EntryPage
+from shadowlog_domain.core.record.entry import AnyEntry
+from shadowlog_domain.core.record.history import History
+from shadowlog_domain.core.record.serving import Served, ServedEntry, serve
+from shadowlog_domain.core.seats import Seat
+
+
+class Reader:
+    def __init__(self, store: Store, feed: Feed, seated: Seated) -> None:
+        self._store = store
+        self._feed = feed
+        self._seated = seated
+
+    async def page(self, wanted: EntryPage) -> Entries:
+        live, seat = self._seated.live, self._seated.seat()
+        history, missing = live.history, live.run.seq - wanted.after
+        if missing <= len(live.recent):
+            entries = list(live.recent)[len(live.recent) - missing :]
+            # A corrected entry needs its corrections, and those may have to be read.
+            if not any(entry.seq in history.run.corrected for entry in entries):
+                return _page(history, entries, seat, wanted)
+        filtered = wanted.character or wanted.event
+        upto = history.run.seq if filtered else min(history.run.seq, wanted.after + wanted.limit)
+        return await self._store.work(lambda: _page(history, history.log.entries(wanted.after, upto), seat, wanted))
+
+    async def poll(self, wanted: EntryPage) -> Entries:
+        """A page that waits up to `wait` seconds for something to put in it."""
+        page = await self.page(wanted)
+        if page.entries or not wanted.wait:
+            return page
+        self._feed.require_room()
+        deadline = asyncio.get_running_loop().time() + wanted.wait
+        with self._feed.watching(self._seated.live) as news:
+            while not page.entries and await self._wait(news, page.next, deadline):
+                page = await self.page(replace(wanted, after=page.next))
+        return page
+
+    async def follow(self, after: int, quiet_seconds: float) -> AsyncIterator[tuple[Served, ...]]:
+        """Each entry once and in order, and an empty batch after each quiet spell. It ends when the seat does."""
+        now = asyncio.get_running_loop().time
+        with self._feed.watching(self._seated.live) as news:
+            while not self._feed.closing:
+                try:
+                    await self._wait(news, after, now() + quiet_seconds)
+                    page = await self.page(EntryPage(after=after))
+                except Problem as problem:
+                    if problem.status != 503:
+                        return
+                    await asyncio.sleep(0.5)
+                else:
+                    after = page.next
+                    yield page.entries
+
+    async def _wait(self, news: asyncio.Event, after: int, deadline: float) -> bool:
+        """Whether there is an entry after this one by the deadline."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout_at(deadline):
+                while not self._feed.closing:
+                    self._seated.seat()  # Raises once the seat is revoked.
+                    if self._seated.live.run.seq > after:
+                        return True
+                    news.clear()
+                    await news.wait()
+        return False
+
+
+def _page(history: History, entries: Iterable[AnyEntry], seat: Seat, wanted: EntryPage) -> Entries:
+    def is_wanted(entry: Served) -> bool:
+        if not (wanted.character or wanted.event):
+            return True
+        return (
+            isinstance(entry, ServedEntry)
+            and (not wanted.character or entry.concerns(wanted.character))
+            and (not wanted.event or entry.has(wanted.event))
+        )
+
+    head = history.run.seq
+    found = tuple(islice(filter(is_wanted, (serve(history, entry, seat) for entry in entries)), wanted.limit))
+    last = found[-1].seq if len(found) == wanted.limit else head
+    return Entries(found, head, last, last < head)

@@ -1,0 +1,163 @@
+"""Runs in memory: a bounded cache of immutable state, which catches up from the database."""
+
+import asyncio
+import time
+from collections import OrderedDict, deque
+from collections.abc import Iterable
+from weakref import WeakValueDictionary
+
+from shadowlog.ledger.facts import Row, RunFiled, SeatFiled
+from shadowlog.ledger.hosts import TRUSTED_FOR
+from shadowlog.ledger.keys import is_run_id
+from shadowlog.ledger.store import Store, overloaded
+from shadowlog.ledger.stored_log import StoredLog, no_such_run
+from shadowlog_contracts.problems import Problem
+from shadowlog_domain.core.dice import commitment
+from shadowlog_domain.core.record.entry import AnyEntry
+from shadowlog_domain.core.record.history import History, fold
+from shadowlog_domain.core.record.run import AnyRun, Run
+from shadowlog_domain.rulesets import RULESETS
+
+MOST_WAITING_ON_A_RUN = 256
+RECENT = 32
+
+
+class LiveRun:
+    """One run as this node last knew it. Only the event loop changes it."""
+
+    def __init__(self, store: Store, filed: RunFiled) -> None:
+        if filed.ruleset not in RULESETS:
+            raise Problem("unavailable", f"This node does not have the rule set {filed.ruleset}. Upgrade it.")
+        self._store = store
+        self.id = filed.id
+        self.filed = filed
+        self.rules = RULESETS[filed.ruleset]
+        self.log = StoredLog(store.books, filed.id, self.rules)
+        self.roster_stream = f"roster:{filed.id}"
+        self.roster_version = 1
+        self.seats: dict[str, SeatFiled] = {}
+        self.run: AnyRun = Run(scene=self.rules.scene())
+        self.secret = b""
+        self.erased = False
+        self.checked = 0.0
+        self.readers: set[asyncio.Event] = set()
+        self.recent: deque[AnyEntry] = deque(maxlen=RECENT)
+        """The last entries, kept only while someone is listening, to spare each reader a query."""
+        self._turn = asyncio.Lock()
+        self._loading = asyncio.Lock()
+        self._waiting = 0
+
+    @property
+    def history(self) -> History:
+        return History(self.log, self.run)
+
+    async def take_turn(self, deadline: float) -> None:
+        """Writers on one run go one at a time. Follow this with `end_turn`."""
+        if self._waiting >= MOST_WAITING_ON_A_RUN:
+            raise overloaded()
+        self._waiting += 1
+        try:
+            async with asyncio.timeout_at(deadline if self._waiting > 1 else None):
+                await self._turn.acquire()
+        except BaseException as error:
+            self._waiting -= 1
+            if isinstance(error, TimeoutError):
+                raise overloaded() from None
+            raise
+
+    def end_turn(self) -> None:
+        self._waiting -= 1
+        self._turn.release()
+
+    def wake(self) -> None:
+        for reader in self.readers:
+            reader.set()
+
+    def advance(self, run: AnyRun, secret: bytes, entries: Iterable[AnyEntry] = ()) -> None:
+        if run.seq > self.run.seq:
+            fresh = [entry for entry in entries if entry.seq > self.run.seq] if self.readers else []
+            if len(fresh) != run.seq - self.run.seq:
+                self.recent.clear()
+            self.recent.extend(fresh)
+            self.run, self.secret = run, secret
+            self.wake()
+
+    def fold_roster(self, rows: Iterable[Row]) -> None:
+        for _, version, fact in rows:
+            if version == self.roster_version + 1:
+                self.roster_version = version
+                if isinstance(fact, SeatFiled):
+                    self.seats[fact.id] = fact
+                else:
+                    self.seats.pop(fact.id, None)
+                self.wake()
+
+    def forget(self) -> None:
+        self.erased = True
+        self.wake()
+
+    async def catch_up(self) -> None:
+        started, streams = time.monotonic(), (self.log.stream, self.roster_stream)
+        seq, roster_version = self.run.seq, self.roster_version
+        heads = await self._store.read(lambda: self._store.books.database.heads(streams))
+        if heads[self.log.stream] < seq or heads[self.roster_stream] < roster_version:
+            # The database was put back to an earlier time. Going on from memory would leave a gap in the log.
+            self.run, self.seats, self.roster_version = Run(scene=self.rules.scene()), {}, 1
+            self.recent.clear()
+        await self.reach(heads)
+        self.checked = started
+
+    async def reach(self, heads: dict[str, int]) -> None:
+        """Folds whatever the database had beyond us when it gave these heads."""
+        if self.erased or not heads[self.roster_stream]:
+            self.forget()
+            raise no_such_run()
+        if heads[self.roster_stream] > (known := self.roster_version):
+            self.fold_roster(await self._store.read(lambda: list(self._store.books.read(self.roster_stream, known))))
+        if (head := heads[self.log.stream]) > self.run.seq:
+            async with self._loading:
+                if head > self.run.seq:
+                    run, secret, listening = self.run, self.secret, bool(self.readers)
+                    self.advance(*await self._store.work(lambda: self._load(run, secret, head, listening)))
+
+    def _load(self, known: AnyRun, secret: bytes, head: int, listening: bool) -> tuple[AnyRun, bytes, list[AnyEntry]]:
+        entries: list[AnyEntry] = []
+        if listening and head - known.seq <= RECENT:
+            entries = list(self.log.entries(known.seq, head))
+            run = fold(self.log, known, entries)
+        else:
+            run = self.log.run_at(head, known)
+        if commitment(secret) != run.commitment:
+            if not (sealed := self.log.books.last(f"secrets:{self.id}", head)):
+                raise no_such_run()
+            secret = sealed.secret
+        return run, secret, entries
+
+
+class LiveRuns:
+    def __init__(self, store: Store, capacity: int) -> None:
+        self._store = store
+        self._capacity = capacity
+        self._kept: OrderedDict[str, LiveRun] = OrderedDict()
+        # A run that is still in use outlives its place in the cache, so that there is never a second copy.
+        self._in_use: WeakValueDictionary[str, LiveRun] = WeakValueDictionary()
+
+    def __len__(self) -> int:
+        return len(self._kept)
+
+    async def get(self, id: str, *, fresh: bool) -> LiveRun:
+        """Unless `fresh`, a run checked in the last second is taken as it is: a write would find out soon enough."""
+        live = self._kept.get(id) or self._in_use.get(id) or await self._find(id)
+        self._kept[id] = live
+        self._kept.move_to_end(id)
+        if len(self._kept) > self._capacity:
+            self._kept.popitem(last=False)
+        if fresh or live.erased or time.monotonic() - live.checked > TRUSTED_FOR:
+            await live.catch_up()
+        return live
+
+    async def _find(self, id: str) -> LiveRun:
+        filed = await self._store.read(lambda: self._store.books.at(f"roster:{id}", 1)) if is_run_id(id) else None
+        if not filed:
+            raise no_such_run()
+        return self._in_use.setdefault(id, LiveRun(self._store, filed))

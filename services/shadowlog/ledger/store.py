@@ -1,0 +1,147 @@
+"""The books as the event loop uses them: group commit, deadlines, and bounded queues."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from eventsourcing.persistence import PersistenceError
+
+from shadowlog.ledger.books import Books, Conflict
+from shadowlog.ledger.facts import Row
+from shadowlog_contracts.problems import Problem
+
+T = TypeVar("T")
+
+PATIENCE = 4.5
+"""Seconds that a request waits for the database."""
+MOST_WAITING = 2048
+MOST_IN_A_COMMIT = 256
+
+log = logging.getLogger(__name__)
+
+
+def overloaded() -> Problem:
+    return Problem("overloaded", "The service has too much waiting. Nothing was stored; try again shortly.")
+
+
+def unavailable() -> Problem:
+    detail = "The database is not answering, or is full. Try again with the same Idempotency-Key."
+    return Problem("unavailable", detail)
+
+
+class Lane:
+    """Threads for one kind of work, so that no kind can starve another."""
+
+    def __init__(self, name: str, threads: int, most_waiting: int) -> None:
+        self._pool = ThreadPoolExecutor(threads, thread_name_prefix=name)
+        self._room = threads + most_waiting
+
+    async def __call__(self, work: Callable[[], T]) -> T:
+        if self._room == 0:
+            raise overloaded()
+        self._room -= 1
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._pool, _guarded, work)
+        finally:
+            self._room += 1
+
+    def close(self) -> None:
+        self._pool.shutdown(wait=False, cancel_futures=True)
+
+
+def _guarded(work: Callable[[], T]) -> T:
+    try:
+        return work()
+    except PersistenceError as error:
+        log.warning("The database failed: %s", error)
+        raise unavailable() from error
+
+
+class Store:
+    def __init__(self, books: Books) -> None:
+        self.books = books
+        self._reads = Lane("read", 6, MOST_WAITING)
+        self._commits = Lane("commit", 1, 0)
+        self.work = Lane("work", 8, 256)
+        """For folding, correcting and searching one run."""
+        self.bulk = Lane("bulk", 2, 16)
+        """For audits, imports and forks, which go through a whole log."""
+        self._chores = Lane("chore", 1, 256)
+        self._waiting: list[tuple[Sequence[Row], asyncio.Future[None]]] = []
+        self._committer: asyncio.Task[None] | None = None
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    async def read(self, read: Callable[[], T]) -> T:
+        """For a few rows. SQLite gives them sooner than a thread could be woken."""
+        if not self.books.database.is_remote:
+            return _guarded(read)
+        try:
+            async with asyncio.timeout(PATIENCE):
+                return await self._reads(read)
+        except TimeoutError:
+            raise unavailable() from None
+
+    async def write(self, rows: Sequence[Row], deadline: float | None = None) -> None:
+        """Returns once the rows are durable. Whatever waits while one commit runs shares the next."""
+        if len(self._waiting) >= MOST_WAITING:
+            raise overloaded()
+        loop = asyncio.get_running_loop()
+        done: asyncio.Future[None] = loop.create_future()
+        self._waiting.append((rows, done))
+        self._committer = self._committer or loop.create_task(self._commit_all())
+        try:
+            async with asyncio.timeout_at(deadline or loop.time() + PATIENCE):
+                await done
+        except TimeoutError:
+            raise unavailable() from None
+
+    async def _commit_all(self) -> None:
+        while self._waiting:
+            batch = [waiting for waiting in self._waiting[:MOST_IN_A_COMMIT] if not waiting[1].done()]
+            del self._waiting[:MOST_IN_A_COMMIT]
+            await self._commit(batch)
+        self._committer = None
+
+    async def _commit(self, batch: list[tuple[Sequence[Row], asyncio.Future[None]]]) -> None:
+        failure = None
+        try:
+            await self._commits(lambda: self.books.write([row for rows, _ in batch for row in rows]))
+        except Exception as error:
+            failure = error
+        if isinstance(failure, Conflict) and len(batch) > 1:
+            # One writer's lost race is no reason to fail the others.
+            await self._commit(batch[: len(batch) // 2])
+            await self._commit(batch[len(batch) // 2 :])
+            return
+        for _, done in batch:
+            if done.done():
+                continue
+            if failure:
+                done.set_exception(failure)
+            else:
+                done.set_result(None)
+
+    def later(self, chore: Callable[[], None], delay: float = 0) -> None:
+        """For what can be left undone."""
+
+        async def attempt() -> None:
+            await asyncio.sleep(delay)
+            try:
+                await self._chores(chore)
+            except Problem as problem:
+                log.warning("A chore was left undone: %s", problem.code)
+
+        task = asyncio.create_task(attempt())
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    async def close(self) -> None:
+        if pending := {*self._tasks, *filter(None, [self._committer])}:
+            await asyncio.wait(pending, timeout=1)
+        for task in pending:
+            task.cancel()
+        for lane in (self._reads, self._commits, self.work, self.bulk, self._chores):
+            lane.close()
+        self.books.close()

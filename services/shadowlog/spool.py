@@ -1,0 +1,42 @@
+"""Reads exports from files, and keeps a long log on disk while it is checked."""
+
+import codecs
+import io
+import tempfile
+from array import array
+from collections.abc import Iterator
+from typing import IO, Self
+
+
+class Spool:
+    """A list of lines that holds only their offsets in memory."""
+
+    def __init__(self) -> None:
+        self._file = tempfile.SpooledTemporaryFile(max_size=4 << 20)  # noqa: SIM115
+        self._ends = array("q", [0])
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._file.close()
+
+    def __len__(self) -> int:
+        return len(self._ends) - 1
+
+    def append(self, line: bytes) -> None:
+        if self._file.tell() != self._ends[-1]:
+            self._file.seek(self._ends[-1])
+        self._ends.append(self._ends[-1] + self._file.write(line))
+
+    def __getitem__(self, index: int) -> bytes:
+        self._file.seek(self._ends[index])
+        return self._file.read(self._ends[index + 1] - self._ends[index])
+
+
+def lines_of(file: IO[bytes]) -> Iterator[bytes]:
+    """UTF-8 lines, whatever their ends. Windows PowerShell saves redirected output as UTF-16."""
+    buffered = io.BufferedReader(file)  # type: ignore[type-var]
+    wide = buffered.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    for line in io.TextIOWrapper(buffered, encoding="utf-16" if wide else "utf-8", errors="replace"):
+        yield line.encode()

@@ -1,0 +1,122 @@
+"""The design's properties, over seeded sequences of edits on every tour."""
+
+import os
+import random
+
+import pytest
+from msgspec.structs import replace
+
+from shadowlog_domain.core.record import memory
+from shadowlog_domain.core.record.history import History, load
+from shadowlog_domain.core.record.memory import LinesLog
+from shadowlog_domain.core.record.serving import serve
+from shadowlog_domain.core.record.verification import verify
+from shadowlog_domain.core.refusal import Refusal
+from tests.support.edits import amend, insert, restore, revert, rewind, void
+from tests.support.fuzz import Fuzzer
+from tests.support.game import GM, SPECTATOR, plain
+from tests.support.model import play_afresh
+from tests.support.tours import RULESET_IDS, tour_of, toured
+
+pytestmark = [
+    pytest.mark.parametrize("id", RULESET_IDS),
+    pytest.mark.parametrize("table_dice", [True, False], ids=["table-dice", "service-dice"]),
+]
+
+SEEDS = int(os.environ.get("FUZZ_SEEDS", "8")) // 4
+
+
+@pytest.fixture(autouse=True)
+def many_checkpoints(monkeypatch):
+    monkeypatch.setattr(memory, "CHECKPOINT_EVERY", 7)
+
+
+def facts(events):
+    return [replace(event, text="") for event in events]
+
+
+def effects(game):
+    standings = (standing for standing in game.history.timeline(1, game.run.seq) if standing.effect.events)
+    return {standing.entry.seq: (standing.effect.rolls, facts(standing.effect.events)) for standing in standings}
+
+
+def random_edit(game, fuzzer, dice, corrections):
+    seq = dice.randint(2, game.run.seq)
+    voided = [seq for seq in game.run.corrected if game.history.plan.is_void(seq)]
+    kind = dice.choice(["void", "void", "restore", "amend", "amend", "insert", "insert", "revert", "rewind"])
+    if kind == "restore" and voided:
+        return restore(dice.choice(voided))
+    if kind == "revert" and corrections:
+        return revert(dice.choice(list(corrections)))
+    if kind == "rewind":
+        return rewind(max(seq, game.run.seq - dice.randrange(25)))
+    if kind == "amend" and seq not in corrections:
+        step = replace(fuzzer.tour.steps[0], command=plain(game.entries[seq - 1].command))
+        return amend(seq, fuzzer.varied(game, step, 1))
+    if kind == "insert":
+        return insert(seq, fuzzer.varied(game, dice.choice(fuzzer.tour.steps), 0))
+    return void(seq)
+
+
+@pytest.mark.parametrize("seed", range(SEEDS))
+def test_a_corrected_run_equals_a_fresh_run_of_the_surviving_commands(id, table_dice, seed):
+    game, dice = toured(id, seed=seed, table_dice=table_dice), random.Random(seed)
+    fuzzer = Fuzzer(game.rules, tour_of(id), dice)
+    corrections, scenes = {}, {}
+    while len(corrections) < 12:
+        stored, before, first = list(game.lines), effects(game), game.scene
+        edits = [random_edit(game, fuzzer, dice, corrections) for _ in range(dice.choice([1, 1, 2, 3]))]
+        try:
+            if dice.random() < 0.2:
+                game.send(fuzzer.command(game))
+                continue
+            preview = game.preview(*edits)
+        except Refusal:
+            continue
+        made = game.correct(*edits)
+        corrections[made.seq] = edits
+
+        scene, played = play_afresh(game, corrections)
+        after = effects(game)
+        assert game.scene == scene
+        assert {seq: events for seq, (_, events) in after.items()} == {s: facts(e) for s, e in played.items() if e}
+        assert game.lines[: len(stored)] == stored
+
+        previewed = {effect.seq: effect for effect in (*preview.edited, *preview.changed, *preview.dropped)}
+        assert {seq for seq in before | after if before.get(seq) != after.get(seq)} <= set(previewed)
+        for seq, effect in previewed.items():
+            assert game.served(seq)["status"] == effect.status
+            assert after.get(seq, ((), [])) == (effect.after.rolls, facts(effect.after.events))
+        assert bool(preview.diff) == (plain(first.view(GM)) != plain(scene.view(GM)))
+        scenes[made.seq] = scene
+
+        if dice.random() < 0.3:
+            corrections[game.correct(revert(made.seq)).seq] = [revert(made.seq)]
+            assert (game.scene, effects(game)) == (first, before)
+
+    # Checkpoints only save time, and what the table saw then stays as it was.
+    bare = LinesLog(game.rules, game.lines)
+    assert load(bare, game.run.seq) == game.run
+    for seq in dice.sample(list(scenes), 3):
+        assert load(game.log, seq).scene == load(bare, seq).scene == scenes[seq]
+        assert game.history.scene_at(seq // 2) == History(bare, game.run).scene_at(seq // 2)
+    history = game.history
+    for entry in game.entries:
+        seen = plain(serve(history, entry, SPECTATOR))
+        for version in (seen, seen.get("original", {})):
+            assert {thing["audience"] for thing in version.get("events", []) + version.get("rolls", [])} <= {"table"}
+            assert not {"command", "refusal"} & set(version)
+    game.send({"type": "reveal_dice"})
+    verdict = verify(game.export(), {id: game.rules}).verdict
+    assert (verdict.failure, verdict.dice.sealed) == (None, 0)
+
+
+def test_void_then_restore_gives_the_first_state(id, table_dice):
+    game = toured(id, table_dice=table_dice)
+    first, before, head = game.scene, effects(game), game.run.seq
+    for seq in [2, *random.Random(0).sample(range(3, head + 1), 8)]:
+        game.correct(void(seq))
+        game.send({"type": "reveal_dice"})  # A die that was not remembered would now come out differently.
+        game.correct(restore(seq))
+        assert (game.scene, effects(game)) == (first, before)
+    assert {game.served(seq)["status"] for seq in range(1, head + 1)} == {"standing"}

@@ -1,0 +1,215 @@
+"""A real server process on loopback, and plain HTTP ways to use it."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+import httpx
+
+from tests.support.backends import eventually, free_port
+
+ADMIN_KEY = "the-admin-key-of-the-tests"
+SHADOWLOG = (sys.executable, "-m", "shadowlog")
+
+
+def environment(**settings):
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("SHADOWLOG_")}
+    return inherited | {
+        f"SHADOWLOG_{name.upper()}": str(value) for name, value in settings.items() if value is not None
+    }
+
+
+def shadowlog(*arguments, stdin=None, **settings):
+    command = [*SHADOWLOG, *map(str, arguments)]
+    return subprocess.run(
+        command, env=environment(**settings), input=stdin, capture_output=True, text=True, timeout=120
+    )
+
+
+class Server:
+    def __init__(self, database, *flags, program=SHADOWLOG, cwd=None, wait=True, **settings):
+        self.settings = {"database": database, "admin_key": ADMIN_KEY, "rate_limit": 0} | settings
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.command = [*program, "serve", "--port", str(self.port), *flags]
+        self.cwd = cwd
+        self.folder = tempfile.TemporaryDirectory()
+        self.http = httpx.Client(base_url=self.url, timeout=30, trust_env=False)
+        self.admin = Key(self, ADMIN_KEY)
+        self.start(wait=wait)
+
+    def start(self, *, wait=True):
+        folder = Path(self.folder.name)
+        with (folder / "out").open("ab") as out, (folder / "log").open("ab") as log:
+            self.process = subprocess.Popen(
+                self.command, env=environment(**self.settings), stdout=out, stderr=log, cwd=self.cwd
+            )
+        if wait:
+            self.wait()
+
+    def wait(self):
+        def ready():
+            assert self.process.poll() is None, self.log
+            with suppress(httpx.TransportError):
+                return self.http.get("/readyz").is_success
+
+        eventually(ready, 60)
+
+    def stop(self, how=signal.SIGTERM):
+        self.process.send_signal(how)
+        try:
+            return self.process.wait(20)
+        finally:
+            self.process.kill()
+
+    def kill(self):
+        self.stop(signal.SIGKILL)
+
+    @property
+    def log(self):
+        return (Path(self.folder.name) / "log").read_text()
+
+    @property
+    def printed(self):
+        return (Path(self.folder.name) / "out").read_text()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.http.close()
+        self.stop()
+        log = self.log
+        self.folder.cleanup()
+        assert '"status":500' not in log, [line for line in log.splitlines() if '"error"' in line][:1]
+
+    def new_host(self, name="A VTT"):
+        made = ok(self.admin.post("/v1/hosts", {"name": name}), 201)
+        return Key(self, made["key"], made["id"])
+
+
+def ok(response, status=200):
+    assert response.status_code == status, response.text
+    return response.json() if response.content else None
+
+
+def problem(response, status, code):
+    assert (response.status_code, response.json().get("code")) == (status, code), response.text
+    assert response.headers["content-type"].startswith("application/problem+json")
+    assert response.json()["detail"]
+    return response.json()
+
+
+class Key:
+    prefix = ""
+
+    def __init__(self, server, key, id=None):
+        self.server = server
+        self.key = key
+        self.id = id
+
+    def request(self, method, path, body=None, *, headers=None, content=None, **params):
+        headers = {"Authorization": f"Bearer {self.key}"} | (headers or {})
+        url = self.prefix + path
+        return self.server.http.request(method, url, json=body, content=content, headers=headers, params=params)
+
+    def get(self, path="", **how):
+        return self.request("GET", path, **how)
+
+    def post(self, path, body=None, **how):
+        return self.request("POST", path, body, **how)
+
+    def delete(self, path="", **how):
+        return self.request("DELETE", path, **how)
+
+    def new_run(self, ruleset="neon", *commands, **more):
+        """Gives the run's first GM."""
+        gm = self.seated(ok(self.post("/v1/runs", {"ruleset": ruleset, "name": "A run"} | more), 201))
+        for command in commands:
+            gm.send(command)
+        return gm
+
+    def seated(self, run):
+        return Seated(self.server, run["gm_key"], run["id"], run["gm_seat"])
+
+    def at(self, other):
+        """This key at another key's run."""
+        return Seated(self.server, self.key, other.run, self.id)
+
+
+class Seated(Key):
+    """A key whose paths start at one run."""
+
+    def __init__(self, server, key, run, id):
+        super().__init__(server, key, id)
+        self.run = run
+        self.prefix = f"/v1/runs/{run}"
+
+    def through(self, server):
+        return Seated(server, self.key, self.run, self.id)
+
+    def new_seat(self, role, *characters, name="A seat"):
+        made = ok(self.post("/seats", {"name": name, "role": role, "characters": characters}), 201)
+        return Seated(self.server, made["key"], self.run, made["id"])
+
+    def attempt(self, command, *, once=None, acting_as=None, **more):
+        headers = {"Idempotency-Key": once} if once else None
+        params = {"as": acting_as} if acting_as else {}
+        return self.post("/commands", {"command": command} | more, headers=headers, **params)
+
+    def send(self, command, **more):
+        return ok(self.attempt(command, **more), 201)
+
+    def preview(self, *edits):
+        return ok(self.post("/corrections/preview", {"edits": edits}))
+
+    def correct(self, *edits):
+        return ok(self.post("/corrections", {"edits": edits, "confirm": self.preview(*edits)["confirm"]}), 201)
+
+    def state(self, **params):
+        return ok(self.get("/state", **params))["state"]
+
+    def entry(self, seq):
+        return ok(self.get(f"/entries/{seq}"))
+
+    def entries(self, **params):
+        found, page = [], {"next": params.pop("after", 0), "more": True}
+        while page["more"]:
+            page = ok(self.get("/entries", after=page["next"], **params))
+            found += page["entries"]
+        return found
+
+    @property
+    def head(self):
+        return ok(self.get())["seq"]
+
+    def export(self):
+        response = self.get("/export")
+        assert response.status_code == 200
+        return response.content
+
+    @contextmanager
+    def stream(self, headers=None, **params):
+        """Gives an iterator of entries, with None for each ping."""
+        headers = ({} if "ticket" in params else {"Authorization": f"Bearer {self.key}"}) | (headers or {})
+        with self.server.http.stream("GET", f"{self.prefix}/stream", headers=headers, params=params) as response:
+            response.raise_for_status()
+            assert response.headers["content-type"].startswith("text/event-stream")
+            yield _events(response)
+
+
+def _events(response):
+    for line in response.iter_lines():
+        if line.startswith(":"):
+            yield None
+        elif line.startswith("id: "):
+            id = int(line[4:])
+        elif line.startswith("data: "):
+            entry = json.loads(line[6:])
+            assert entry["seq"] == id
+            yield entry
