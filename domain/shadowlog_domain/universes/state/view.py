@@ -100,7 +100,7 @@ class View(kit.View, kw_only=True):
         yield from (self._authority(authority) for _, authority in sorted(self.authorities.items()))
         sections = (
             Section("Legwork", tuple(self._legwork())),
-            Section("Obstacles", tuple(map(self._obstacle, self.obstacles.values()))),
+            Section("Obstacles", tuple(self._obstacle(obstacle) for _, obstacle in sorted(self.obstacles.items()))),
             Section("Other nodes", self._nodes(None)),
             Section("Spirits and drones", tuple(self._servants())),
         )
