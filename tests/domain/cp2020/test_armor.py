@@ -1,6 +1,6 @@
 import pytest
 
-from tests.domain.cp2020.cast import SAVED, add, layer, served
+from tests.domain.cp2020.cast import SAVED, add, device, fight, layer, served
 from tests.support.game import player
 from tests.support.refusals import refused
 
@@ -122,3 +122,22 @@ def test_staged_penetration(game, kind, damage, left):
     add(game, armor=[layer(10)])
     game.damage("vee", damage, location="torso", kind=kind, dice=[SAVED] * (left < 10))
     assert served(game)["sp"]["torso"] == left
+
+
+def test_changing_armour_is_an_action_in_a_fight(game):
+    add(game, armor=[layer(10, worn=False)])
+    fight(game, "vee")
+    game.wear("vee", "armor", by=player("vee"))
+    assert game.check("vee", stat="ref", dice=[[5]]).working("REF check")["multiple actions"] == -3
+
+
+def test_only_the_gm_dresses_the_stunned_or_works_their_switches(game):
+    add(game, armor=[layer(10, worn=False)], items=[device("lowlite", active=False)])
+    game.set_condition("vee", "stunned")
+    with refused("incapacitated", "stunned"):
+        game.wear("vee", "armor", by=player("vee"))
+    with refused("incapacitated", "stunned"):
+        game.switch("vee", "lowlite", by=player("vee"))
+    game.wear("vee", "armor")
+    game.switch("vee", "lowlite")
+    assert (served(game)["sp"]["torso"], served(game)["items"][0]["active"]) == (10, True)

@@ -204,3 +204,12 @@ def test_a_throws_save_waits_with_its_wounds_for_a_victim_who_asks(game):
     game.strike("vee", "kit", move="throw", defense={}, dice=[*HITS, TORSO, [6]])
     taken = game.take_wounds(game.prompt, luck=3, dice=[SAVED], by=KIT)
     assert (game.sheet("kit").wounds, taken.working("stun save")) == (1, {"BODY": 6, "thrown": -2})
+
+
+def test_the_stunned_take_the_maximum_when_thrown_at_someone(game):
+    add(game)
+    plated(game)
+    plated(game, "kit")
+    game.set_condition("mark", "stunned")
+    played = game.strike("vee", "mark", move="throw", at="kit", dice=[TORSO, SAVED, TORSO, [1], SAVED])
+    assert [(hit.character, hit.damage) for hit in played.all("hit_landed")] == [("mark", 3), ("kit", 1)]

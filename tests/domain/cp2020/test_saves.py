@@ -1,6 +1,7 @@
 import pytest
 
 from tests.domain.cp2020.cast import PISTOL, SAVED, add, conditions, device, fight, labels, served
+from tests.support.edits import void
 from tests.support.refusals import refused
 
 
@@ -162,3 +163,11 @@ def test_conditions_set_by_the_gm(game):
     game.set_condition("vee", "restrained", present=False)
     with refused("invalid", "not restrained"):
         game.set_condition("vee", "restrained", present=False)
+
+
+def test_a_condition_with_no_end_shows_in_the_state_and_in_a_corrections_preview(game):
+    add(game)
+    floored = game.set_condition("vee", "prone")
+    assert served(game)["conditions"] == {"prone": "until_lifted"}
+    (difference,) = game.preview(void(floored.seq)).diff
+    assert difference.path == "characters.vee.conditions.prone"

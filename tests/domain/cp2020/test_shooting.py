@@ -176,6 +176,8 @@ def test_automatic_fire_hits_once_a_point_of_margin(game, difficulty, hits):
         ("pistol", {"luck": 7}, "not_enough", "Luck"),
         ("pistol", {"target": "vee"}, "invalid", "other than"),
         ("pistol", {"target_luck": {"dodge": 1}}, "forbidden", "GM"),
+        ("pistol", {"difficulty": 0}, "forbidden", "base difficulty"),
+        ("pistol", {"lighting": []}, "forbidden", "lighting"),
         ("rifle", {"mode": "auto", "rounds": 12}, "against_the_rules", "fives"),
         ("rifle", {"mode": "burst", "rounds": 4}, "against_the_rules", "three"),
         ("rifle", {"mode": "burst", "called": "face"}, "against_the_rules", "single"),
@@ -330,3 +332,26 @@ def test_a_shield_cannot_walk_off_until_its_holder_dies(game):
         game.move("kit")
     game.save("vee", "death", dice=[[10]])
     assert game.move("kit").one("moved").metres == 6
+
+
+def test_nobody_learns_of_a_hidden_shooters_miss_at_a_still_target(game):
+    add(game, "ghost", hidden=True, guns=[PISTOL])
+    add(game)
+    shot = game.shoot("ghost", "pistol", "vee", still=True, range="long", dice=[[2]])
+    assert (shot.told(VEE), shot.told(SPECTATOR)) == ("", "")
+
+
+def test_only_a_beam_laser_quadruples_whatever_the_sheet_says(game):
+    add(game, guns=[PISTOL | {"jury_rigged": True}])
+    plated(game)
+    with refused("against_the_rules", "beam laser"):
+        shoot(game, power="quadruple")
+
+
+@pytest.mark.parametrize(("second", "code"), [("nobody", "unknown_character"), ("vee", "invalid"), ("mark", "invalid")])
+def test_suppressive_fire_points_at_the_target_that_is_wrong(game, second, code):
+    add(game, guns=[RIFLE])
+    plated(game)
+    with refused(code) as caught:
+        game.suppress("vee", "rifle", 10, targets=["mark", second])
+    assert caught.value.field == "command/targets/1"

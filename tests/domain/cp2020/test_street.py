@@ -1,6 +1,6 @@
 import pytest
 
-from tests.domain.cp2020.cast import PISTOL, add, layer, served
+from tests.domain.cp2020.cast import PISTOL, add, device, layer, served
 from tests.support.game import SPECTATOR, player
 from tests.support.refusals import refused
 
@@ -190,3 +190,18 @@ def test_a_contact_who_answers_rolls_for_the_favour(game, capability, skill):
     assert game.call_contact("vee", "max", difficulty=20, dice=[[9]]).all("favor_tried") == []
     favor = game.call_contact("vee", "max", difficulty=20, luck=2, dice=[[8], [5]]).one("favor_tried")
     assert (favor.total, favor.done) == (skill + 5, skill >= 15)
+
+
+@pytest.mark.parametrize(
+    ("gear", "saying"),
+    [
+        ({"guns": [PISTOL | {"fires": "beam_laser", "jury_rigged": True}]}, "techie"),
+        ({"items": [{"name": "chip", "skill": "rifle", "level": 3, "chipped_in": True}]}, "Chip it in"),
+        ({"items": [device("reflex_booster", level=3)]}, "implanted"),
+        ({"items": [device("pain_editor")]}, "implanted"),
+    ],
+)
+def test_shopping_is_no_way_round_the_techie_the_chipping_hours_or_the_surgeon(game, gear, saying):
+    add(game)
+    with refused("against_the_rules", saying):
+        game.buy("vee", gear, by=VEE)

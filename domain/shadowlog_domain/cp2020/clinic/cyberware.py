@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from shadowlog_domain.cp2020.harm.conditions import able, afflict
+from shadowlog_domain.cp2020.harm.conditions import able, able_or_helped, afflict
 from shadowlog_domain.cp2020.scene import ROUND, Scene, SheetEvent
 from shadowlog_domain.cp2020.sheet.gear import changing
 from shadowlog_domain.cp2020.sheet.punk import MOST_TALLY, Lesson, Punk, possession
@@ -20,7 +20,7 @@ class Switch(Command[Scene], tag="cp2020.switch"):
     active: bool = True
 
     def play(self, table: Table[Scene]) -> None:
-        punk = table.actor(self.character)
+        punk = able_or_helped(table, self.character)
         device = possession(punk, (*punk.cyberware, *punk.items), self.name, "implant or item", "name")
         if "kaze" in device.effects or "firewire" in device.effects:
             raise Refusal("against_the_rules", f"{device.name} cannot be switched.", field="name")

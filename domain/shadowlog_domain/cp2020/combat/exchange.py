@@ -165,16 +165,16 @@ class Exchange:
         return max(0, reckon(self.table, punk, "damage", terms))
 
     def _connect(self, aim: Aim | None) -> None:
-        """Someone who is helpless or on the ground takes the most that the dice could do."""
         table, victim = self.table, self.defender
         if self.swing.at:
             for thrown in (victim, table.scene.punk(self.swing.at)):
                 location = locate(table, thrown)
-                _throw(table, thrown, location, roll_damage(table, self.attacker, "1d6/2"), save=0)
+                damage = roll_damage(table, self.attacker, "1d6/2", maximum=_at_mercy(thrown))
+                _throw(table, thrown, location, damage, save=0)
             knock_down(table, victim.id)
             return
         location = locate(table, victim, aim)
-        damage = self._damage(maximum=bool(victim.disabled()) or "prone" in victim.conditions)
+        damage = self._damage(maximum=_at_mercy(victim))
         if self.swing.move == "throw":
             _throw(table, victim, location, damage, save=-2)
             knock_down(table, victim.id)
@@ -206,6 +206,11 @@ class Exchange:
 
     def _broken(self, punk: Punk, weapon: MeleeWeapon) -> bool:
         return any(now.name == weapon.name and now.broken for now in self.table.scene.punk(punk.id).weapons)
+
+
+def _at_mercy(victim: Punk) -> bool:
+    """Someone who is helpless or on the ground takes the most that the dice could do."""
+    return bool(victim.disabled()) or "prone" in victim.conditions
 
 
 def _throw(table: Table[Scene], victim: Punk, location: Location, damage: int, save: int) -> None:

@@ -14,7 +14,15 @@ from shadowlog_domain.cp2020.combat.recoil import Mode, Support, absorb, modifie
 from shadowlog_domain.cp2020.harm.conditions import able
 from shadowlog_domain.cp2020.harm.hits import NO_COVER, Blow, facing, land, locate
 from shadowlog_domain.cp2020.harm.reprieve import suffer_or_ask
-from shadowlog_domain.cp2020.scene import Fighter, Range, Scene, SheetEvent, TurnEvent, require_each_once
+from shadowlog_domain.cp2020.scene import (
+    Fighter,
+    Range,
+    Scene,
+    SheetEvent,
+    TurnEvent,
+    require_another,
+    require_each_once,
+)
 from shadowlog_domain.cp2020.sheet.anatomy import Aim
 from shadowlog_domain.cp2020.sheet.effective import skill_terms
 from shadowlog_domain.cp2020.sheet.gear import Gun
@@ -70,7 +78,7 @@ class Volley(NamedTuple):
         """A meat shield takes the round first, and stops its BODY and twice its SP."""
         location = locate(table, table.scene.punk(character), aim)
         damage, cover = self._damage(table), NO_COVER
-        if (held := table.scene.shields.get(character)) and character != self.shooter.id != held:
+        if (held := table.scene.shields.get(character)) and self.shooter.id not in (character, held):
             shield = table.scene.punk(held)
             cover = Term("meat shield", shield.stats.body + 2 * sp_at(shield.armor, location, facing(self.gun.fires)))
             self.blows.setdefault(held, []).append(land(table, held, location, damage, self.gun.fires))
@@ -123,7 +131,9 @@ class Suppress(Firing, tag="cp2020.suppress", kw_only=True):
         punk = able(table, self.character)
         gun = self.ready_gun(table.scene, punk)
         require_rounds(gun, "auto", self.rounds, self.rounds)
-        require_each_once(table, (punk.id, *self.targets), "targets")
+        require_each_once(table, self.targets, "targets")
+        for i, character in enumerate(self.targets):
+            require_another(punk, character, f"targets/{i}")
         take_action(table, punk)
         difficulty, left = self.rounds // self.width_m, self.rounds
         table.emit(ZoneSuppressed(punk.id, gun.name, self.rounds, self.width_m))

@@ -20,7 +20,7 @@ TIMES: dict[Power, int] = {"normal": 1, "double": 2, "quadruple": 4}
 def require_power(gun: Gun, power: Power, rounds: int) -> None:
     if power == "double" and gun.fires not in ("laser", "beam_laser"):
         raise Refusal("against_the_rules", "Only a laser can be overcharged.", field="power")
-    if power == "quadruple" and not (gun.jury_rigged and rounds == 1):
+    if power == "quadruple" and not (gun.fires == "beam_laser" and gun.jury_rigged and rounds == 1):
         detail = "Quadruple damage takes a jury-rigged beam laser, fired once."
         raise Refusal("against_the_rules", detail, field="power")
 

@@ -66,7 +66,8 @@ class Shoot(Firing, tag="cp2020.shoot", kw_only=True):
     A moving target opposes with REF, Athletics or Dodge, 1d10 and the range modifier. One that is `still`, or unable
     to move, is a base `difficulty` plus the range modifier. In `single` mode, `rounds` is how many shots this one
     action fires, each with its own roll. A `burst` is three rounds, and `auto` fire goes in fives.
-    `distance_m` overrules `range`, and `lighting` the scene's. The GM's `target_luck` overrules the target's plan.
+    `distance_m` overrules `range`. Only the GM gives `difficulty`, `lighting` in place of the scene's, or
+    `target_luck` in place of the target's plan.
     """
 
     target: CharacterId
@@ -122,6 +123,10 @@ class Shoot(Firing, tag="cp2020.shoot", kw_only=True):
         require_another(table.opponent(self.target), punk.id, "target")
         if self.target_luck:
             table.require_gm("spend the target's Luck", "target_luck")
+        if self.difficulty is not None:
+            table.require_gm("choose the base difficulty", "difficulty")
+        if self.lighting is not None:
+            table.require_gm("overrule the scene's lighting", "lighting")
         require_luck(punk, self.luck + self.crystal_luck)
         if self.mode == "burst" and rounds != 3:
             raise Refusal("against_the_rules", "A burst is three rounds.", field="rounds")
@@ -169,7 +174,9 @@ class Shoot(Firing, tag="cp2020.shoot", kw_only=True):
         distance = Term(f"{spaced(band)} range", getattr(options.range_modifiers, band))
         if self.still or self.difficulty is not None or not can_move(table.scene, target):
             base = options.still_target_difficulty if self.difficulty is None else self.difficulty
-            return reckon(table, None, "difficulty", (Term("still target", base), distance), seen_by="table"), False
+            terms = (Term("still target", base), distance)
+            # As the shooter's figure, it is hidden when the shooter is.
+            return reckon(table, table.scene.punk(self.character), "difficulty", terms, seen_by="table"), False
         luck = (self.target_luck or target.luck_plan).dodge
         dodge = roll_check(table, target.id, "dodge", (*dodge_terms(target), distance), luck)
         return distance.value if dodge.fumbled else dodge.total, True

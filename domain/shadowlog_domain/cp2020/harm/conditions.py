@@ -6,7 +6,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from shadowlog_domain.cp2020.scene import ROUND, Scene, SheetEvent
-from shadowlog_domain.cp2020.sheet.punk import Condition, Punk
+from shadowlog_domain.cp2020.sheet.punk import Condition, Punk, Until
 from shadowlog_domain.kit import (
     MINUTE,
     Audience,
@@ -60,6 +60,11 @@ def able(table: Table[Scene], character: str) -> Punk:
     return punk
 
 
+def able_or_helped(table: Table[Scene], character: str) -> Punk:
+    """For what someone else could do for a character who cannot: the GM may send it regardless."""
+    return table.actor(character) if table.seat.is_gm else able(table, character)
+
+
 class SetCondition(Command[Scene], tag="cp2020.set_condition"):
     """Put a character in a condition, for some `rounds` or until lifted, or with `present: false` lift it.
 
@@ -94,7 +99,7 @@ class ConditionGained(SheetEvent, tag="cp2020.condition_gained"):
 
     def change(self, punk: Punk, now: int) -> Punk:
         before = punk.conditions.get(self.condition, now)
-        until = None if self.ms is None or before is None else max(before, now + self.ms)
+        until: Until = "until_lifted" if self.ms is None or before == "until_lifted" else max(before, now + self.ms)
         return replace(punk, conditions={**punk.conditions, self.condition: until})
 
     def told(self, name: str) -> str:

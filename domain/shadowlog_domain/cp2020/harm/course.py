@@ -44,7 +44,7 @@ def bodily_dues(scene: Scene, punk: Punk) -> Iterator[Due[Scene]]:
         else:
             yield happening(scene.clock, TimerStarted(punk.id, process, every))
     for condition, until in sorted(punk.conditions.items()):
-        if until is None:
+        if until == "until_lifted":
             continue
         if condition not in ("stunned", "knocked_out"):
             yield Due(until, partial(relieve, character=punk.id, condition=condition))

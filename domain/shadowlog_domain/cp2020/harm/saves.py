@@ -1,4 +1,4 @@
-"""Stun and death saves: a plain d10, at or under BODY less the penalty."""
+"""Stun and death saves: one d10, which must not beat BODY as the wounds leave it."""
 
 from collections.abc import Sequence
 from typing import Literal

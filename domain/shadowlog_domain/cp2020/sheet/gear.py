@@ -201,6 +201,9 @@ Effect = Literal[
     "kaze", "chasseur", "firewire", "reflex_booster", "adrenal_booster", "pain_editor", "interface_plugs",
     "smartgun_link", "smartgoggles", "targeting_scope", "lowlite", "infrared", "linear_frame", "acpa",
 ]  # fmt: skip
+ONLY_IMPLANTED: tuple[Effect, ...] = (
+    "reflex_booster", "adrenal_booster", "pain_editor", "interface_plugs", "smartgun_link",
+)  # fmt: skip
 Category = Literal[
     "other", "deck", "program", "chip", "moddie", "slink", "active_skip", "reactive_skip", "moddie_accessory"
 ]

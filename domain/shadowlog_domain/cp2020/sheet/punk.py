@@ -41,6 +41,8 @@ Condition = Literal[
     "staggered", "stunned", "knocked_out", "surprised", "prone", "restrained", "in_surgery",
     "deafened", "dazzled", "twisted_ankle", "adrenaline", "adrenal_cooldown", "on_trig",
 ]  # fmt: skip
+Until = int | Literal["until_lifted"]
+"""The time at which a condition runs out, if it does. A null would read as its absence."""
 _DISABLING: tuple[Condition, ...] = ("in_surgery", "knocked_out", "stunned", "staggered", "surprised")
 
 Care = Literal["first_aid", "medical_tech"]
@@ -123,8 +125,7 @@ class Punk(Character, kw_only=True):
     stun_boxes: Boxes = 0
     dead: bool = False
     injuries: tuple[Injury, ...] = ()
-    conditions: dict[Condition, int | None] = {}
-    """Each with the time at which it runs out, if it does."""
+    conditions: dict[Condition, Until] = {}
     care: Care | None = None
     """The treatment that the wounds have had. With none they bleed."""
     speed_drugs: bool = False

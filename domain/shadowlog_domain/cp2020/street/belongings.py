@@ -5,9 +5,21 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from shadowlog_domain.cp2020.combat.actions import take_action
 from shadowlog_domain.cp2020.combat.holding import with_gun
+from shadowlog_domain.cp2020.harm.conditions import able_or_helped
 from shadowlog_domain.cp2020.scene import Scene, SheetEvent
-from shadowlog_domain.cp2020.sheet.gear import MOST_THINGS, Ammo, Armor, Gear, Gun, Load, ThingT, without
+from shadowlog_domain.cp2020.sheet.gear import (
+    MOST_THINGS,
+    ONLY_IMPLANTED,
+    Ammo,
+    Armor,
+    Gear,
+    Gun,
+    Load,
+    ThingT,
+    without,
+)
 from shadowlog_domain.cp2020.sheet.hardwiring import HARDWIRING
 from shadowlog_domain.cp2020.sheet.layers import overdressed
 from shadowlog_domain.cp2020.sheet.punk import Punk, possession
@@ -66,6 +78,21 @@ def require_fit(gun: Gun, load: Load, field: str) -> None:
     solid = ("bullet", "armor_piercing", "buckshot") if gun.kind == "shotgun" else ("bullet", "armor_piercing")
     if load != gun.fires and (gun.energy or load not in solid):
         raise Refusal("against_the_rules", f"The {gun.name} cannot fire {spaced(load)} loads.", field=field)
+
+
+def require_as_sold(gear: Gear) -> None:
+    """Paying for a thing is no way round the techie, the hours of chipping in or the surgeon."""
+    for i, gun in enumerate(gear.guns):
+        if gun.jury_rigged:
+            detail = f"The {gun.name} is not sold rigged. That takes a techie."
+            raise Refusal("against_the_rules", detail, field=f"gear/guns/{i}/jury_rigged")
+    for i, item in enumerate(gear.items):
+        if item.chipped_in:
+            detail = f"The {item.name} is not sold chipped in. Chip it in afterwards."
+            raise Refusal("against_the_rules", detail, field=f"gear/items/{i}/chipped_in")
+        if any(effect in ONLY_IMPLANTED for effect in item.effects):
+            detail = f"{item.name} is cyberware, which must be implanted."
+            raise Refusal("against_the_rules", detail, field=f"gear/items/{i}/effects")
 
 
 def require_wearable(armor: Sequence[Armor], field: str) -> None:
@@ -153,7 +180,7 @@ class GearLost(SheetEvent, tag="cp2020.gear_lost"):
 class Wear(Command[Scene], tag="cp2020.wear"):
     """Put on a piece of armour as the outer layer, or with `worn: false` take it off.
 
-    No spot takes more than three layers, or more than one that is hard.
+    No spot takes more than three layers, or more than one that is hard. In a fight it takes an action.
     """
 
     role = "player"
@@ -163,13 +190,15 @@ class Wear(Command[Scene], tag="cp2020.wear"):
     worn: bool = True
 
     def play(self, table: Table[Scene]) -> None:
-        punk = table.actor(self.character)
+        punk = able_or_helped(table, self.character)
         piece = possession(punk, punk.armor, self.armor, "armor")
         if piece.implanted:
             raise Refusal("against_the_rules", f"The {piece.name} is implanted.", field="armor")
         event = ArmorWorn(punk.id, piece.name, self.worn)
         if self.worn:
             require_wearable(event.change(punk, table.scene.clock).armor, "armor")
+        if not punk.disabled():
+            take_action(table, punk)
         table.emit(event)
 
 

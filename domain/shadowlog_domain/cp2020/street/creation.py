@@ -13,7 +13,7 @@ from shadowlog_domain.cp2020.sheet.effective import total_of
 from shadowlog_domain.cp2020.sheet.gear import Gear
 from shadowlog_domain.cp2020.sheet.punk import LuckPlan, Punk
 from shadowlog_domain.cp2020.sheet.stats import SPECIAL_ABILITY, STATS, Role, Skills, Stats, rating_of
-from shadowlog_domain.cp2020.street.belongings import require_wearable
+from shadowlog_domain.cp2020.street.belongings import require_as_sold, require_wearable
 from shadowlog_domain.cp2020.street.characters import Wares, outfitted
 from shadowlog_domain.kit import Name, NewCharacter, Refusal, Table, Term, count_of, introduce, reckon, spaced
 
@@ -68,6 +68,7 @@ class CreateCharacter(NewCharacter[Scene], tag="cp2020.create_character"):
     def play(self, table: Table[Scene]) -> None:
         self._check_stats()
         self._check_skills()
+        require_as_sold(self.gear)
         require_wearable(self.gear.armor, "gear/armor")
         skills = self.career_skills | self.pickup_skills | {SPECIAL_ABILITY[self.career]: self.special_ability}
         punk = Punk(

@@ -13,7 +13,7 @@ from shadowlog_domain.cp2020.sheet.effective import skill_terms
 from shadowlog_domain.cp2020.sheet.gear import MOST_THINGS, Availability, Gear, Thing
 from shadowlog_domain.cp2020.sheet.punk import Punk, Search
 from shadowlog_domain.cp2020.sheet.stats import LuckPoints, Modifier
-from shadowlog_domain.cp2020.street.belongings import GearGained, fitted, require_something
+from shadowlog_domain.cp2020.street.belongings import GearGained, fitted, require_as_sold, require_something
 from shadowlog_domain.cp2020.street.cash import charge
 from shadowlog_domain.kit import DAY, HOUR, WEEK, CharacterId, Command, Name, Refusal, Table, Term, duration
 
@@ -128,6 +128,7 @@ class Buy(Command[Scene], tag="cp2020.buy"):
     def play(self, table: Table[Scene]) -> None:
         punk = able(table, self.character)
         require_something(self.gear)
+        require_as_sold(self.gear)
         if self.supplied:
             table.require_gm("waive the supplier", "supplied")
         else:
