@@ -67,8 +67,12 @@ def action(runner: Runner, pool: Pool) -> Iterator[Term]:
 def roll_pool(
     table: Table[Scene], runner: Runner, what: str, terms: Iterable[Term], *, seen_by: Audience = "owner"
 ) -> Result:
+    return throw(table, runner, what, reckon(table, runner, f"{spaced(what)} pool", terms), seen_by=seen_by)
+
+
+def throw(table: Table[Scene], runner: Runner, what: str, pool: int, *, seen_by: Audience = "owner") -> Result:
     """Fives and sixes hit. Ones on half the dice are a glitch, which is critical if nothing hit."""
-    dice = max(0, min(reckon(table, runner, f"{spaced(what)} pool", terms), LARGEST_POOL))
+    dice = max(0, min(pool, LARGEST_POOL))
     faces = table.roll(what, d6(dice), by=runner, seen_by=seen_by)
     scored = hits(faces)
     if not faces or 2 * faces.count(1) < dice:

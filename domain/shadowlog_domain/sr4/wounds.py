@@ -5,7 +5,7 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import replace
 
-from shadowlog_domain.kit import CharacterId, Command, Event, Names, Table, count_of
+from shadowlog_domain.kit import CharacterId, Command, Event, Names, Refusal, Table, count_of
 from shadowlog_domain.sr4.runner import Runner
 from shadowlog_domain.sr4.scene import Scene, SheetEvent
 from shadowlog_domain.sr4.values import MOST_BOXES, Track
@@ -72,14 +72,16 @@ class Fell(Event[Scene], tag="sr4.fell"):
 
 
 class Heal(Command[Scene], tag="sr4.heal"):
-    """Clear boxes of damage from a track."""
+    """Clear boxes of damage from a track of someone who is still alive."""
 
     character: CharacterId
     boxes: SomeBoxes
     track: Track = "physical"
 
     def play(self, table: Table[Scene]) -> None:
-        table.target(self.character)
+        runner = table.target(self.character)
+        if runner.dead:
+            raise Refusal("incapacitated", f"{runner.name} is dead.", field="character")
         table.emit(Healed(self.character, self.track, self.boxes))
 
 

@@ -13,6 +13,10 @@ def addict(level="mild", kind="stimulant", months=2, **sheet):
     return game
 
 
+def craving_pool(played):
+    return {term.source: term.value for term in played.one("craving_tested").pool}
+
+
 def tempt(game, faces):
     return game.expose("sam", "it", dice=[faces])
 
@@ -24,7 +28,7 @@ def tempt(game, faces):
 def test_the_schedule_and_modifier_of_every_level(level, hours, modifier):
     game = addict(level)
     assert game.advance_time(minutes=60 * hours - 1).rolls == ()
-    working = game.advance_time(minutes=1, dice=[roll(7 + modifier)]).working("it craving pool")
+    working = craving_pool(game.advance_time(minutes=1, dice=[roll(7 + modifier)]))
     assert working == {"body": 4, "willpower": 3, level: modifier}
     assert len(game.advance_time(hours=2 * hours, dice=[roll(7 + modifier)] * 2).all("craving_tested")) == 2
 
@@ -136,7 +140,7 @@ def test_rehab_and_a_support_group_help_with_cravings_and_do_not_stack(programs,
     game = addict(nuyen=2500)
     for program in programs:
         game.join_program("sam", program, by=SAM)
-    assert game.expose("sam", "it").working("it craving pool") == {"body": 4, "willpower": 3, "mild": -2} | bonus
+    assert craving_pool(game.expose("sam", "it")) == {"body": 4, "willpower": 3, "mild": -2} | bonus
     assert game.take_hit("sam", "it").working("it addiction pool") == {"body": 4, "willpower": 3}
 
 
@@ -160,13 +164,23 @@ def test_a_support_group_is_free_unless_the_run_gives_it_a_price(options, left):
     assert (sam(game)["nuyen"], sam(game)["programs"]) == (left, {})
 
 
-def test_three_months_pass_for_a_team_of_burnouts_in_one_command():
+@pytest.mark.parametrize(("burnouts", "minutes_apart"), [(10, 0), (6, 10)])
+def test_three_months_pass_for_a_team_of_burnouts_in_one_command(burnouts, minutes_apart):
     game = addict("burnout", "narcotic")
-    for id in ("ash", "bo", "cy"):
-        game.add_character(id, name=id, metatype="ork", attributes=ATTRIBUTES)
-        game.set_addiction(id, "it", "burnout", kind="narcotic")
-    assert len(game.advance_time(months=3).all("craving_tested")) == 4 * 90 * 4
-    assert game.scene.clock == 90 * DAY
+    for i in range(1, burnouts):
+        if minutes_apart:
+            game.advance_time(minutes=minutes_apart)
+        game.add_character(f"ork{i}", name=f"Ork {i}", metatype="ork", attributes=ATTRIBUTES)
+        game.set_addiction(f"ork{i}", "it", "burnout", kind="narcotic")
+    before = game.scene.clock
+    assert len(game.advance_time(months=3).all("craving_tested")) == burnouts * 90 * 4
+    assert game.scene.clock == before + 90 * DAY
+
+
+def test_a_craving_test_tells_its_working():
+    assert tempt(addict(), roll(5, 1)).told(SAM) == (
+        "Sam craves it (1 hit against 2; body 4, willpower +3, mild -2): -2 on all actions."
+    )
 
 
 def test_what_falls_due_together_keeps_its_order_when_a_snapshot_sorts_the_state():

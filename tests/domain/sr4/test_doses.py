@@ -168,3 +168,11 @@ def test_only_the_gm_changes_what_a_substance_is():
 def test_a_habit_is_its_owners_business():
     played = cram(with_sam(), roll(7, ones=4))
     assert (played.told(SPECTATOR), played.rolls[0].audience) == ("", "owner")
+
+
+def test_a_player_cannot_pick_the_better_pool_for_a_new_substance():
+    game = with_sam()
+    with refused("forbidden", "mental"):
+        game.take_hit("sam", "bliss", kind="narcotic", dependence="mental", by=SAM)
+    taken = game.take_hit("sam", "bliss", kind="narcotic", dependence="physical", by=SAM)
+    assert taken.working("bliss addiction pool") == {"body": 4, "willpower": 3}

@@ -155,3 +155,11 @@ def test_an_abandoned_task_rolls_no_more():
     game.start_task("sam", "van", threshold=5, interval={"days": 1}, pool=4)
     game.abandon_task("sam", "van", by=SAM)
     assert game.advance_time(weeks=1).rolls == ()
+
+
+def test_the_dying_can_be_healed_and_the_dead_cannot():
+    game = with_sam(physical=10 + 4)
+    game.heal("sam", 1)
+    game.damage("sam", 2)
+    with refused("incapacitated", "dead"):
+        game.heal("sam", 5)

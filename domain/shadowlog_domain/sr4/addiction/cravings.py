@@ -10,7 +10,7 @@ from shadowlog_domain.kit import CharacterId, Command, Due, Names, Refusal, Tabl
 from shadowlog_domain.sr4.addiction.effects import penalise
 from shadowlog_domain.sr4.addiction.habit import MOST_COUNTED, PROGRAM_BONUS, Habit
 from shadowlog_domain.sr4.addiction.ladder import HabitEvent, habit_of, set_level
-from shadowlog_domain.sr4.pools import resistance, roll_pool, told
+from shadowlog_domain.sr4.pools import resistance, throw, told
 from shadowlog_domain.sr4.runner import Runner
 from shadowlog_domain.sr4.scene import Scene
 from shadowlog_domain.sr4.values import Glitch, Modifier, Modifiers, Pool, Slug
@@ -47,17 +47,13 @@ def _craving_test(
     runner = table.scene.characters[character]
     habit = runner.habits[substance]
     threshold = habit.substance.threshold
-    terms = [*resistance(runner, Pool(("body", "willpower"), modifiers=modifiers))]
-    terms.append(Term(habit.level, habit.rung.craving_modifier))
-    if runner.programs:
-        best = max(runner.programs, key=PROGRAM_BONUS.__getitem__)
-        terms.append(Term(spaced(best), PROGRAM_BONUS[best]))
-    _, hits, glitch = roll_pool(table, runner, f"{substance}_craving", terms)
+    pool = tuple(term for term in _craving_pool(runner, habit, modifiers) if term.value)
+    _, hits, glitch = throw(table, runner, f"{substance}_craving", sum(term.value for term in pool))
     success = hits >= threshold
     penalty = 0 if success else threshold * (2 if glitch == "critical" else 1)
     tally = _tally(habit, success=success, scheduled=scheduled)
     next_in = habit.rung.craving_every if scheduled else None
-    table.emit(CravingTested(character, substance, threshold, hits, glitch, success, penalty, tally, next_in))
+    table.emit(CravingTested(character, substance, pool, threshold, hits, glitch, success, penalty, tally, next_in))
     if glitch == "glitch":
         penalise(table, character, substance, "craving_glitch")
     if tally == "counts" and habit.resisted + 1 >= habit.to_step_down:
@@ -65,6 +61,14 @@ def _craving_test(
     for sated in _sated_by_the_hour(table.scene.characters[character]):
         if sated.at <= table.scene.clock:
             sated.happen(table)
+
+
+def _craving_pool(runner: Runner, habit: Habit, modifiers: tuple[Modifier, ...]) -> Iterator[Term]:
+    yield from resistance(runner, Pool(("body", "willpower"), modifiers=modifiers))
+    yield Term(habit.level, habit.rung.craving_modifier)
+    if runner.programs:
+        best = max(runner.programs, key=PROGRAM_BONUS.__getitem__)
+        yield Term(spaced(best), PROGRAM_BONUS[best])
 
 
 def _tally(habit: Habit, *, success: bool, scheduled: bool) -> Tallied:
@@ -77,6 +81,9 @@ def _tally(habit: Habit, *, success: bool, scheduled: bool) -> Tallied:
 
 
 class CravingTested(HabitEvent, tag="sr4.craving_tested"):
+    """It holds its own working. Months bring these by the thousand, and a command has only so many events."""
+
+    pool: tuple[Term, ...]
     threshold: int
     hits: int
     glitch: Glitch
@@ -94,7 +101,8 @@ class CravingTested(HabitEvent, tag="sr4.craving_tested"):
 
     def tell(self, names: Names) -> str:
         who, what = names[self.character], spaced(self.substance)
-        rolled = f"{told(self.hits, self.glitch)} against {self.threshold}"
+        working = ", ".join(f"{term.source} {term.value:{'+' if i else ''}}" for i, term in enumerate(self.pool))
+        rolled = f"{told(self.hits, self.glitch)} against {self.threshold}; {working or 'no dice'}"
         if self.success:
             return f"{who} resists the craving for {what} ({rolled})."
         return f"{who} craves {what} ({rolled}): -{self.penalty} on all actions."

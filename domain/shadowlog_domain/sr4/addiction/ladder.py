@@ -54,6 +54,8 @@ class SubstanceCommand(Command[Scene], kw_only=True):
             return known
         if known:
             table.require_gm(f"change what {spaced(self.substance)} is", "kind")
+        elif dependence != usual:
+            table.require_gm(f"make {spaced(self.substance)} a {dependence} habit", "dependence")
         require_room_for(runner, self.substance, runner.habits, "substances")
         table.emit(SubstanceNoted(runner.id, self.substance, kind, dependence))
         return habit_of(table, runner.id, self.substance)
