@@ -97,7 +97,8 @@ class RewardEarned(Event[Scene], tag="flashpoint.reward_earned"):
 
     def apply(self, scene: Scene) -> Scene:
         runner = scene.characters[self.character]
-        return scene.with_character(replace(runner, claims={**runner.claims, self.flashpoint: Claim(self.force)}))
+        earned = Claim(self.force, number=1 + max((claim.number for claim in runner.claims.values()), default=0))
+        return scene.with_character(replace(runner, claims={**runner.claims, self.flashpoint: earned}))
 
     def tell(self, names: Names) -> str:
         return f"{names[self.character]} earns a Force {self.force} reward."

@@ -111,7 +111,8 @@ class Picking(Command[Scene], kw_only=True):
     def pick(self, runner: Runner) -> Pick:
         if not runner.claims:
             raise Refusal("against_the_rules", f"{runner.name} has no reward to claim.", field="character")
-        return Pick(runner.id, self.flashpoint or list(runner.claims)[-1], self.column, self.gear, self.contacts)
+        latest = max(runner.claims, key=lambda id: runner.claims[id].number)
+        return Pick(runner.id, self.flashpoint or latest, self.column, self.gear, self.contacts)
 
 
 class Reward(Picking, tag="flashpoint.reward"):

@@ -73,6 +73,8 @@ class Claim(Value):
     """A reward that is earned and not yet used up. The first thing taken from it settles its column."""
 
     force: int
+    number: int
+    """Higher for a later one. A dict's own order is lost when a sheet is filed in the next run."""
     column: Column | None = None
     spent: int = 0
 
@@ -98,7 +100,7 @@ class Runner(kit.Character, kw_only=True):
     gear: tuple[Gear, ...] = ()
     contacts: tuple[Contact, ...] = ()
     claims: dict[str, Claim] = {}
-    """By the Flashpoint that earned them, oldest first."""
+    """By the Flashpoint that earned them."""
 
     def attribute(self, name: str) -> int:
         """0 for what is not on the sheet. Reaction, unless it is given, comes from Quickness and Intelligence."""

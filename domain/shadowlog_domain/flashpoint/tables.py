@@ -50,16 +50,24 @@ ACTIONS: dict[int, ActionRow] = {
     18: ActionRow("rigger", "Rigger/Matrix/Vehicle", ("reaction", "intelligence")),
 }
 _TITLES: dict[str, str] = {row.action: row.title for row in ACTIONS.values()}
+
+
+def _plain(name: str) -> str:
+    """As in "team tactics", for "Team-Tactics Action"."""
+    words = " ".join(name.casefold().replace("_", " ").replace("-", " ").split())
+    return words.removesuffix(" action") or name.strip()
+
+
 _SPELLINGS: dict[str, str] = {
-    spelling.casefold(): row.action
+    _plain(spelling): row.action
     for row in ACTIONS.values()
     for spelling in (row.action, row.title, *row.title.split("/"))
 }
 
 
 def action_named(name: str) -> str:
-    """One spelling for each action, so that capitals cannot bring a used one back."""
-    words = " ".join(name.casefold().split())
+    """One spelling for each action, so that another cannot bring a used one back."""
+    words = _plain(name)
     return _SPELLINGS.get(words, words)
 
 

@@ -98,7 +98,15 @@ def test_a_drawn_action_that_does_not_apply_is_replaced_and_keeps_its_damage(sol
 
 @pytest.mark.parametrize(
     ("first", "again"),
-    [("melee", "melee"), ("martial_arts", "Martial Arts"), ("stealth", "Disguise"), ("Bribe", "bribe ")],
+    [
+        ("melee", "melee"),
+        ("martial_arts", "Martial Arts"),
+        ("stealth", "Disguise"),
+        ("Bribe", "bribe "),
+        ("melee", "Melee Action"),
+        ("team_tactics", "team-tactics"),
+        ("Break in", "break_in action"),
+    ],
 )
 def test_no_action_is_done_twice(solo, first, again):
     take(solo, "L stun", 2, first)

@@ -1,5 +1,8 @@
+import msgspec
 import pytest
 
+from shadowlog_domain.flashpoint.rewards import Reward
+from shadowlog_domain.flashpoint.sheet import Runner
 from tests.domain.flashpoint.play import BRAWLER, FISTS, damage, pool, showing, take
 from tests.support.game import SPECTATOR
 from tests.support.refusals import refused
@@ -78,6 +81,14 @@ def test_an_older_reward_is_claimed_by_name(game):
     win(game, 3, id="large")
     assert game.reward("brawler", flashpoint="small").one("cash_paid").nuyen == 5_000
     assert list(game.sheet("brawler").claims) == ["large"]
+
+
+def test_the_latest_reward_is_still_the_latest_on_a_sheet_read_back_from_the_log(game):
+    win(game, 1, id="f9")
+    win(game, 3, id="f10")
+    filed = msgspec.json.decode(msgspec.json.encode(game.sheet("brawler"), order="sorted"), type=Runner)
+    assert Reward(character="brawler").pick(filed).flashpoint == "f10"
+    assert game.reward("brawler").one("cash_paid").nuyen == 15_000
 
 
 def test_gear_has_twice_the_budget_at_street_prices(game):
