@@ -83,6 +83,7 @@ class Page(Struct):
 
 
 class EntryPage(Page):
+    upto: Annotated[Seq | None, Meta(description="No entry later than this. For paging backwards.")] = None
     character: Annotated[Id | None, Meta(description="Only entries with an event that names this character.")] = None
     event: Annotated[Name | None, Meta(description="Only entries with an event of this type.")] = None
     wait: Annotated[float, Meta(ge=0, le=60, description="Seconds to wait if there is nothing yet.")] = 0

@@ -86,7 +86,8 @@ class Server:
         self.stop()
         log = self.log
         self.folder.cleanup()
-        assert '"status":500' not in log, [line for line in log.splitlines() if '"error"' in line][:1]
+        crashed = '"status":500' in log
+        assert not crashed, next((line[-1500:] for line in log.splitlines() if '"error"' in line), "")
 
     def new_host(self, name="A VTT"):
         made = ok(self.admin.post("/v1/hosts", {"name": name}), 201)

@@ -63,6 +63,9 @@ class Event(Value, Generic[S], kw_only=True, tag_field="type"):
 class Query(Value, Generic[S], tag_field="type"):
     """A question about the scene. It stores and rolls nothing."""
 
+    example: ClassVar[dict[str, Any]]
+    """For the catalogue. It must be valid at the end of the tour, which is where commands get theirs."""
+
     def answer(self, table: "Table[S]") -> Value:
         raise NotImplementedError
 

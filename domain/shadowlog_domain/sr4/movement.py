@@ -133,6 +133,8 @@ class TurnEnded(Event[Scene], tag="sr4.turn_ended"):
 class MovementRates(Query[Scene], tag="sr4.movement_rates"):
     """How far a metatype walks and runs in a pass, with so many hits on a sprint."""
 
+    example = {"type": "sr4.movement_rates", "metatype": "troll", "sprint_hits": 3}
+
     metatype: Metatype
     sprint_hits: Annotated[int, Meta(ge=0, le=200)] = 0
 
@@ -142,6 +144,8 @@ class MovementRates(Query[Scene], tag="sr4.movement_rates"):
 
 class ConvertDistance(Query[Scene], tag="sr4.convert_distance"):
     """A distance in metres, feet and hexes, where a metre is 4 feet or 1 hex."""
+
+    example = {"type": "sr4.convert_distance", "distance": 40, "unit": "feet"}
 
     distance: Length
     unit: Unit = "metres"

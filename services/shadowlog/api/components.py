@@ -124,8 +124,9 @@ class Components:
             self.named[name].pop("additionalProperties", None)
         for name in whole:
             # A default of a served field says only what old logs leave out.
-            if "properties" in self.named[name] and not name.endswith("Options"):
-                self.named[name]["required"] = list(self.named[name]["properties"])
+            schema = self.named[name]
+            if "properties" in schema and not name.endswith("Options"):
+                schema["required"] += [field for field, its in schema["properties"].items() if "default" in its]
         return {name: self.named[name] for name in sorted(used)}
 
 

@@ -2,6 +2,7 @@
 
 import inspect
 import re
+import sys
 from functools import cache
 from importlib.metadata import version
 from typing import Any
@@ -137,3 +138,7 @@ def _problem(known: Components) -> Schema:
             **known.resolve(known.of[Preview])["properties"],
         },
     }
+
+
+if __name__ == "__main__":
+    sys.stdout.buffer.write(document())

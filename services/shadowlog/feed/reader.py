@@ -28,19 +28,20 @@ class Reader:
     async def page(self, wanted: EntryPage) -> Entries:
         live, seat = self._seated.live, self._seated.seat()
         history, missing = live.history, live.run.seq - wanted.after
+        upto = min(history.run.seq, wanted.upto or history.run.seq)
         if missing <= len(live.recent):
-            entries = list(live.recent)[len(live.recent) - missing :]
+            entries = [entry for entry in live.recent if wanted.after < entry.seq <= upto]
             # A corrected entry needs its corrections, and those may have to be read.
             if not any(entry.seq in history.run.corrected for entry in entries):
                 return _page(history, entries, seat, wanted)
-        filtered = wanted.character or wanted.event
-        upto = history.run.seq if filtered else min(history.run.seq, wanted.after + wanted.limit)
+        if not (wanted.character or wanted.event):
+            upto = min(upto, wanted.after + wanted.limit)
         return await self._store.work(lambda: _page(history, history.log.entries(wanted.after, upto), seat, wanted))
 
     async def poll(self, wanted: EntryPage) -> Entries:
         """A page that waits up to `wait` seconds for something to put in it."""
         page = await self.page(wanted)
-        if page.entries or not wanted.wait:
+        if page.entries or not wanted.wait or wanted.upto:
             return page
         self._feed.require_room()
         deadline = asyncio.get_running_loop().time() + wanted.wait
@@ -90,5 +91,6 @@ def _page(history: History, entries: Iterable[AnyEntry], seat: Seat, wanted: Ent
 
     head = history.run.seq
     found = tuple(islice(filter(is_wanted, (serve(history, entry, seat) for entry in entries)), wanted.limit))
-    last = found[-1].seq if len(found) == wanted.limit else head
-    return Entries(found, head, last, last < head)
+    end = max(wanted.after, min(head, wanted.upto or head))
+    last = found[-1].seq if len(found) == wanted.limit else end
+    return Entries(found, head, last, last < end)

@@ -43,6 +43,9 @@ def test_pages_and_filters(gm, player):
     assert (seqs(page["entries"]), page["seq"], page["next"], page["more"]) == ([6, 7], 9, 7, True)
     assert page["entries"][1] == {"seq": 7, "hash": gm.entry(7)["hash"], "hidden": True}
     assert seqs(gm.entries(character="moss", limit=2)) == [3, 5, 6]
+    assert (
+        seqs(gm.entries(after=3, upto=5, limit=1)) == seqs(gm.entries(event="neon.action_resolved", upto=7)) == [4, 5]
+    )
     assert seqs(gm.entries(event="neon.action_resolved")) == [4, 5, 8]
     assert seqs(gm.entries(event="neon.action_resolved", character="moss")) == [5]
     assert seqs(player.entries(event="neon.action_resolved")) == [4, 5]

@@ -37,7 +37,7 @@ def test_a_disputed_refresh_is_voided_and_restored(host):
     ok(gm.post("/corrections", {"edits": [void(4)], "confirm": preview["confirm"], "reason": "Agreed"}), 201)
 
     assert [gm.entry(seq)["status"] for seq in (4, 5, 6, 7)] == ["voided", "dropped", "dropped", "standing"]
-    assert "razor" not in gm.state()["authorities"]["renraku"]["detection"]
+    assert gm.state()["authorities"]["renraku"]["detection"]["razor"] == {"index": 0, "stage": "unnoticed"}
     assert gm.state()["characters"]["razor"]["wounds"] == first["characters"]["razor"]["wounds"] != []
     assert ok(razor.get())["disputes"] == []
 

@@ -40,7 +40,7 @@ def everything_served(seat, gm):
     head = gm.head
     served = [ok(seat.get(path)) for path in ("", "/state", "/cards", "/trends")]
     served += [seat.entries(), seat.entry(head)]
-    for at in range(1, head, 9):
+    for at in range(1, head, head // 6):
         served += [seat.state(at=at), seat.state(at=at, history="corrected")]
     for character in gm.state()["characters"]:
         served += [seat.entries(character=character)]
@@ -63,7 +63,8 @@ def test_no_route_serves_a_seat_what_is_outside_its_audience(host, id):
     ghosts = [sheet for sheet in sheets if sheet["hidden"] and sheet["id"] not in shown]
     secrets = [stored[-1]["revealed"], *(entry["salt"] for entry in stored)]
     secret_seqs = {entry["seq"] for entry in stored if entry.get("secret")}
-    assert not any(secret in json.dumps(everything_served(gm, gm)) for secret in secrets)
+    for_the_gm = json.dumps(everything_served(gm, gm))
+    assert not any(secret in for_the_gm for secret in secrets)
 
     for seat, own, answers in [*players[:2], (gm.new_seat("spectator"), (), [])]:
         served = [answers, everything_served(seat, gm)]

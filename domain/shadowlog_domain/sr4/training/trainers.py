@@ -60,6 +60,8 @@ class Quote(Value):
 class TrainerQuote(Query[Scene], tag="sr4.trainer_quote"):
     """What a trainer would cost, how many hits it takes to find one, and how long each roll takes."""
 
+    example = {"type": "sr4.trainer_quote", "rating": 4, "instruction": 3, "charisma": 4}
+
     rating: Annotated[int, Meta(ge=LEAST_TO_TEACH, le=50)]
     instruction: Rating
     charisma: Charisma

@@ -1,0 +1,31 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint bench contracts
+
+run: $(BIN)/.ready
+	$(BIN)/shadowlog serve --demo $(if $(PORT),--port $(PORT))
+
+test: $(BIN)/.ready
+	$(BIN)/pytest --numprocesses=2 --dist=loadfile
+
+lint: $(BIN)/.ready
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(BIN)/.ready
+	$(BIN)/python -m tests.benchmarks $(ONLY)
+
+# Writes the generated files again. It needs Node.js.
+contracts: $(BIN)/.ready
+	$(BIN)/python -m shadowlog.api.openapi > contracts/openapi.json
+	cd contracts/typescript && npm ci --silent && npm run --silent generate
+	cp contracts/typescript/dist/index.js services/shadowlog/console/client.js
+
+# uv gets a venv of its own, so that nothing is installed outside this folder.
+$(BIN)/.ready: pyproject.toml uv.lock
+	test -x .tools/bin/uv || ($(PYTHON) -m venv .tools && .tools/bin/pip install --quiet uv)
+	.tools/bin/uv sync --frozen --quiet --python $(PYTHON)
+	touch $@

@@ -1,0 +1,187 @@
+"""What each call sends and when it may be tried again, written once for the blocking client and the async one."""
+
+import random
+import uuid
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Generic, NamedTuple, TypeVar
+from urllib.parse import quote
+
+import httpx
+import msgspec
+
+from shadowlog_contracts.client.errors import DiceNeeded, Unavailable
+from shadowlog_contracts.problems import Problem
+
+Json = dict[str, Any]
+Faces = Sequence[int]
+R = TypeVar("R")
+"""A call's result: `Json`, or something to await for it."""
+
+
+class Call(NamedTuple):
+    method: str
+    path: str
+    query: Mapping[str, Any] = {}
+    json: Json | None = None
+    data: bytes | None = None
+    once: str | None = None
+    throw: Callable[[DiceNeeded], Any] | None = None
+
+    def request(self, http: httpx.Client | httpx.AsyncClient) -> httpx.Request:
+        headers = {"Idempotency-Key": self.once} if self.once else {}
+        headers |= {} if self.json is None else {"Content-Type": "application/json"}
+        content = self.data if self.json is None else msgspec.json.encode(_given(self.json))
+        return http.build_request(self.method, self.path, params=_given(self.query), content=content, headers=headers)
+
+    def with_roll(self, faces: Faces) -> "Call":
+        assert self.json
+        return self._replace(json=self.json | {"dice": [*self.json["dice"], list(faces)]})
+
+    def wait_after(self, error: Exception, tries: int, most: int) -> float:
+        """Seconds to wait before trying again, if that cannot do anything twice. Otherwise it raises."""
+        problem = error if isinstance(error, Problem) else Unavailable("unavailable", f"No answer: {error!r}")
+        turned_away = problem.status == 429 or isinstance(error, httpx.ConnectError)
+        repeatable = self.method == "GET" or self.once is not None
+        if tries >= most or not (turned_away or (repeatable and isinstance(problem, Unavailable))):
+            raise problem
+        asked = problem.retry_after or 0 if problem is error else 0
+        return max(asked, min(0.1 * 2.0**tries, 5) * (1 + random.random()))
+
+
+def _given(values: Mapping[str, Any]) -> Json:
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def _key(given: str | None = None) -> str:
+    return given or uuid.uuid4().hex
+
+
+def _part(text: str) -> str:
+    return quote(text, safe="")
+
+
+class ServiceCalls(Generic[R]):
+    def call(self, call: Call) -> R:
+        raise NotImplementedError
+
+    def me(self) -> R:
+        return self.call(Call("GET", "/v1/me"))
+
+    def rulesets(self) -> R:
+        return self.call(Call("GET", "/v1/rulesets"))
+
+    def ruleset(self, id: str) -> R:
+        return self.call(Call("GET", f"/v1/rulesets/{_part(id)}"))
+
+    def hosts(self) -> R:
+        return self.call(Call("GET", "/v1/hosts"))
+
+    def create_host(self, name: str) -> R:
+        return self.call(Call("POST", "/v1/hosts", json={"name": name}))
+
+    def revoke_host(self, id: str) -> R:
+        return self.call(Call("DELETE", f"/v1/hosts/{_part(id)}"))
+
+    def runs(self, **page: int) -> R:
+        return self.call(Call("GET", "/v1/runs", page))
+
+    def create_run(self, ruleset: str, name: str, *, idempotency_key: str | None = None, **more: Any) -> R:
+        """`more` is `options`, `characters_from` and `ref`."""
+        return self.call(
+            Call("POST", "/v1/runs", json={"ruleset": ruleset, "name": name} | more, once=_key(idempotency_key))
+        )
+
+    def import_run(self, export: bytes, **more: str) -> R:
+        return self.call(Call("POST", "/v1/runs/import", more, data=export))
+
+
+class RunCalls(Generic[R]):
+    """Keyword arguments are the route's own query parameters or body fields."""
+
+    def __init__(self, client: ServiceCalls[R], id: str, acting_as: str | None) -> None:
+        self._client = client
+        self.id = id
+        self.acting_as = acting_as
+
+    def _at(self, method: str, path: str, query: Mapping[str, Any] = {}, **more: Any) -> Call:
+        return Call(method, f"/v1/runs/{_part(self.id)}{path}", {**query, "as": self.acting_as}, **more)
+
+    def _call(self, method: str, path: str, query: Mapping[str, Any] = {}, **more: Any) -> R:
+        return self._client.call(self._at(method, path, query, **more))
+
+    def send(
+        self,
+        command: object,
+        *,
+        dice: Sequence[Faces] | None = None,
+        throw_dice: Callable[[DiceNeeded], Any] | None = None,
+        idempotency_key: str | None = None,
+        **more: Any,
+    ) -> R:
+        """Plays a command: a dict, or one of the domain's own.
+
+        `throw_dice` makes the dice the table's own: it is called for each roll that the rules ask for, and gives
+        the faces. Give an `idempotency_key` when several clients may send the same thing.
+        """
+        body = {"command": command, "dice": dice or [] if throw_dice else dice} | more
+        return self._call("POST", "/commands", json=body, once=_key(idempotency_key), throw=throw_dice)
+
+    def query(self, query: object) -> R:
+        return self._call("POST", "/queries", json={"query": query})
+
+    def import_character(self, file: bytes, id: str, **more: Any) -> R:
+        return self._call("POST", "/characters/import", {"id": id} | more, data=file, once=_key())
+
+    def preview(self, edits: Sequence[object]) -> R:
+        return self._call("POST", "/corrections/preview", json={"edits": edits})
+
+    def correct(self, edits: Sequence[object], *, idempotency_key: str | None = None, **more: Any) -> R:
+        return self._call("POST", "/corrections", json={"edits": edits} | more, once=_key(idempotency_key))
+
+    def summary(self) -> R:
+        return self._call("GET", "")
+
+    def state(self, **moment: Any) -> R:
+        return self._call("GET", "/state", moment)
+
+    def cards(self, **moment: Any) -> R:
+        return self._call("GET", "/cards", moment)
+
+    def trends(self) -> R:
+        return self._call("GET", "/trends")
+
+    def character(self, id: str, **moment: Any) -> R:
+        return self._call("GET", f"/characters/{_part(id)}", moment)
+
+    def character_history(self, id: str, **page: int) -> R:
+        return self._call("GET", f"/characters/{_part(id)}/history", page)
+
+    def entries(self, **page: Any) -> R:
+        return self._call("GET", "/entries", page)
+
+    def entry(self, seq: int) -> R:
+        return self._call("GET", f"/entries/{seq}")
+
+    def audit(self) -> R:
+        return self._call("GET", "/audit")
+
+    def ticket(self) -> R:
+        return self._call("POST", "/tickets")
+
+    def seats(self) -> R:
+        return self._call("GET", "/seats")
+
+    def create_seat(self, name: str, role: str, characters: Sequence[str] = (), **more: str) -> R:
+        return self._call("POST", "/seats", json={"name": name, "role": role, "characters": characters} | more)
+
+    def change_seat(self, id: str, **changes: Any) -> R:
+        return self._call("PATCH", f"/seats/{_part(id)}", json=changes)
+
+    def revoke_seat(self, id: str) -> R:
+        return self._call("DELETE", f"/seats/{_part(id)}")
+
+    def fork(self, **more: Any) -> R:
+        return self._call("POST", "/forks", json=more)
+
+    def delete(self) -> R:
+        return self._call("DELETE", "")

@@ -1,0 +1,234 @@
+/**
+ * A client of the Shadowlog API, for browsers and Node.js. Its source is contracts/typescript/src/index.ts.
+ * It is one module with no imports, so that a page can load it straight from a server, at /console/client.js.
+ */
+import type { components } from "./schema.js";
+
+export type Schemas = components["schemas"];
+export type Command = Schemas["Command"];
+export type Entry = Schemas["Entry"];
+export type Edit = Schemas["CorrectionRequest"]["edits"][number];
+export type ProblemCode = Schemas["Problem"]["code"];
+export type DiceNeeded = { label: string; count: number; sides: number; explodes: number };
+export type Moment = { at?: number; history?: "recorded" | "corrected" };
+export type Page = { after?: number; limit?: number };
+
+export interface Throwing {
+  /** Makes the dice the table's own: it is called for each roll that the rules ask for, and gives the faces. */
+  throwDice?: (needed: DiceNeeded) => number[] | Promise<number[]>;
+  /** Give one when several clients may send the same thing. Otherwise one is made for each call. */
+  idempotencyKey?: string;
+}
+
+/** An error that the service answered with. */
+export class Problem extends Error {
+  readonly code: ProblemCode;
+  readonly status: number;
+  readonly pointer?: string;
+
+  constructor(readonly body: Schemas["Problem"]) {
+    super(body.detail);
+    this.name = "Problem";
+    this.code = body.code;
+    this.status = body.status;
+    this.pointer = body.pointer;
+  }
+}
+
+interface Call {
+  query?: Record<string, string | number | boolean | undefined>;
+  json?: unknown;
+  data?: BodyInit;
+  once?: string;
+  signal?: AbortSignal;
+}
+
+const SILENCE_MS = 45_000; // three pings
+
+export class Shadowlog {
+  private readonly url: string;
+
+  constructor(url: string, private readonly key: string, private readonly retries = 6) {
+    this.url = url.replace(/\/+$/, "");
+  }
+
+  run(id: string, actingAs?: string): Run {
+    return new Run(this, id, actingAs);
+  }
+
+  me = () => this.json<Schemas["Me"]>("GET", "/v1/me");
+  rulesets = () => this.json<Schemas["RuleSets"]>("GET", "/v1/rulesets");
+  ruleset = (id: string) => this.json<Schemas["Catalogue"]>("GET", `/v1/rulesets/${encodeURIComponent(id)}`);
+  hosts = () => this.json<Schemas["Hosts"]>("GET", "/v1/hosts");
+  createHost = (name: string) => this.json<Schemas["HostWithKey"]>("POST", "/v1/hosts", { json: { name } });
+  revokeHost = (id: string) => this.json<void>("DELETE", `/v1/hosts/${encodeURIComponent(id)}`);
+  runs = (query: Page = {}) => this.json<Schemas["Runs"]>("GET", "/v1/runs", { query });
+  createRun = (json: Schemas["NewRun"], idempotencyKey = newKey()) =>
+    this.json<Schemas["RunWithKey"]>("POST", "/v1/runs", { json, once: idempotencyKey });
+  importRun = (data: BodyInit, query: { name?: string; ref?: string } = {}) =>
+    this.json<Schemas["RunWithKey"]>("POST", "/v1/runs/import", { data, query });
+
+  async json<T>(method: string, path: string, call: Call = {}): Promise<T> {
+    return this.attempt(method, path, call, (response) => (response.status === 204 ? undefined : response.json()) as T);
+  }
+
+  /** Tries again when that cannot do anything twice: a read, a request with a key, or one that was turned away. */
+  async attempt<T>(method: string, path: string, call: Call, read: (response: Response) => T): Promise<Awaited<T>> {
+    const query = Object.entries(call.query ?? {}).filter(([, value]) => value !== undefined);
+    const search = new URLSearchParams(query.map(([name, value]) => [name, String(value)])).toString();
+    const headers: Record<string, string> = { Authorization: `Bearer ${this.key}` };
+    if (call.once) headers["Idempotency-Key"] = call.once;
+    if (call.json !== undefined) headers["Content-Type"] = "application/json";
+    const request = { method, headers, body: call.data ?? JSON.stringify(call.json), signal: call.signal };
+    const repeatable = method === "GET" || call.once !== undefined;
+
+    for (let tries = 0; ; tries++) {
+      let wait = Math.min(100 * 2 ** tries, 5000) * (1 + Math.random());
+      try {
+        const response = await fetch(this.url + path + (search && `?${search}`), request);
+        if (response.ok) return await read(response);
+        wait = Math.max(wait, Number(response.headers.get("Retry-After")) * 1000 || 0);
+        throw await problemIn(response);
+      } catch (error) {
+        const turnedAway = error instanceof Problem && error.status === 429;
+        const mayRetry = turnedAway || (repeatable && isPassing(error));
+        if (!mayRetry || tries >= this.retries || call.signal?.aborted) throw error;
+      }
+      await sleep(wait);
+    }
+  }
+}
+
+/** One run, as the client's key sees it or as the seat that it acts for. */
+export class Run {
+  private readonly path: string;
+
+  constructor(private readonly client: Shadowlog, readonly id: string, readonly actingAs?: string) {
+    this.path = `/v1/runs/${encodeURIComponent(id)}`;
+  }
+
+  summary = () => this.json<Schemas["RunSummary"]>("GET", "");
+  delete = () => this.json<void>("DELETE", "");
+  fork = (json: Schemas["NewFork"] = {}) => this.json<Schemas["RunWithKey"]>("POST", "/forks", { json });
+  seats = () => this.json<Schemas["Seats"]>("GET", "/seats");
+  createSeat = (json: Schemas["NewSeat"]) => this.json<Schemas["SeatWithKey"]>("POST", "/seats", { json });
+  changeSeat = (id: string, json: Schemas["SeatChanges"]) =>
+    this.json<Schemas["SeatSummary"]>("PATCH", `/seats/${encodeURIComponent(id)}`, { json });
+  revokeSeat = (id: string) => this.json<void>("DELETE", `/seats/${encodeURIComponent(id)}`);
+  ticket = () => this.json<Schemas["Ticket"]>("POST", "/tickets");
+
+  /** Name the rule set's state for a precise type: `run.state<Schemas["NeonState"]>()`. */
+  state = <S = Schemas["AnyState"]>(query: Moment = {}) =>
+    this.json<{ seq: number; state: S }>("GET", "/state", { query });
+  cards = (query: Moment = {}) => this.json<Schemas["Cards"]>("GET", "/cards", { query });
+  trends = () => this.json<Schemas["Trends"]>("GET", "/trends");
+  character = (id: string, query: Moment = {}) =>
+    this.json<Schemas["Seen"]>("GET", `/characters/${encodeURIComponent(id)}`, { query });
+  characterHistory = (id: string, query: Page = {}) =>
+    this.json<Schemas["SheetHistory"]>("GET", `/characters/${encodeURIComponent(id)}/history`, { query });
+  entry = (seq: number) => this.json<Entry>("GET", `/entries/${seq}`);
+  entries = (query: Page & { upto?: number; character?: string; event?: string; wait?: number } = {}) =>
+    this.json<Schemas["Entries"]>("GET", "/entries", { query });
+  query = (query: Schemas["AnyQuery"]) => this.json<Schemas["QueryAnswer"]>("POST", "/queries", { json: { query } });
+  audit = () => this.json<Schemas["Audit"]>("GET", "/audit");
+  export = () => this.client.attempt("GET", `${this.path}/export`, this.seated({}), (response) => response.blob());
+  importCharacter = (data: BodyInit, query: { id: string; hidden?: boolean; ref?: string }) =>
+    this.json<Schemas["ImportedCharacter"]>("POST", "/characters/import", { data, query, once: newKey() });
+
+  preview = (edits: Edit[]) => this.json<Schemas["Preview"]>("POST", "/corrections/preview", { json: { edits } });
+  correct = (edits: Edit[], how: Omit<Schemas["CorrectionRequest"], "edits"> & { idempotencyKey?: string } = {}) => {
+    const { idempotencyKey = newKey(), ...more } = how;
+    return this.json<Entry>("POST", "/corrections", { json: { edits, ...more }, once: idempotencyKey });
+  };
+
+  send(command: Command, how: Omit<Schemas["CommandRequest"], "command"> & Throwing = {}): Promise<Entry> {
+    const { throwDice, idempotencyKey = newKey(), ...more } = how;
+    const post = (dice?: number[][] | null) =>
+      this.json<Entry>("POST", "/commands", { json: { command, ...more, dice }, once: idempotencyKey });
+    return throwDice ? withTableDice(post, throwDice, more.dice ?? []) : post(more.dice);
+  }
+
+  /** Every entry after a seq, once and in order, across lost connections. It throws if the seat is revoked. */
+  async *follow(after = 0, how: { signal?: AbortSignal; onLive?: (live: boolean) => void } = {}): AsyncGenerator<Entry> {
+    while (!how.signal?.aborted) {
+      const connection = new AbortController();
+      const hangUp = () => connection.abort();
+      how.signal?.addEventListener("abort", hangUp);
+      try {
+        const call = this.seated({ query: { after }, signal: connection.signal });
+        const response = await this.client.attempt("GET", `${this.path}/stream`, call, (response) => response);
+        how.onLive?.(true);
+        for await (const line of linesOf(response, hangUp)) {
+          if (!line.startsWith("data: ")) continue;
+          const entry = JSON.parse(line.slice(6)) as Entry;
+          after = entry.seq;
+          yield entry;
+        }
+      } catch (error) {
+        if (!isPassing(error)) throw error;
+      } finally {
+        how.signal?.removeEventListener("abort", hangUp);
+        hangUp();
+      }
+      if (how.signal?.aborted) return;
+      how.onLive?.(false);
+      await sleep(250 + Math.random() * 500);
+    }
+  }
+
+  private json<T>(method: string, path: string, call: Call = {}): Promise<T> {
+    return this.client.json<T>(method, this.path + path, this.seated(call));
+  }
+
+  private seated(call: Call): Call {
+    return { ...call, query: { ...call.query, as: this.actingAs } };
+  }
+}
+
+/** Runs the `dice_needed` exchange: sends again with one more roll each time, until nothing more is asked for. */
+export async function withTableDice<T>(
+  send: (dice: number[][]) => Promise<T>,
+  throwDice: NonNullable<Throwing["throwDice"]>,
+  dice: number[][] = [],
+): Promise<T> {
+  for (;;) {
+    try {
+      return await send(dice);
+    } catch (error) {
+      if (!(error instanceof Problem) || error.code !== "dice_needed") throw error;
+      dice = [...dice, await throwDice(error.body as DiceNeeded)];
+    }
+  }
+}
+
+async function* linesOf(response: Response, onSilence: () => void): AsyncGenerator<string> {
+  const reader = response.body!.pipeThrough(new TextDecoderStream()).getReader();
+  for (let rest = ""; ; ) {
+    const watchdog = setTimeout(onSilence, SILENCE_MS);
+    const { value, done } = await reader.read().finally(() => clearTimeout(watchdog));
+    if (done) return;
+    const lines = (rest + value).split("\n");
+    rest = lines.pop()!;
+    yield* lines;
+  }
+}
+
+async function problemIn(response: Response): Promise<Problem> {
+  const body = await response.json().catch(() => undefined);
+  const { status, statusText: title } = response;
+  // What is not a problem of the service's own comes from a proxy in front of it.
+  return new Problem(body?.code ? body : { type: "about:blank", title, status, code: "unavailable", detail: `HTTP ${status}` });
+}
+
+function isPassing(error: unknown): boolean {
+  return !(error instanceof Problem) || [429, 502, 503, 504].includes(error.status);
+}
+
+/** Not `randomUUID`, which a page served over plain http does not have. */
+function newKey(): string {
+  return Array.from(crypto.getRandomValues(new Uint32Array(4)), (word) => word.toString(36)).join("-");
+}
+
+function sleep(ms: number): Promise<void> {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}

@@ -1,0 +1,192 @@
+/** An error that the service answered with. */
+export class Problem extends Error {
+    body;
+    code;
+    status;
+    pointer;
+    constructor(body) {
+        super(body.detail);
+        this.body = body;
+        this.name = "Problem";
+        this.code = body.code;
+        this.status = body.status;
+        this.pointer = body.pointer;
+    }
+}
+const SILENCE_MS = 45_000; // three pings
+export class Shadowlog {
+    key;
+    retries;
+    url;
+    constructor(url, key, retries = 6) {
+        this.key = key;
+        this.retries = retries;
+        this.url = url.replace(/\/+$/, "");
+    }
+    run(id, actingAs) {
+        return new Run(this, id, actingAs);
+    }
+    me = () => this.json("GET", "/v1/me");
+    rulesets = () => this.json("GET", "/v1/rulesets");
+    ruleset = (id) => this.json("GET", `/v1/rulesets/${encodeURIComponent(id)}`);
+    hosts = () => this.json("GET", "/v1/hosts");
+    createHost = (name) => this.json("POST", "/v1/hosts", { json: { name } });
+    revokeHost = (id) => this.json("DELETE", `/v1/hosts/${encodeURIComponent(id)}`);
+    runs = (query = {}) => this.json("GET", "/v1/runs", { query });
+    createRun = (json, idempotencyKey = newKey()) => this.json("POST", "/v1/runs", { json, once: idempotencyKey });
+    importRun = (data, query = {}) => this.json("POST", "/v1/runs/import", { data, query });
+    async json(method, path, call = {}) {
+        return this.attempt(method, path, call, (response) => (response.status === 204 ? undefined : response.json()));
+    }
+    /** Tries again when that cannot do anything twice: a read, a request with a key, or one that was turned away. */
+    async attempt(method, path, call, read) {
+        const query = Object.entries(call.query ?? {}).filter(([, value]) => value !== undefined);
+        const search = new URLSearchParams(query.map(([name, value]) => [name, String(value)])).toString();
+        const headers = { Authorization: `Bearer ${this.key}` };
+        if (call.once)
+            headers["Idempotency-Key"] = call.once;
+        if (call.json !== undefined)
+            headers["Content-Type"] = "application/json";
+        const request = { method, headers, body: call.data ?? JSON.stringify(call.json), signal: call.signal };
+        const repeatable = method === "GET" || call.once !== undefined;
+        for (let tries = 0;; tries++) {
+            let wait = Math.min(100 * 2 ** tries, 5000) * (1 + Math.random());
+            try {
+                const response = await fetch(this.url + path + (search && `?${search}`), request);
+                if (response.ok)
+                    return await read(response);
+                wait = Math.max(wait, Number(response.headers.get("Retry-After")) * 1000 || 0);
+                throw await problemIn(response);
+            }
+            catch (error) {
+                const turnedAway = error instanceof Problem && error.status === 429;
+                const mayRetry = turnedAway || (repeatable && isPassing(error));
+                if (!mayRetry || tries >= this.retries || call.signal?.aborted)
+                    throw error;
+            }
+            await sleep(wait);
+        }
+    }
+}
+/** One run, as the client's key sees it or as the seat that it acts for. */
+export class Run {
+    client;
+    id;
+    actingAs;
+    path;
+    constructor(client, id, actingAs) {
+        this.client = client;
+        this.id = id;
+        this.actingAs = actingAs;
+        this.path = `/v1/runs/${encodeURIComponent(id)}`;
+    }
+    summary = () => this.json("GET", "");
+    delete = () => this.json("DELETE", "");
+    fork = (json = {}) => this.json("POST", "/forks", { json });
+    seats = () => this.json("GET", "/seats");
+    createSeat = (json) => this.json("POST", "/seats", { json });
+    changeSeat = (id, json) => this.json("PATCH", `/seats/${encodeURIComponent(id)}`, { json });
+    revokeSeat = (id) => this.json("DELETE", `/seats/${encodeURIComponent(id)}`);
+    ticket = () => this.json("POST", "/tickets");
+    /** Name the rule set's state for a precise type: `run.state<Schemas["NeonState"]>()`. */
+    state = (query = {}) => this.json("GET", "/state", { query });
+    cards = (query = {}) => this.json("GET", "/cards", { query });
+    trends = () => this.json("GET", "/trends");
+    character = (id, query = {}) => this.json("GET", `/characters/${encodeURIComponent(id)}`, { query });
+    characterHistory = (id, query = {}) => this.json("GET", `/characters/${encodeURIComponent(id)}/history`, { query });
+    entry = (seq) => this.json("GET", `/entries/${seq}`);
+    entries = (query = {}) => this.json("GET", "/entries", { query });
+    query = (query) => this.json("POST", "/queries", { json: { query } });
+    audit = () => this.json("GET", "/audit");
+    export = () => this.client.attempt("GET", `${this.path}/export`, this.seated({}), (response) => response.blob());
+    importCharacter = (data, query) => this.json("POST", "/characters/import", { data, query, once: newKey() });
+    preview = (edits) => this.json("POST", "/corrections/preview", { json: { edits } });
+    correct = (edits, how = {}) => {
+        const { idempotencyKey = newKey(), ...more } = how;
+        return this.json("POST", "/corrections", { json: { edits, ...more }, once: idempotencyKey });
+    };
+    send(command, how = {}) {
+        const { throwDice, idempotencyKey = newKey(), ...more } = how;
+        const post = (dice) => this.json("POST", "/commands", { json: { command, ...more, dice }, once: idempotencyKey });
+        return throwDice ? withTableDice(post, throwDice, more.dice ?? []) : post(more.dice);
+    }
+    /** Every entry after a seq, once and in order, across lost connections. It throws if the seat is revoked. */
+    async *follow(after = 0, how = {}) {
+        while (!how.signal?.aborted) {
+            const connection = new AbortController();
+            const hangUp = () => connection.abort();
+            how.signal?.addEventListener("abort", hangUp);
+            try {
+                const call = this.seated({ query: { after }, signal: connection.signal });
+                const response = await this.client.attempt("GET", `${this.path}/stream`, call, (response) => response);
+                how.onLive?.(true);
+                for await (const line of linesOf(response, hangUp)) {
+                    if (!line.startsWith("data: "))
+                        continue;
+                    const entry = JSON.parse(line.slice(6));
+                    after = entry.seq;
+                    yield entry;
+                }
+            }
+            catch (error) {
+                if (!isPassing(error))
+                    throw error;
+            }
+            finally {
+                how.signal?.removeEventListener("abort", hangUp);
+                hangUp();
+            }
+            if (how.signal?.aborted)
+                return;
+            how.onLive?.(false);
+            await sleep(250 + Math.random() * 500);
+        }
+    }
+    json(method, path, call = {}) {
+        return this.client.json(method, this.path + path, this.seated(call));
+    }
+    seated(call) {
+        return { ...call, query: { ...call.query, as: this.actingAs } };
+    }
+}
+/** Runs the `dice_needed` exchange: sends again with one more roll each time, until nothing more is asked for. */
+export async function withTableDice(send, throwDice, dice = []) {
+    for (;;) {
+        try {
+            return await send(dice);
+        }
+        catch (error) {
+            if (!(error instanceof Problem) || error.code !== "dice_needed")
+                throw error;
+            dice = [...dice, await throwDice(error.body)];
+        }
+    }
+}
+async function* linesOf(response, onSilence) {
+    const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+    for (let rest = "";;) {
+        const watchdog = setTimeout(onSilence, SILENCE_MS);
+        const { value, done } = await reader.read().finally(() => clearTimeout(watchdog));
+        if (done)
+            return;
+        const lines = (rest + value).split("\n");
+        rest = lines.pop();
+        yield* lines;
+    }
+}
+async function problemIn(response) {
+    const body = await response.json().catch(() => undefined);
+    const { status, statusText: title } = response;
+    // What is not a problem of the service's own comes from a proxy in front of it.
+    return new Problem(body?.code ? body : { type: "about:blank", title, status, code: "unavailable", detail: `HTTP ${status}` });
+}
+function isPassing(error) {
+    return !(error instanceof Problem) || [429, 502, 503, 504].includes(error.status);
+}
+/** Not `randomUUID`, which a page served over plain http does not have. */
+function newKey() {
+    return Array.from(crypto.getRandomValues(new Uint32Array(4)), (word) => word.toString(36)).join("-");
+}
+function sleep(ms) {
+    return new Promise((resolve) => setTimeout(resolve, ms));
+}
