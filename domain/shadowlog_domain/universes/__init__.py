@@ -21,7 +21,7 @@ from shadowlog_domain.universes.gear import belongings, options, supplies
 from shadowlog_domain.universes.magic import counterspelling, services, spells, spirits, traditions
 from shadowlog_domain.universes.matrix import cybercombat, detection, fields, hacks, nodes
 from shadowlog_domain.universes.state.scene import Scene
-from shadowlog_domain.universes.trials import opposed, resolution, simple, tokens
+from shadowlog_domain.universes.trials import helping, opposed, resolution, simple, tokens
 from shadowlog_domain.universes.vehicles import chases, driving, drones, rounds
 
 
@@ -40,7 +40,7 @@ UNIVERSES = RuleSet(
     scene=Scene,
     schedule=_schedule,
     topics=(
-        *(creation, common, pools, tokens, simple, resolution, opposed),
+        *(creation, common, pools, tokens, simple, resolution, opposed, helping),
         *(turns, actions, defence, guards, shooting, melee, wounds, healing),
         *(traditions, spells, counterspelling, spirits, services),
         *(detection, nodes, hacks, cybercombat, fields),

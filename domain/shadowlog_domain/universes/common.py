@@ -33,8 +33,31 @@ def emitting(event: Event[Scene]) -> Callable[[Table[Scene]], None]:
     return lambda table: table.emit(event)
 
 
-def able_actor(table: Table[Scene], character: str, field: str = "character") -> Runner:
-    return require_able(table.actor(character, field), field)
+def plays(table: Table[Scene], runner: Runner) -> bool:
+    """A seat plays its own characters, and their drones and spirits."""
+    return table.seat.controls(runner.id) or table.seat.controls(runner.master or "")
+
+
+def played(table: Table[Scene], character: str, field: str = "character") -> Runner:
+    runner = table.target(character, field)
+    return runner if plays(table, runner) else table.own(character, field)
+
+
+def free_actor(table: Table[Scene], character: str) -> Runner:
+    """A character that the sender plays, and that no open prompt holds up."""
+    return table.opponent(played(table, character).id, "character")
+
+
+def able_actor(table: Table[Scene], character: str) -> Runner:
+    return require_duty(table, require_able(free_actor(table, character)))
+
+
+def require_duty(table: Table[Scene], runner: Runner, field: str = "character") -> Runner:
+    """A master gets nothing out of a servant without an order, which for a spirit costs a service."""
+    servant = runner.spirit or runner.drone
+    if servant and servant.orders is None and not table.seat.controls(runner.id):
+        raise Refusal("against_the_rules", f"{runner.name} has been given no orders.", field=field)
+    return runner
 
 
 def require_able(runner: Runner, field: str = "character") -> Runner:

@@ -33,6 +33,9 @@ from shadowlog_domain.universes.trials.simple import Gamble
 
 PlanId = Annotated[str, id_of("plans")]
 
+TASK_TOKENS = 2
+"""What a task usually earns. Edge is worth no more here, or nobody would do the groundwork."""
+
 
 class Planning(Command[Scene], kw_only=True):
     id: Id
@@ -86,7 +89,7 @@ class CompleteTask(Command[Scene], tag="universes.complete_task"):
     character: CharacterId
     plan: PlanId
     task: Name
-    tokens: Annotated[int, Meta(ge=1, le=20)] = 2
+    tokens: Annotated[int, Meta(ge=1, le=20)] = TASK_TOKENS
 
     def play(self, table: Table[Scene]) -> None:
         table.target(self.character)
@@ -123,7 +126,8 @@ class PlanTokensMoved(Event[Scene], tag="universes.plan_tokens_moved"):
 class ExecutePlan(Gamble, tag="universes.execute_plan"):
     """Attempt a big hack with Hacking, or a long con with Con, adding the plan's `tokens`: all, unless fewer are named.
 
-    They come on top of the character's own two, and are gone whether or not it works.
+    They come on top of the character's own two, and are gone whether or not it works. Edge stands in for one
+    missing task at most: it rescues the attempt only if 2 more points would have been enough.
     """
 
     plan: PlanId
@@ -140,11 +144,11 @@ class ExecutePlan(Gamble, tag="universes.execute_plan"):
         node = scene.nodes.get(plan.node or "")
         if node:
             require_access(node, runner, wired=self.wired)
-            task = Task("hacking", terms=groundwork, system=scene.security(node))
+            task = Task("hacking", terms=groundwork, system=scene.security(node), edge_reach=TASK_TOKENS)
             defence = [Term("twice the security", 2 * scene.security(node))]
         else:
             mark = scene.characters[plan.mark or ""]
-            task = Task("con", terms=groundwork)
+            task = Task("con", terms=groundwork, edge_reach=TASK_TOKENS)
             defence = [Term(f"twice the {plan.style}", 2 * mark.attribute(plan.style)), protection(scene, mark)]
 
         trial = self.begin(table, task)

@@ -20,7 +20,7 @@ from shadowlog_domain.kit import (
     reckon,
 )
 from shadowlog_domain.universes.actions import take_action
-from shadowlog_domain.universes.common import SheetEvent, able_actor, require_able
+from shadowlog_domain.universes.common import SheetEvent, able_actor, free_actor, require_able
 from shadowlog_domain.universes.matrix.detection import open_authority, roll_detection
 from shadowlog_domain.universes.state.basics import AuthorityId, PoolName, half_up
 from shadowlog_domain.universes.state.gear import PoolImplant
@@ -69,13 +69,13 @@ class Recharge(Refill, tag="universes.recharge"):
     """Discard a pool's tokens and take half its rating, rounded up, then a refresh unless `refresh` is false.
 
     It stands for a night's sleep or the like. In a fight only the combat pool can be recharged, for a complex
-    action. Only the GM recharges a hacking pool.
+    action. A player cannot recharge the hacking pool, because no authority would get a chance to notice.
     """
 
     refresh: bool = True
 
     def play(self, table: Table[Scene]) -> None:
-        runner = table.actor(self.character)
+        runner = free_actor(table, self.character)
         fighting = table.scene.fighter(runner.id) is not None
         if self.pool == "hacking":
             table.require_gm("recharge a hacking pool", "pool")

@@ -1,6 +1,9 @@
-"""Spirits, sprites and drones are characters of their own, played by the GM for a master."""
+"""Spirits, sprites and drones are characters of their own, played by the GM or by their master's player."""
 
-from shadowlog_domain.kit import Refusal, Table, require_room
+from msgspec.structs import replace
+
+from shadowlog_domain.kit import Refusal, Table, introduce, require_room
+from shadowlog_domain.universes.combat.turns import FighterJoined
 from shadowlog_domain.universes.state.basics import Attributes
 from shadowlog_domain.universes.state.runner import Runner
 from shadowlog_domain.universes.state.scene import Scene
@@ -13,6 +16,14 @@ def new_servant_id(table: Table[Scene], chosen: str | None, kind: str) -> str:
     id = chosen or table.new_id(kind)
     require_room(table, id)
     return id
+
+
+def enlist(table: Table[Scene], servant: Runner, master: Runner) -> None:
+    """Brings a servant into play, and into its master's fight."""
+    # A hidden servant would be out of its own master's reach, so only the GM's arrive hidden.
+    introduce(table, replace(servant, hidden=master.hidden and table.seat.is_gm))
+    if table.scene.fighter(master.id):
+        table.emit(FighterJoined(servant.id))
 
 
 def all_at(rating: int) -> Attributes:

@@ -5,7 +5,14 @@ from typing import Literal
 from msgspec.structs import replace
 
 from shadowlog_domain.kit import CharacterId, Command, Event, Id, Name, Names, Refusal, Table, Term, dropping, sentence
-from shadowlog_domain.universes.common import SheetEvent, held, require_able, require_space, require_tokens
+from shadowlog_domain.universes.common import (
+    SheetEvent,
+    held,
+    require_able,
+    require_skill,
+    require_space,
+    require_tokens,
+)
 from shadowlog_domain.universes.state.basics import Slug
 from shadowlog_domain.universes.state.runner import Runner
 from shadowlog_domain.universes.state.scene import Scene
@@ -85,10 +92,12 @@ class FastTalk(Gamble, tag="universes.fast_talk"):
     response: Response | None = None
 
     def play(self, table: Table[Scene]) -> None:
-        self.actor(table)
+        runner = self.actor(table)
         target = require_able(opponent_of(table, self.character, self.target), "target")
         if self.response and not self.aware:
             raise Refusal("against_the_rules", "Only a target who is aware of it can resist.", field="response")
+        if require_skill(runner, self.skill) != "social":
+            raise Refusal("against_the_rules", "Fast talk takes a social skill.", field="skill")
         pitch = Pitch(self.begin(table, Task(self.skill)), target.id, self.request, self.style)
         if self.aware:
             pitch.put(table, self.response)

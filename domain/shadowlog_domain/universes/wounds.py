@@ -21,8 +21,8 @@ class Damage(Command[Scene], tag="universes.damage"):
     """Deal damage, less armour and half the character's Physical.
 
     A full row of 3 boxes costs a token from every pool, now and at each refill. Two rows add -1 to all
-    actions, and three make it -2. A full monitor puts the character out, and dying if it is the physical
-    one. `ap` is how much armour is ignored; set `armor` to false where none applies.
+    actions, and three make it -2. Nobody stays up with every box marked, and after a wound they are
+    dying. `ap` is how much armour is ignored; set `armor` to false where none applies.
     """
 
     character: CharacterId

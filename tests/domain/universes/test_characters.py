@@ -2,6 +2,7 @@ from itertools import count
 
 import pytest
 
+from tests.support.game import player
 from tests.support.refusals import refused
 
 RICH = 10**6
@@ -118,6 +119,20 @@ class TestImplants:
             install(game, "pool", pool=pool)
         game.refresh("ann", pool, dice=[[5] + [1] * 7])
         assert game.tokens("ann", pool) == 1 + 4
+
+    def test_the_dearer_price_follows_the_quick_pools(self, game):
+        game.rule(quick_pools=["social"])
+        assert [install(game, "pool", pool=pool)[1] for pool in ("social", "magic")] == [10_000, 5000]
+
+    def test_a_player_reveals_a_bonus_only_as_an_implant_for_named_skills(self, game):
+        install(game, "option", id="spare")
+        game.buy_option("ann", id="trick")
+        grip = {"adjective": "grip", "effect": "helps", "skills": ["athletics"]}
+        for option, perk in (("trick", grip), ("spare", grip | {"skills": []})):
+            with refused("forbidden"):
+                game.use_option("ann", option, perk=perk, by=player("ann"))
+        game.use_option("ann", "spare", perk=grip, by=player("ann"))
+        assert game.score("ann", "athletics", using=["spare"]) == 1
 
     def test_attribute_bonuses_stop_at_one_and_a_half_times_the_natural_maximum(self, game):
         assert [install(game, "attribute", attribute="physical") for _ in range(5)] == [(1, 5000, 0)] * 5

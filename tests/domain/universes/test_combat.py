@@ -47,7 +47,7 @@ class TestTurns:
         assert game.refresh("ann", "magic").one("action_taken").action == "complex"
 
     @pytest.mark.parametrize(("faces", "net_hits"), [([2, 2], 1), ([2, 1], 0), ([1, 1], -1)])
-    def test_an_invalid_token_is_spent_and_adds_nothing(self, game, faces, net_hits):
+    def test_a_token_of_the_wrong_type_is_wasted(self, game, faces, net_hits):
         assert game.test("ann", skill="firearms", difficulty=6, dice=[faces]).one("test_resolved").net_hits == net_hits
         assert game.tokens("ann", "combat") == 4
 
@@ -57,12 +57,32 @@ class TestTurns:
         game.declare_intent("ann", intent="run")
         game.declare_intent("ann", intent="hide", pay="action")
         assert game.tokens("ann", "combat") == 5
-        assert game.state(BOB)["combat"]["fighters"]["ann"] == {"intent": "hide", "simple_actions": 0}
+        assert game.state(BOB)["combat"]["fighters"]["ann"] == {"intent": "hide", "simple_actions": 0, "moved_m": 0}
 
     def test_initiative_is_opposed_reaction_and_intuition(self, game):
         game.set("ann", "attributes.reaction", 5)
         raced = game.initiative("ann", target="bob", response={"spend": 2}, dice=[[2, 2]])
         assert (raced.one("contest_resolved").winner, raced.one("contest_resolved").net_hits) == ("bob", 1)
+
+    def test_the_quick_pools_are_an_option(self, game):
+        game.rule(quick_pools=["physical"])
+        with refused("against_the_rules"):
+            game.refresh("ann", "magic")
+        assert game.refresh("ann", "physical").one("action_taken").action == "complex"
+        assert game.refresh("bob", "combat").one("action_taken").action == "simple"
+
+    @pytest.mark.parametrize(("load", "walk", "run"), [(8, 10, 25), (10, 8, 20), (12, 6, 15)])
+    def test_a_turns_movement_is_slowed_by_overload_and_running_spoils_the_aim(self, game, load, walk, run):
+        game.buy_gear("ann", id="crate", item={"name": "crate", "encumbrance": load})
+        game.move("ann", metres=walk, by=ANN)
+        assert shoot(game, range="extreme", spend=0, dice=[[1]]).working("score") == {"firearms": 5}
+        assert game.move("ann", metres=1, by=ANN).one("moved").running
+        assert shoot(game, range="extreme", spend=0).working("score") == {"firearms": 5, "running": -1}
+        game.move("ann", metres=run - walk - 1, by=ANN)
+        with refused("against_the_rules", "0 m more"):
+            game.move("ann", metres=1, by=ANN)
+        game.next_turn()
+        assert not game.move("ann", metres=walk, by=ANN).one("moved").running
 
     def test_characters_join_and_leave_a_fight_that_goes_on(self, game):
         game.add("cat")

@@ -25,7 +25,7 @@ def drain(game):
 
 
 def services(game):
-    return game.state(MAB)["spirits"]["imp"]["services"]
+    return game.state(MAB)["servants"]["imp"]["spirit"]["services"]
 
 
 def summon(game, force=3, services=1, **how):
@@ -105,7 +105,8 @@ class TestCounterspelling:
         hits = [
             game.cast("mab", spell="bolt", targets=[id], spend=0).one("spell_resolved") for id in ("rex", "bob", "cat")
         ]
-        assert [hit.net_hits for hit in hits] == [-1, 0, 3]
+        assert [hit.net_hits for hit in hits] == [0, 0, 4 - 1]
+        assert [hit.success for hit in hits] == [False, False, True]
         game.counterspell("rex", 1)
         with refused("against_the_rules", "4 tokens"):
             game.counterspell("rex", 1)
@@ -187,8 +188,8 @@ class TestSpirits:
         with refused("forbidden"):
             summon(game, by=MAB)
         summoned = game.summon("mab", name="Imp", force=1, services=1, by=MAB)
-        assert list(game.state(MAB)["spirits"]) == [f"spirit{summoned.seq}"]
-        assert game.state(player("rex"))["spirits"] == {}
+        assert list(game.state(MAB)["servants"]) == [f"spirit{summoned.seq}"]
+        assert game.state(player("rex"))["servants"] == {}
 
     @pytest.mark.parametrize(("own", "its", "owed", "stun"), [(9, 9, 3, 5), (2, 2, 2, 3), (1, 2, 1, 2)])
     def test_binding_adds_a_token_to_each_side_and_drains_both(self, game, own, its, owed, stun):
@@ -211,6 +212,13 @@ class TestSpirits:
         game.banish("rex", spirit="imp", spend=1, dice=[[9]])
         assert "imp" not in game.scene.characters
         assert game.sheet("rex").stun == 4 - 2
+
+    @pytest.mark.parametrize(("magic", "token", "suffered"), [(3, 3, (2, [])), (2, 2, (1, [])), (2, 3, (0, [2]))])
+    def test_banishing_drain_is_physical_from_3_against_a_force_above_magic(self, game, magic, token, suffered):
+        summon(game)
+        game.set("mab", "attributes.magic", magic)
+        game.banish("mab", spirit="imp", spend=1, dice=[[token]])
+        assert drain(game) == suffered
 
     def test_each_order_takes_a_service(self, game):
         summon(game)
@@ -240,4 +248,4 @@ class TestSpirits:
         game.bind("mab", spirit="imp", dice=[[2], [1]])
         game.summon("mab", id="wisp", name="Wisp", force=1, services=1)
         game.end_mission()
-        assert list(game.state()["spirits"]) == ["imp"]
+        assert list(game.state(MAB)["servants"]) == ["imp"]

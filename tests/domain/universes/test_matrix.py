@@ -33,6 +33,10 @@ def difficulty(played):
     return sum(played.working("difficulty").values())
 
 
+def margin(played):
+    return sum(played.working("score").values()) - difficulty(played)
+
+
 class TestDetection:
     @pytest.mark.parametrize(
         ("option", "face", "index"),
@@ -79,6 +83,15 @@ class TestDetection:
         refresh(game, 1)
         assert detection(game) == (1, "unnoticed")
 
+    def test_voiding_a_refresh_drops_what_it_paid_for_and_its_detection_and_leaves_a_wound(self, game):
+        game.set("zed", "pools.hacking.tokens", 0)
+        refreshed = refresh(game, 6)
+        paid_for = hack(game, spend=1)
+        game.damage("zed", kind="physical", value=7)
+        game.correct({"op": "void", "seq": refreshed.seq})
+        assert game.served(paid_for.seq)["status"] == "dropped"
+        assert (detection(game), game.wounds("zed")) == ((0, "unnoticed"), [7 - 2])
+
     def test_laying_low_lowers_the_index_and_the_stage(self, game):
         refresh(game, 6)
         game.lay_low("zed", authority="corp", lower_by=2, hours=12)
@@ -112,9 +125,9 @@ class TestQuickHacks:
     def test_a_remote_service_has_its_operators_security_and_the_device_gives_a_bonus(self, game):
         game.add_node("bank", name="Bank", security=6)
         game.add_node("link", name="Commlink", security=2, services={"banking": "bank"})
-        assert hack(game, "link", service="banking", spend=0).one("test_resolved").net_hits == 4 - 6
+        assert margin(hack(game, "link", service="banking", spend=0)) == 4 - 6
         hack(game, "link")
-        assert hack(game, "link", service="banking", spend=0).one("test_resolved").net_hits == 4 + 2 - 6
+        assert margin(hack(game, "link", service="banking", spend=0)) == 4 + 2 - 6
 
     @pytest.mark.parametrize(
         ("options", "interface", "score"),
@@ -143,6 +156,17 @@ class TestQuickHacks:
         assert game.state(ZED)["nodes"] == {"cam": {"id": "cam", "name": "Camera", "authority": "corp", "services": []}}
         assert "security" not in hack(game, by=ZED).told(ZED)
 
+    @pytest.mark.parametrize(("impact", "outcome"), [("minor", "a success"), ("lasting", "a failure")])
+    def test_the_margin_does_not_give_the_security_away(self, game, impact, outcome):
+        resolved = hack(game, impact=impact, by=ZED).one("test_resolved")
+        assert (resolved.net_hits, resolved.text) == (None, f"Zed tests hacking: {outcome}.")
+
+    def test_a_deck_defends_its_owners_node_at_its_present_rating(self, game):
+        game.add_node("link", name="Commlink", owner="ice")
+        game.add_node("toy", name="Toy", owner="ice", security=1)
+        game.set("ice", "deck", 2)
+        assert [difficulty(hack(game, node)) for node in ("link", "toy")] == [2, 1]
+
 
 class TestWireless:
     def test_off_takes_a_wire(self, game):
@@ -159,7 +183,7 @@ class TestWireless:
     )
     def test_an_occasional_connection_must_be_found(self, game, wireless, infosec, logic, net_hits):
         game.add_node("safe", name="Safe", security=1, wireless=wireless, setup_infosec=infosec, setup_logic=logic)
-        assert game.find_signal("zed", node="safe", spend=0).one("test_resolved").net_hits == net_hits
+        assert margin(game.find_signal("zed", node="safe", spend=0)) == net_hits
         if net_hits:
             assert hack(game, "safe").one("node_hacked")
         with refused("against_the_rules", "Find its signal"):
@@ -181,7 +205,7 @@ class TestPrograms:
     def test_a_single_purpose_is_worth_2_and_a_program_runs_without_its_author(self, game):
         game.write_program(id="bot", character="zed", tokens=2, purpose="cameras")
         game.damage("zed", kind="stun", value=20)
-        assert hack(game, program="bot", purpose="cameras").one("test_resolved").net_hits == 2 + 2 - 3
+        assert margin(hack(game, program="bot", purpose="cameras")) == 2 + 2 - 3
         with refused("against_the_rules", "only purpose"):
             hack(game, program="bot", purpose="doors")
         with refused("against_the_rules", "no tokens"):
@@ -211,8 +235,21 @@ class TestMatrixDefence:
         with refused("against_the_rules", "Another hacker"):
             game.protect_nodes("zed", ["cam"], tokens=1)
 
+    def test_a_player_protects_an_authoritys_node_only_from_inside(self, game):
+        with refused("forbidden"):
+            game.protect_nodes("zed", ["cam"], tokens=1, by=ZED)
+        hack(game, by=ZED)
+        game.protect_nodes("zed", ["cam", "a"], tokens=1, by=ZED)
+        assert game.state()["nodes"]["cam"]["security"] == 3 + 1
+
 
 class TestCybercombat:
+    @pytest.mark.parametrize(("infosec", "wounds"), [(3, [3 + 2 - 2]), (4, []), (6, [])])
+    def test_black_ice_that_is_ignored_has_infosec_to_beat(self, game, infosec, wounds):
+        game.set("ice", "skills.infosec", infosec)
+        game.cybercombat("zed", target="ice", spend=0, black_ice=3, response={"fight_back": False})
+        assert (game.wounds("ice"), game.tokens("zed", "hacking")) == (wounds, 6)
+
     @pytest.mark.parametrize(
         ("spend", "response", "left"),
         [(0, {"fight_back": False}, (6, 5)), (2, {}, (4, 4)), (0, {"spend": 2}, (4, 4)), (0, {}, (6, 6))],
@@ -234,8 +271,17 @@ class TestBigHacks:
         game.complete_task("ice", plan="job", task="steals a key")
         game.complete_task("zed", plan="job", task="writes an ice-breaker", tokens=needed - 4 - 2 - 1)
         executed = game.execute_plan("zed", plan="job", by=ZED)
-        assert (difficulty(executed), executed.one("test_resolved").net_hits) == (needed, 1)
+        assert (difficulty(executed), margin(executed)) == (needed, 1)
         assert (game.tokens("zed", "hacking"), game.state()["plans"]) == (4, {})
+
+    @pytest.mark.parametrize(("groundwork", "left"), [(2, (6, 6)), (3, (4, 5)), (4, (5, 5)), (5, (4, 6))])
+    def test_edge_stands_in_for_one_task_and_no_more(self, game, groundwork, left):
+        """The score must be 11, of which Zed has 4 and two tokens. `left` is his tokens and his Edge."""
+        game.plan_big_hack("job", name="The job", node="cam", impact=4)
+        game.complete_task("ice", plan="job", task="steals a key", tokens=groundwork)
+        executed = game.execute_plan("zed", plan="job", edge=True, by=ZED)
+        assert executed.one("test_resolved").success is (groundwork >= 3)
+        assert (game.tokens("zed", "hacking"), game.sheet("zed").edge.left) == left
 
     def test_a_failure_uses_up_the_tokens_put_in_and_leaves_the_plan(self, game):
         game.plan_big_hack("job", name="The job", node="cam")
@@ -262,7 +308,7 @@ class TestTechnomancers:
     def test_resonance_comes_on_top_of_the_two_tokens_and_drains(self, game, security, tokens, suffered):
         game.add_node("core", name="Core", security=security)
         hacked = hack(game, "core", who="tam", spend=2, resonance=2, dice=[tokens])
-        assert (hacked.one("test_resolved").net_hits, self.drain(game)) == (6 - security, suffered)
+        assert (margin(hacked), self.drain(game)) == (6 - security, suffered)
 
     def test_resonance_is_for_a_technomancers_hacking(self, game):
         game.set("zed", "pools.resonance.tokens", 2)
@@ -283,7 +329,8 @@ class TestTechnomancers:
         game.add_node("door", name="Door", security=2)
         game.weave_field(id="hum", character="tam", effect="ignore us", nodes=["cam", "door"], spend=1, dice=[[1]])
         assert game.sheet("tam").resonance_fields["hum"].nodes == ("door",)
-        game.move_field("tam", field="hum", nodes=["cam"])
+        game.set_wireless("door", "off")
+        game.move_field("tam", field="hum", nodes=["cam", "door"])
         assert game.sheet("tam").resonance_fields["hum"].nodes == ()
 
     def test_each_field_is_minus_1_until_it_drops(self, game):

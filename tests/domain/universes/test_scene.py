@@ -14,7 +14,7 @@ CAR = {"car": {"name": "car", "vehicle": {"top_speed": 100, "boxes": 4}}}
 def entangled(game):
     skills = {"hacking": 3, "infosec": 2, "summoning": 4, "counterspelling": 2, "infiltration": 3, "leadership": 2}
     game.add("ann", magic=2, skills={"counterspelling": 2}, gear=CAR)
-    game.add("spook", magic=3, skills=skills, gear=CAR, tokens={"hacking": 2})
+    game.add("spook", magic=3, deck=2, skills=skills, gear=CAR, tokens={"hacking": 2})
     game.add_authority("corp", security=2, admin_infosec=6)
     game.add_node("cam", name="Camera", authority="corp")
     game.add_obstacle("hall", name="Hall", rating=1)
@@ -27,6 +27,8 @@ def entangled(game):
     game.summon("spook", id="imp", name="Imp", force=2, services=1, powers=["movement"])
     game.use_power("imp", power="movement", target="spook")
     game.counterspell("ann", 0, covers=["spook"])
+    game.offer_help("ann", to="spook")
+    game.add_node("link", name="Commlink", owner="spook")
     game.set_protection("ann", leader="spook")
     game.plan_long_con("sting", name="Sting", mark="spook")
     racers = [{"character": id, "vehicle": "car"} for id in ("ann", "spook")]
@@ -69,7 +71,8 @@ def test_a_wrecked_vehicle_drops_out_without_holding_up_the_round(game):
 def test_the_end_of_a_mission_clears_what_was_under_way(game):
     game.end_mission()
     state = game.state()
-    assert (state["combat"], state["chase"], state["spirits"], state["counterspelling"]) == (None, None, {}, {})
+    assert (state["combat"], state["chase"], state["offers"], state["counterspelling"]) == (None, None, {}, {})
+    assert "imp" not in state["characters"]
     node = state["nodes"]["cam"]
     assert (node["security"], node["details"]["codes"], node["details"]["hacked_by"]) == (2, {}, [])
     assert list(state["plans"]) == ["sting"]

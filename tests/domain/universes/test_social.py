@@ -75,6 +75,18 @@ def test_a_long_con_is_twice_the_defence_and_its_impact(game):
     assert conned.one("plan_closed").succeeded
 
 
+def test_edge_does_not_carry_a_long_con_with_no_groundwork(game):
+    game.plan_long_con("sting", name="The sting", mark="gus", style="logic", impact=4)
+    assert not game.execute_plan("vel", plan="sting", edge=True, by=VEL).one("test_resolved").success
+    assert game.sheet("vel").edge.left == 6
+
+
+def test_fast_talk_takes_a_social_skill(game):
+    with refused("against_the_rules", "social skill"):
+        talk(game, skill="firearms")
+    assert talk(game, skill="intimidation", spend=0).working("score") == {"intimidation": 0}
+
+
 def test_a_long_con_goes_when_it_is_abandoned_or_its_mark_is_gone(game):
     game.plan_long_con("one", name="One", mark="gus")
     game.plan_long_con("two", name="Two", mark="boss")

@@ -142,6 +142,30 @@ def test_helpers_add_their_total_over_the_leaders_rating_up_to_2(game, ratings, 
     assert game.score("ann", "athletics", helpers=[f"helper{i}" for i in range(len(ratings))]) == 3 + bonus
 
 
+def test_another_players_character_helps_only_by_offering_and_for_one_test(game):
+    with refused("forbidden", "has not offered"):
+        game.score("ann", "athletics", helpers=["bob"], by=ANN)
+    game.offer_help("bob", to="ann", by=BOB)
+    assert game.state(ANN)["offers"] == {"bob": "ann"}
+    assert game.score("ann", "athletics", helpers=["bob"], by=ANN) == 3 + 1
+    with refused("forbidden"):
+        game.score("ann", "athletics", helpers=["bob"], by=ANN)
+
+
+def test_an_offer_of_help_can_be_taken_back(game):
+    game.offer_help("bob", to="ann", by=BOB)
+    game.offer_help("bob", by=BOB)
+    with refused("forbidden"):
+        game.score("ann", "athletics", helpers=["bob"], by=ANN)
+
+
+def test_helping_in_a_fight_takes_the_helpers_turn(game):
+    game.start_combat(["ann", "bob"])
+    game.score("ann", "athletics", helpers=["bob"])
+    with refused("too_soon"):
+        game.score("bob", "athletics")
+
+
 def race(game, ours, theirs):
     return game.opposed_test("ann", target="bob", skill="athletics", response=theirs, **ours).one("contest_resolved")
 

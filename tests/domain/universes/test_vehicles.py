@@ -172,7 +172,7 @@ class TestDrones:
     def test_a_logic_test_decides_what_the_orders_foresaw(self, game, difficulty, orders):
         game.order_drone("ann", drone="d1", orders="patrol")
         game.check_orders("ann", drone="d1", difficulty=difficulty, orders="patrol, and ignore cats")
-        assert game.state(player("ann"))["drones"]["d1"]["orders"] == orders
+        assert game.state(player("ann"))["servants"]["d1"]["drone"]["orders"] == orders
 
     @pytest.mark.parametrize(
         ("control", "interface", "modifier"),

@@ -105,9 +105,11 @@ def test_a_full_monitor_comes_before_the_third_row(game):
     assert game.damage("bob", kind="physical", value=10).one("felled").cause == "wound"
 
 
-def test_the_dying_have_ten_minutes(game):
+@pytest.mark.parametrize(("options", "minutes"), [({}, 10), ({"minutes_to_die": 1}, 1), ({"minutes_to_die": 60}, 60)])
+def test_the_dying_have_ten_minutes_or_what_the_option_says(game, options, minutes):
+    game.rule(campaign=True, **options)
     wound(game, 10)
-    game.advance_time(minutes=9, seconds=59)
+    game.advance_time(minutes=minutes - 1, seconds=59)
     assert game.sheet("ann").condition() == "dying"
     game.advance_time(seconds=1)
     assert game.sheet("ann").condition() == "dead"

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from shadowlog_domain.kit import CharacterId, Command, Event, Names, Refusal, Table, Term, count_of
 from shadowlog_domain.universes.combat.turns import fighter_of
-from shadowlog_domain.universes.common import SheetEvent, require_able
+from shadowlog_domain.universes.common import SheetEvent, free_actor, played, require_able
 from shadowlog_domain.universes.guards import set_aside
 from shadowlog_domain.universes.state import tokens
 from shadowlog_domain.universes.state.basics import SomeTokens
@@ -39,7 +39,7 @@ class Defend(Defending, tag="universes.defend"):
     tokens: SomeTokens
 
     def play(self, table: Table[Scene]) -> None:
-        runner = require_able(table.actor(self.character))
+        runner = require_able(free_actor(table, self.character))
         if not fighter_of(table.scene, runner).may_defend:
             detail = f"It is too late for {runner.name} to share out tokens. Refill the pool, or go on full defence."
             raise Refusal("against_the_rules", detail)
@@ -50,7 +50,7 @@ class FullDefence(Defending, tag="universes.full_defence"):
     """Put every combat token into defence. It can be done at any time, even with an attack waiting."""
 
     def play(self, table: Table[Scene]) -> None:
-        runner = require_able(table.own(self.character))
+        runner = require_able(played(table, self.character))
         fighter_of(table.scene, runner)
         table.emit(WentOnFullDefence(runner.id))
         set_aside(table, runner, self.guard, runner.tokens(GUARDS[self.guard]))
@@ -67,10 +67,8 @@ class WentOnFullDefence(Event[Scene], tag="universes.went_on_full_defence"):
 
 def _defender(scene: Scene, target: Runner) -> tuple[Runner, Guard]:
     """Whose tokens guard a target: its own, or those of the rigger who controls it."""
-    rigger = scene.characters.get(target.master or "")
-    if rigger and target.able and target.drone and target.drone.control != "orders":
-        return rigger, "drone_defence"
-    return target, "defence"
+    rigger = scene.rigger_of(target)
+    return (rigger, "drone_defence") if rigger else (target, "defence")
 
 
 def beat_defences(table: Table[Scene], trial: Trial, targets: Sequence[Runner], *difficulty: Term) -> list[Result]:

@@ -13,7 +13,7 @@ from shadowlog_domain.universes.state.basics import Characters
 from shadowlog_domain.universes.state.gear import FireMode, Metres, Weapon
 from shadowlog_domain.universes.state.runner import Runner
 from shadowlog_domain.universes.state.scene import Scene
-from shadowlog_domain.universes.state.world import Modifier
+from shadowlog_domain.universes.state.world import Fighter, Modifier
 from shadowlog_domain.universes.trials.effort import Task, body_of
 from shadowlog_domain.universes.trials.simple import Gamble
 from shadowlog_domain.universes.trials.tokens import highest_token
@@ -95,7 +95,8 @@ class Shoot(Gamble, tag="universes.shoot"):
         band = self._band(gear.name, gun)
         targets = self._targets(table, runner)
 
-        task = Task(gun.skill or "firearms", modifiers=tuple(self._modifiers(mode)), gear=self.weapon)
+        modifiers = tuple(self._modifiers(mode, table.scene.fighter(body.id)))
+        task = Task(gun.skill or "firearms", modifiers=modifiers, gear=self.weapon)
         trial = self.begin(table, task, "free")
         if self.aim:
             take_action(table, runner, "simple", "aim")
@@ -136,10 +137,11 @@ class Shoot(Gamble, tag="universes.shoot"):
         require_passes(runner, len(ids), "extra_targets")
         return [table.target(id, "target") for id in ids]
 
-    def _modifiers(self, mode: FireMode) -> Iterator[Modifier]:
+    def _modifiers(self, mode: FireMode, fighter: Fighter | None) -> Iterator[Modifier]:
+        running: tuple[Circumstance, ...] = ("running",) if fighter and fighter.running else ()
         penalties: dict[str, tuple[int, tuple[str, ...]]] = {
             self.visibility: VISIBILITY[self.visibility],
-            **{name: CIRCUMSTANCES[name] for name in self.circumstances},
+            **{name: CIRCUMSTANCES[name] for name in (*self.circumstances, *running)},
             "recoil": (MODES[mode].recoil, ("recoil_compensation",)),
         }
         for name, (value, adjectives) in penalties.items():

@@ -46,7 +46,8 @@ def fighter_of(scene: Scene, runner: Runner) -> Fighter:
 class StartCombat(Command[Scene], tag="universes.start_combat"):
     """Start a fight, or bring more characters into the one going on.
 
-    From now on their actions are counted, and the tokens that they spend are checked.
+    From now on their actions are counted, and the tokens that they spend are checked. Their drones and
+    spirits come with them.
     """
 
     characters: Annotated[tuple[CharacterId, ...], Meta(min_length=1, max_length=100)]
@@ -59,6 +60,9 @@ class StartCombat(Command[Scene], tag="universes.start_combat"):
             if table.scene.fighter(id):
                 raise Refusal("against_the_rules", f"{runner.name} is in the combat already.", field="characters")
             table.emit(FighterJoined(id))
+        for servant in table.scene.everyone():
+            if servant.master in self.characters and not table.scene.fighter(servant.id):
+                table.emit(FighterJoined(servant.id))
 
 
 class CombatStarted(Event[Scene], tag="universes.combat_started"):
@@ -185,6 +189,44 @@ class IntentDeclared(Event[Scene], tag="universes.intent_declared"):
 
     def tell(self, names: Names) -> str:
         return sentence(f"{names[self.character]}'s {'new ' if self.changed else ''}intent: {self.intent}")
+
+
+class MoveOnFoot(Command[Scene], tag="universes.move"):
+    """Cover ground in a fight, up to the character's running pace in one turn. It takes no action.
+
+    Past the walking pace they are running, and shoot at -1 for the rest of the turn. Each point of
+    encumbrance above the maximum takes a tenth off both paces.
+    """
+
+    role = "player"
+
+    character: CharacterId
+    metres: Annotated[int, Meta(ge=1, le=1000)]
+
+    def play(self, table: Table[Scene]) -> None:
+        runner = able_actor(table, self.character)
+        moved, pace = fighter_of(table.scene, runner).moved_m, runner.pace(table.scene.options)
+        if runner.drone:
+            raise Refusal("against_the_rules", "How far a drone moves is for the GM to say.", field="character")
+        if moved + self.metres > pace.run:
+            detail = f"{runner.name} can cover {max(0, pace.run - moved)} m more this turn."
+            raise Refusal("against_the_rules", detail, field="metres")
+        table.emit(Moved(runner.id, self.metres, running=moved + self.metres > pace.walk))
+
+
+class Moved(Event[Scene], tag="universes.moved"):
+    seen_by = "table"
+
+    character: CharacterId
+    metres: int
+    running: bool
+
+    def apply(self, scene: Scene) -> Scene:
+        was = scene.fighter(self.character) or Fighter()
+        return scene.with_fighter(self.character, replace(was, moved_m=was.moved_m + self.metres, running=self.running))
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.character]} {'runs' if self.running else 'walks'} {self.metres} m."
 
 
 def _initiative(runner: Runner) -> Task:

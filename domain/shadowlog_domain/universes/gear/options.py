@@ -57,7 +57,8 @@ class OptionGained(SheetEvent, tag="universes.option_gained"):
 class UseOption(Command[Scene], tag="universes.use_option"):
     """Switch an option on, or off with `active: false`. An undefined one takes its `perk` now, for the mission.
 
-    A single-use option is gone after the first test that it bears on.
+    A single-use option is gone after the first test that it bears on. A player can reveal a perk that `helps`
+    only for an implant, and must narrow it to some skills.
     """
 
     role = "player"
@@ -74,6 +75,9 @@ class UseOption(Command[Scene], tag="universes.use_option"):
             raise Refusal("against_the_rules", f"That option is {spaced(option.perk.adjective)} already.", field="perk")
         if (perk := option.perk or self.perk) is None:
             raise Refusal("invalid", "That option is undefined, so say what it is.", field="perk")
+        implanted = any(fitting.implant.id == self.option for fitting in runner.implants)
+        if option.perk is None and perk.effect == "helps" and not (implanted and perk.skills):
+            table.require_gm("make an option a bonus, unless it is an implant and names its skills", "perk")
         table.emit(OptionSwitched(runner.id, self.option, perk, self.active))
         if self.active and option.single_use and perk.effect == "narrative":
             table.emit(OptionUsedUp(runner.id, self.option))

@@ -35,7 +35,10 @@ MOVEMENT = "movement"
 
 
 class OrderSpirit(Command[Scene], tag="universes.order_spirit"):
-    """Call on one of the services that a spirit or a sprite owes, for a simple action. The GM then plays it."""
+    """Call on one of the services that a spirit or a sprite owes, for a simple action.
+
+    From then on its master's player may send its actions, as the GM may.
+    """
 
     role = "player"
 
@@ -57,11 +60,15 @@ class OrderSpirit(Command[Scene], tag="universes.order_spirit"):
 
 
 class ServiceCalled(Event[Scene], tag="universes.service_called"):
-    seen_by = "table"
+    seen_by = "owner"
 
     character: CharacterId
     spirit: CharacterId
     service: str
+
+    def apply(self, scene: Scene) -> Scene:
+        body = scene.characters[self.spirit]
+        return scene.with_character(replace(body, spirit=body.spirit and replace(body.spirit, orders=self.service)))
 
     def tell(self, names: Names) -> str:
         return sentence(f"{names[self.character]} asks {names[self.spirit]} for a service: {self.service}")

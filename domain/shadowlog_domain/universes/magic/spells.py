@@ -62,7 +62,7 @@ class Cast(Attempt, tag="universes.cast"):
         for id, terms in defences.items():
             resisted = reckon(table, table.scene.characters[id], "spell defence", terms) if terms else 0
             net_hits = with_edge(table, trial, hits - resisted)
-            table.emit(SpellResolved(runner.id, id, spell.name, net_hits > 0, net_hits))
+            table.emit(SpellResolved(runner.id, id, spell.name, net_hits > 0, max(0, net_hits)))
             if net_hits > 0 and spell.damage:
                 value = (Term("power", power), Term("net hits", net_hits), Term("house rule", options.spell_damage))
                 hurt(table, id, spell.damage, reckon(table, runner, "DV", value), armor=not spell.direct)
@@ -97,6 +97,7 @@ class SpellResolved(Event[Scene], tag="universes.spell_resolved"):
     spell: str
     success: bool
     net_hits: int
+    """0 for any failure, which would otherwise give the target's defence away."""
 
     def tell(self, names: Names) -> str:
         if not self.success:

@@ -15,14 +15,13 @@ from shadowlog_domain.kit import (
     Term,
     count_of,
     dismiss,
-    introduce,
     reckon,
 )
 from shadowlog_domain.universes.common import SheetEvent
 from shadowlog_domain.universes.magic.spells import require_score
-from shadowlog_domain.universes.magic.traditions import Gift, forbid, require_gift
-from shadowlog_domain.universes.servants import all_at, new_servant_id, servant_of
-from shadowlog_domain.universes.state.basics import Slugs
+from shadowlog_domain.universes.magic.traditions import forbid, require_gift
+from shadowlog_domain.universes.servants import all_at, enlist, new_servant_id, servant_of
+from shadowlog_domain.universes.state.basics import Gift, Slugs
 from shadowlog_domain.universes.state.runner import Runner
 from shadowlog_domain.universes.state.scene import Scene
 from shadowlog_domain.universes.state.traits import MOST_SERVICES, Edge, Spirit, SpiritKind
@@ -71,6 +70,8 @@ class Summon(Attempt, tag="universes.summon"):
     def play(self, table: Table[Scene]) -> None:
         runner, art, needed = self.actor(table), ARTS[self.kind], self.force + self.services
         gift = require_gift(runner, art.gift)
+        if runner.spirit:
+            raise Refusal("against_the_rules", f"A {runner.spirit.kind} has no servants of its own.", field="character")
         if self.kind == "spirit":
             forbid(runner, "no_summoning", "summoning")
         id = new_servant_id(table, self.id, self.kind)
@@ -78,7 +79,7 @@ class Summon(Attempt, tag="universes.summon"):
         require_score(table.scene, trial, needed, "force")
         result = resolve(table, trial, Term("Force", self.force), Term("services after the first", self.services - 1))
         if result.success:
-            introduce(table, self._sheet(id, runner))
+            enlist(table, self._sheet(id, runner), runner)
         used = needed if result.success else result.score.total
         suffer_drain(table, runner.id, result.score.tokens, cap=used, overreach=self.force > gift)
 
@@ -86,7 +87,6 @@ class Summon(Attempt, tag="universes.summon"):
         return Runner(
             id=id,
             name=self.name,
-            hidden=master.hidden,
             attributes=replace(all_at(self.force), **{ARTS[self.kind].gift: self.force}),
             edge=Edge(quarters=0),
             deck=self.force if self.kind == "sprite" else 0,

@@ -1,16 +1,13 @@
 """Traditions, and learning the spells that they allow."""
 
-from typing import Literal
-
 from msgspec.structs import replace
 
 from shadowlog_domain.kit import CharacterId, Command, Id, Name, Names, Refusal, Table
 from shadowlog_domain.universes.common import SheetEvent, pay, require_place
+from shadowlog_domain.universes.state.basics import Gift
 from shadowlog_domain.universes.state.runner import Runner
 from shadowlog_domain.universes.state.scene import Scene
 from shadowlog_domain.universes.state.traits import Spell, Tradition, TraditionOption
-
-Gift = Literal["magic", "resonance"]
 
 
 def require_gift(runner: Runner, gift: Gift = "magic") -> int:

@@ -23,7 +23,7 @@ def _nearby(table: Table[Scene], ids: Nodes) -> list[Node]:
 
 
 def _sweep(table: Table[Scene], character: str, field: str, rating: int, nearby: list[Node]) -> None:
-    swayed = [node for node in nearby if table.scene.security(node) < rating]
+    swayed = [node for node in nearby if node.wireless != "off" and table.scene.security(node) < rating]
     table.emit(FieldMoved(character, field, tuple(node.id for node in swayed), tuple(node.name for node in swayed)))
 
 

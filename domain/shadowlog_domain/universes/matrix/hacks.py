@@ -23,7 +23,15 @@ from shadowlog_domain.kit import (
     spaced,
 )
 from shadowlog_domain.universes.actions import take_action
-from shadowlog_domain.universes.common import SheetEvent, able_actor, emitting, held, require_place, require_tokens
+from shadowlog_domain.universes.common import (
+    SheetEvent,
+    able_actor,
+    emitting,
+    held,
+    played,
+    require_place,
+    require_tokens,
+)
 from shadowlog_domain.universes.matrix.nodes import NodeEvent, node_of, require_access
 from shadowlog_domain.universes.state.basics import NodeId, Slug, SomeTokens
 from shadowlog_domain.universes.state.runner import Runner
@@ -64,7 +72,7 @@ class QuickHack(Gamble, tag="universes.quick_hack"):
     """What kind of hack this is, for a program that has a single purpose."""
 
     def play(self, table: Table[Scene]) -> None:
-        runner = table.own(self.character) if self.program else self.actor(table)
+        runner = played(table, self.character) if self.program else self.actor(table)
         device = node_of(table, self.node)
         node = self._operator(table, device) if self.service else device
         ends = [node, node_of(table, self.link, "link")] if self.link else [node]

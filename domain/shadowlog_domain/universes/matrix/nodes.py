@@ -1,4 +1,4 @@
-"""Nodes: anything from a device to a network. Reaching one, and defending one."""
+"""Nodes, the things that get hacked, however large or small. Reaching one, and defending one."""
 
 from typing import Annotated
 
@@ -80,6 +80,7 @@ class AddNode(Command[Scene], tag="universes.add_node"):
             name=self.name,
             authority=self.authority,
             security=security,
+            owner=None if self.security else self.owner,
             wireless=self.wireless,
             setup=max(infosec, logic - 1),
             services=self.services,
@@ -194,6 +195,7 @@ class ProtectNodes(Command[Scene], tag="universes.protect_nodes"):
     """Set hacking tokens aside to raise the security of some nodes, each token counting on all of them.
 
     Infosec limits both the tokens and the nodes. `nodes` replaces the earlier list, and a node has one protector.
+    To protect an authority's node, a player's hacker must have hacked it or hold its codes.
     """
 
     role = "player"
@@ -208,7 +210,9 @@ class ProtectNodes(Command[Scene], tag="universes.protect_nodes"):
         if len(self.nodes) > (most := max(0, runner.skill("infosec"))):
             raise Refusal("against_the_rules", f"{runner.name} can protect {count_of(most, 'node')}.", field="nodes")
         for node in (node_of(table, id, "nodes") for id in self.nodes):
-            if node.protector != runner.id and table.scene.security(node) > node.security:
+            if node.authority and runner.id not in node.hacked_by and not node.codes.get(runner.id):
+                table.require_gm(f"have {node.name} protected by a hacker with no way into it", "nodes")
+            if node.protector != runner.id and table.scene.protection(node):
                 raise Refusal("against_the_rules", f"Another hacker protects {node.name}.", field="nodes")
         set_aside(table, runner, "matrix_defence", self.tokens, up_to="infosec")
         table.emit(NodesProtected(runner.id, self.nodes))

@@ -45,7 +45,9 @@ Bonuses = Annotated[dict[Slug, Annotated[int, Meta(ge=0, le=6)]], Meta(max_lengt
 DamageKind = Literal["stun", "physical"]
 
 MundaneAttribute = Literal["physical", "agility", "reaction", "charisma", "intuition", "logic"]
-AttributeName = Literal[MundaneAttribute, "magic", "resonance"]
+Gift = Literal["magic", "resonance"]
+GIFTS: tuple[Gift, ...] = get_args(Gift)
+AttributeName = Literal[MundaneAttribute, Gift]
 ATTRIBUTES: tuple[AttributeName, ...] = get_args(AttributeName)
 
 
@@ -64,6 +66,13 @@ class Attributes(Value):
     def of(self, name: AttributeName) -> int:
         rating: int = getattr(self, name)
         return rating
+
+
+class Pace(NamedTuple):
+    """Metres a turn."""
+
+    walk: int
+    run: int
 
 
 class Build(NamedTuple):

@@ -25,6 +25,7 @@ from shadowlog_domain.universes.state.basics import (
     Karma,
     Metatype,
     Nuyen,
+    Pace,
     PoolName,
     PoolPart,
     Rating,
@@ -178,6 +179,11 @@ class Runner(kit.Character, kw_only=True):
     def overload(self, options: Options) -> int:
         return max(0, self.encumbrance(options) - self.most_encumbrance)
 
+    def pace(self, options: Options) -> Pace:
+        """Each point of overload takes a tenth off."""
+        build, tenths = BUILDS[self.metatype], max(1, 10 - self.overload(options))
+        return Pace(max(1, build.walk * tenths // 10), build.run * tenths // 10)
+
     # Pools
 
     def rating(self, pool: PoolName, options: Options) -> int:
@@ -259,11 +265,12 @@ class Runner(kit.Character, kw_only=True):
         return "out" if self.overwhelmed else "unconscious"
 
     def between_missions(self) -> Self:
-        """Lock-outs are lifted, spent Edge returns, and undefined options can become something else."""
+        """Lock-outs are lifted, spent Edge returns, services end, and undefined options can become something else."""
         options = {
             id: replace(option, perk=None, active=False) if option.undefined else option
             for id, option in self.options.items()
         }
         lots = tokens.released(self.lots, *GUARDS)
         edge = replace(self.edge, spent=0)
-        return replace(self, options=options, lots=lots, edge=edge, barred_from=(), resonance_fields={})
+        spirit = self.spirit and replace(self.spirit, orders=None)
+        return replace(self, options=options, lots=lots, edge=edge, spirit=spirit, barred_from=(), resonance_fields={})

@@ -54,6 +54,8 @@ class Scene(kit.Scene[Runner], kw_only=True):
     """Whose Leadership protects each follower."""
     movements: dict[CharacterId, Movement] = {}
     """By the spirit that keeps it up."""
+    offers: dict[CharacterId, CharacterId] = {}
+    """Whom each character stands ready to help."""
 
     def everyone(self) -> list[Runner]:
         """In an order that a snapshot cannot change."""
@@ -68,9 +70,19 @@ class Scene(kit.Scene[Runner], kw_only=True):
             for body in self.characters.values()
         )
 
-    def security(self, node: Node) -> int:
+    def rigger_of(self, body: Runner) -> Runner | None:
+        """Whoever has this drone under direct control. One whose rigger is down falls back on its orders."""
+        rigger = self.characters.get(body.master or "")
+        controlled = body.drone and body.drone.control != "orders" and body.able
+        return rigger if controlled and rigger and rigger.able else None
+
+    def protection(self, node: Node) -> int:
         protector = self.characters.get(node.protector or "")
-        return node.security + (protector.guarding("matrix_defence") if protector else 0)
+        return protector.guarding("matrix_defence") if protector else 0
+
+    def security(self, node: Node) -> int:
+        owner = self.characters.get(node.owner or "")
+        return (owner.deck if owner and owner.deck else node.security) + self.protection(node)
 
     def with_authority(self, authority: Authority) -> Self:
         return replace(self, authorities={**self.authorities, authority.id: authority})
@@ -107,6 +119,7 @@ class Scene(kit.Scene[Runner], kw_only=True):
             chase=chase and replace(chase, racers=dropping(chase.racers, gone)),
             counterspelling={id: _but(ids, gone) for id, ids in self.counterspelling.items() if id != gone},
             leaders={id: leader for id, leader in self.leaders.items() if gone not in (id, leader)},
+            offers={id: leader for id, leader in self.offers.items() if gone not in (id, leader)},
             movements={id: power for id, power in self.movements.items() if gone not in (id, power.target)},
         )
 
@@ -130,6 +143,7 @@ def _freed(servant: Runner) -> Runner:
 def _node_without(node: Node, gone: str) -> Node:
     return replace(
         node,
+        owner=None if node.owner == gone else node.owner,
         protector=None if node.protector == gone else node.protector,
         codes=dropping(node.codes, gone),
         found_by=_but(node.found_by, gone),
@@ -153,7 +167,7 @@ class _Viewer:
 
     def view(self) -> View:
         scene, seat, is_gm = self.scene, self.seat, self.seat.sees_all
-        serving = {id: r for id, r in self._among(scene.characters).items() if is_gm or seat.owns(r.master or "")}
+        others = (runner for id, runner in self._among(scene.characters).items() if not seat.owns(id))
         return scene.view_as(
             View,
             seat,
@@ -168,8 +182,8 @@ class _Viewer:
             legwork_tokens=scene.legwork_tokens,
             combat=scene.combat and self._combat(scene.combat),
             chase=scene.chase and self._chase(scene.chase),
-            spirits={id: servant.spirit for id, servant in serving.items() if servant.spirit},
-            drones={id: servant.drone for id, servant in serving.items() if servant.drone},
+            servants={runner.id: self._sheet(runner) for runner in others if seat.owns(runner.master or "")},
+            offers={id: leader for id, leader in self._among(scene.offers).items() if scene.shows(leader, seat)},
             counterspelling={id: self._shown(ids) for id, ids in scene.counterspelling.items() if seat.owns(id)},
             leaders=scene.leaders if is_gm else UNSET,
             movements=scene.movements if is_gm else UNSET,
@@ -200,8 +214,8 @@ class _Viewer:
         return replace(seen, security=self.scene.security(node), details=node) if self.seat.sees_all else seen
 
     def _combat(self, combat: Combat) -> CombatView:
-        fighters = self._among(combat.fighters)
-        return CombatView(combat.turn, {id: FighterView(f.intent, f.simple_actions) for id, f in fighters.items()})
+        fighters = self._among(combat.fighters).items()
+        return CombatView(combat.turn, {id: FighterView(f.intent, f.simple_actions, f.moved_m) for id, f in fighters})
 
     def _chase(self, chase: Chase) -> ChaseView:
         racers = {}

@@ -1,11 +1,11 @@
 """A sheet as its owner is served it, with the derived figures filled in, and how it is drawn."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec.structs import asdict
 
 from shadowlog_domain.kit import Gauge, Section, Value, count_of, spaced
-from shadowlog_domain.universes.state.basics import ATTRIBUTES, BUILDS, POOLS, AttributeName, PoolName
+from shadowlog_domain.universes.state.basics import ATTRIBUTES, GIFTS, POOLS, AttributeName, PoolName
 from shadowlog_domain.universes.state.gear import Gear, Option
 from shadowlog_domain.universes.state.options import Options
 from shadowlog_domain.universes.state.runner import Runner
@@ -46,53 +46,61 @@ class Sheet(Runner, kw_only=True, tag="sheet"):
     derived: Derived
 
     def sections(self) -> Iterable[Section]:
-        attributes = self.derived.attributes.items()
         yield Section("Pools", tuple(self._pools()))
         yield Section("Health", tuple(self._health()))
-        yield Section("Attributes", tuple(Gauge("figure", name.title(), n) for name, n in attributes if n))
-        yield Section("Skills", tuple(Gauge("figure", _label(name), n) for name, n in sorted(self.skills.items())))
+        yield Section("Attributes", _figures(self._attributes()))
+        yield Section("Skills", _figures(dict(sorted(self.skills.items()))))
         yield Section("Means", () if self.spirit or self.drone else tuple(self._means()))
         yield Section("Gear", _lines(self._gear()))
         yield Section("Under way", _lines(self._under_way()))
         yield Section("Story", _lines(self._story()))
 
     def _pools(self) -> Iterator[Gauge]:
-        trained = {self.pool_of(skill) for skill in self.skills}
+        trained = {self.pool_of(skill) for skill, rating in self.skills.items() if rating > 0}
+        barred = {gift for gift in GIFTS if not self.derived.attributes[gift]}
         for name, pool in self.pools.items():
-            if pool.tokens or pool.set_aside or (pool.rating and name in trained):
+            if name not in barred and (pool.tokens or pool.set_aside or (pool.rating and name in trained)):
                 yield Gauge("tokens", name.title(), pool.tokens, pool.rating)
             yield from (Gauge("tokens", _label(guard), n) for guard, n in pool.set_aside.items())
         if self.edge.points:
             yield Gauge("tokens", "Edge", self.edge.left, self.edge.points)
 
     def _health(self) -> Iterator[Gauge]:
-        each = ", ".join(str(wound.boxes) for wound in self.wounds)
+        each = ", ".join(str(wound.boxes) for wound in self.wounds) if len(self.wounds) > 1 else ""
         worst = min(self.worst_wound, self.physical_monitor)
-        yield Gauge("boxes", "Stun", min(self.stun, self.stun_monitor), self.stun_monitor, row=ROW)
+        if not self.drone:
+            yield Gauge("boxes", "Stun", min(self.stun, self.stun_monitor), self.stun_monitor, row=ROW)
         yield Gauge("boxes", "Worst wound", worst, self.physical_monitor, text=each and f"wounds: {each}", row=ROW)
-        yield Gauge("figure", "Armour", self.worn_armor)
-        if self.wound_modifier:
-            yield Gauge("figure", "Wound modifier", self.wound_modifier)
-        if self.token_loss:
-            yield Gauge("figure", "Tokens lost", self.token_loss)
+        lost = 0 if self.drone else self.token_loss
+        yield from _figures({"armour": self.worn_armor, "wound_modifier": self.wound_modifier, "tokens_lost": lost})
+
+    def _attributes(self) -> Mapping[str, int]:
+        if self.spirit:
+            return {"force": self.spirit.force, "services": self.spirit.services}
+        if self.drone:
+            return {"pilot": self.drone.pilot, "physical": self.attribute("physical")}
+        passes = self.derived.passes
+        return {**{str(name): n for name, n in self.derived.attributes.items()}, "passes": passes if passes > 1 else 0}
 
     def _means(self) -> Iterator[Gauge]:
-        yield Gauge("figure", "Karma", self.karma)
-        yield Gauge("figure", "Nuyen", self.nuyen)
-        if self.deck:
-            yield Gauge("figure", "Deck", self.deck)
+        yield from _figures({"karma": self.karma, "nuyen": self.nuyen, "deck": self.deck})
         if self.derived.encumbrance:
             yield Gauge("meter", "Encumbrance", self.derived.encumbrance, self.most_encumbrance)
 
     def _gear(self) -> Iterator[tuple[str, str]]:
-        yield from ((gear.name, _state_of(gear)) for _, gear in sorted(self.gear.items()))
+        for _, gear in sorted(self.gear.items()):
+            yield (gear.name, state) if (state := _state_of(gear)) else ("Also", gear.name)
         for implant in (fitting.implant for fitting in self.implants):
-            yield implant.name, "dormant implant" if implant.id in self.derived.dormant_implants else "implant"
+            yield "Implants", implant.name + " (dormant)" * (implant.id in self.derived.dormant_implants)
         yield from (("Options", _option(option)) for _, option in sorted(self.options.items()))
         yield from (("Shortcuts", f"{cut.pool} {cut.rating}") for _, cut in sorted(self.shortcuts.items()))
         yield from (("Spells", spell.name) for _, spell in sorted(self.spells.items()))
 
     def _under_way(self) -> Iterator[tuple[str, str]]:
+        if self.drone and self.drone.control != "orders":
+            yield "Control", spaced(self.drone.control)
+        elif (servant := self.spirit or self.drone) and servant.orders:
+            yield "Orders", servant.orders
         yield from (("Work", work.task) for _, work in sorted(self.work.items()))
         yield from (("Programs", f"{id} {program.rating}") for id, program in sorted(self.programs.items()))
         yield from (("Fields", f"{f.effect} ({f.rating})") for _, f in sorted(self.resonance_fields.items()))
@@ -103,10 +111,19 @@ class Sheet(Runner, kw_only=True, tag="sheet"):
         yield from (("Implant points", philosophy) for philosophy in self.edge.implant_points)
         yield from (("Rumours", f"{r.label} in {r.place} ({r.impact})") for _, r in sorted(self.rumours.items()))
         yield from (("Lasting effects", lasting.effect) for lasting in self.lasting_effects)
+        if self.spirit:
+            yield from (("Powers", spaced(power)) for power in self.spirit.powers)
+        if self.spirit and self.spirit.bound:
+            yield "Bound", "outlasts the mission"
         if self.tradition:
             yield "Tradition", self.tradition.name
         if self.lifestyle:
             yield "Lifestyle", self.lifestyle.name
+
+
+def _figures(figures: Mapping[str, int]) -> tuple[Gauge, ...]:
+    """A zero says nothing, so it is left out."""
+    return tuple(Gauge("figure", _label(name), figure) for name, figure in figures.items() if figure)
 
 
 def _label(slug: str) -> str:
@@ -117,7 +134,7 @@ def _lines(pairs: Iterable[tuple[str, str]]) -> tuple[Gauge, ...]:
     texts: dict[str, list[str]] = {}
     for label, text in pairs:
         texts.setdefault(label, []).append(text)
-    return tuple(Gauge("line", label, text="; ".join(filter(None, each))) for label, each in texts.items())
+    return tuple(Gauge("line", label, text="; ".join(each)) for label, each in texts.items())
 
 
 def _state_of(gear: Gear) -> str:
@@ -125,7 +142,8 @@ def _state_of(gear: Gear) -> str:
         gear.arms and f"DV {gear.arms.damage}",
         gear.armor and f"armour {gear.armor}",
         gear.kit and f"kit {gear.kit.rating}",
-        gear.vehicle and f"{gear.vehicle.damage} of {gear.vehicle.boxes} boxes",
+        gear.vehicle and f"{gear.vehicle.top_speed} km/h",
+        gear.vehicle and gear.vehicle.damage and f"{gear.vehicle.damage} of {gear.vehicle.boxes} boxes marked",
         gear.drone and f"pilot {gear.drone.pilot}",
         gear.uses and f"{count_of(max(0, gear.uses - gear.used), 'use')} left",
         gear.stowed and "stowed",
@@ -139,8 +157,7 @@ def _option(option: Option) -> str:
 
 
 def filled_in(runner: Runner, options: Options) -> Sheet:
-    build = BUILDS[runner.metatype]
-    tenths = max(1, 10 - runner.overload(options))
+    pace = runner.pace(options)
     working = tuple(runner.working_fittings())
     derived = Derived(
         attributes={name: runner.attribute(name) for name in ATTRIBUTES},
@@ -153,8 +170,8 @@ def filled_in(runner: Runner, options: Options) -> Sheet:
         token_loss=runner.token_loss,
         encumbrance=runner.encumbrance(options),
         most_encumbrance=runner.most_encumbrance,
-        walk_m=max(1, build.walk * tenths // 10),
-        run_m=build.run * tenths // 10,
+        walk_m=pace.walk,
+        run_m=pace.run,
         dormant_implants=tuple(fitting.implant.id for fitting in runner.implants if fitting not in working),
         lost_humanity=runner.edge.essence_lost_quarters >= MOST_EDGE * QUARTERS,
     )

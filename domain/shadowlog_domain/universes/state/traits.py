@@ -147,6 +147,8 @@ class Spirit(Value):
     services: Annotated[int, Meta(ge=0, le=MOST_SERVICES)]
     powers: tuple[str, ...] = ()
     bound: bool = False
+    orders: str | None = None
+    """The service that it is performing."""
 
 
 Control = Literal["orders", "remote", "jumped_in"]

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec import UNSET, UnsetType
+from msgspec.structs import replace
 
 from shadowlog_domain import kit
-from shadowlog_domain.kit import Card, CharacterId, Gauge, Glimpse, Section, Value, count_of, listing, spaced
+from shadowlog_domain.kit import Card, CharacterId, Gauge, Glimpse, Section, Value, listing, spaced
 from shadowlog_domain.universes.state.options import Options
 from shadowlog_domain.universes.state.sheet import Sheet
-from shadowlog_domain.universes.state.traits import Drone, Spirit
 from shadowlog_domain.universes.state.world import STAGES, Movement, Node, Plan, Road, Stage
 
 
@@ -53,6 +53,7 @@ class ObstacleView(Value):
 class FighterView(Value):
     intent: str | None
     simple_actions: int
+    moved_m: int
 
 
 class CombatView(Value):
@@ -86,26 +87,31 @@ class View(kit.View, kw_only=True):
     legwork_tokens: int
     combat: CombatView | None
     chase: ChaseView | None
-    spirits: dict[CharacterId, Spirit]
-    drones: dict[CharacterId, Drone]
-    """These two list what serves the seat's own characters."""
+    servants: dict[CharacterId, Sheet]
+    """The drones and spirits that the seat plays only through their master."""
+    offers: dict[CharacterId, CharacterId]
+    """Whom each character stands ready to help."""
     counterspelling: dict[CharacterId, tuple[CharacterId, ...]]
     """Whom each of the seat's magicians covers."""
     leaders: dict[CharacterId, CharacterId] | UnsetType = UNSET
     movements: dict[CharacterId, Movement] | UnsetType = UNSET
 
+    def cards(self) -> tuple[Card, ...]:
+        return kit.View.cards(replace(self, characters={**self.characters, **self.servants}))
+
     def other_cards(self) -> Iterable[Card]:
         yield from self._combat()
         yield from self._chase()
-        yield from (self._authority(authority) for _, authority in sorted(self.authorities.items()))
-        sections = (
+        authorities = (self._authority(authority) for _, authority in sorted(self.authorities.items()))
+        yield from (card for card in authorities if card.sections)
+        sections = _filled(
             Section("Legwork", tuple(self._legwork())),
             Section("Obstacles", tuple(self._obstacle(obstacle) for _, obstacle in sorted(self.obstacles.items()))),
             Section("Other nodes", self._nodes(None)),
-            Section("Spirits and drones", tuple(self._servants())),
+            Section("Ready to help", tuple(self._offers())),
         )
-        if shown := tuple(section for section in sections if section.gauges):
-            yield Card("The job", sections=shown)
+        if sections:
+            yield Card("The job", sections=sections)
 
     def _name(self, character: str) -> str:
         return self.characters[character].name
@@ -113,9 +119,9 @@ class View(kit.View, kw_only=True):
     def _combat(self) -> Iterator[Card]:
         if self.combat:
             fighters = sorted(self.combat.fighters.items())
-            intents = tuple(Gauge("line", self._name(id), text=f.intent or "no intent yet") for id, f in fighters)
+            intents = tuple(Gauge("line", self._name(id), text=f.intent) for id, f in fighters if f.intent)
             actions = tuple(Gauge("figure", self._name(id), f.simple_actions) for id, f in fighters)
-            sections = (Section("Intents", intents), Section("Simple actions left", actions))
+            sections = _filled(Section("Intents", intents), Section("Simple actions left", actions))
             yield Card("Combat", f"turn {self.combat.turn}", sections)
 
     def _chase(self) -> Iterator[Card]:
@@ -132,10 +138,11 @@ class View(kit.View, kw_only=True):
         ladders = tuple(
             Gauge("ladder", self._name(id), steps.index(spaced(seen.stage)), text=f"index {seen.index}", steps=steps)
             for id, seen in sorted((authority.detection or {}).items())
+            if seen.index or seen.stage != "unnoticed"
         )
-        sections = (Section("Detection", ladders), Section("Nodes", self._nodes(authority.id)))
+        sections = _filled(Section("Detection", ladders), Section("Nodes", self._nodes(authority.id)))
         subtitle = f"security {authority.security}" if authority.security else "authority"
-        return Card(authority.name, subtitle, tuple(section for section in sections if section.gauges))
+        return Card(authority.name, subtitle, sections)
 
     def _nodes(self, authority: str | None) -> tuple[Gauge, ...]:
         return tuple(
@@ -150,13 +157,13 @@ class View(kit.View, kw_only=True):
         yield from (Gauge("tokens", plan.name, plan.tokens) for _, plan in sorted(self.plans.items()))
 
     def _obstacle(self, obstacle: ObstacleView) -> Gauge:
-        state = "dealt with" if obstacle.cleared else f"passed by {listing(map(self._name, obstacle.passed_by))}"
-        return Gauge("line", obstacle.name, text=f"rating {obstacle.rating}, {state}")
+        passed = f", passed by {listing(map(self._name, obstacle.passed_by))}" if obstacle.passed_by else ""
+        text = "dealt with" if obstacle.cleared else f"rating {obstacle.rating}{passed}"
+        return Gauge("line", obstacle.name, text=text)
 
-    def _servants(self) -> Iterator[Gauge]:
-        for id, spirit in sorted(self.spirits.items()):
-            owed = count_of(spirit.services, "service") + (", bound" if spirit.bound else "")
-            yield Gauge("line", self._name(id), text=f"Force {spirit.force}, {owed}")
-        for id, drone in sorted(self.drones.items()):
-            doing = (drone.orders or "no orders") if drone.control == "orders" else spaced(drone.control)
-            yield Gauge("line", self._name(id), text=doing)
+    def _offers(self) -> Iterator[Gauge]:
+        return (Gauge("line", self._name(id), text=self._name(leader)) for id, leader in sorted(self.offers.items()))
+
+
+def _filled(*sections: Section) -> tuple[Section, ...]:
+    return tuple(section for section in sections if section.gauges)

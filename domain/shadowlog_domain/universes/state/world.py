@@ -38,6 +38,8 @@ class Trial(Value, kw_only=True):
     system: int = 0
     """The rating of the system that resonance tokens are turned on."""
     edge: bool = False
+    edge_reach: int | None = None
+    """The most that Edge can add to the score, where there is a limit."""
     risk: bool = False
     botch: str | None = None
     options_used: tuple[str, ...] = ()
@@ -78,6 +80,8 @@ class Node(Value, kw_only=True):
     name: str
     authority: str | None
     security: int
+    owner: CharacterId | None = None
+    """Whose deck it is. While they have one, its rating stands in for `security`."""
     wireless: Wireless
     setup: int
     """How well its wireless was set up."""
@@ -132,6 +136,8 @@ class Fighter(Value):
     done: tuple[str, ...] = ()
     targets: tuple[CharacterId, ...] = ()
     """Of the latest action."""
+    moved_m: int = 0
+    running: bool = False
 
 
 class Combat(Value):

@@ -22,10 +22,10 @@ from shadowlog_domain.universes.state.runner import Runner
 from shadowlog_domain.universes.state.scene import Scene
 from shadowlog_domain.universes.state.traits import Reach
 from shadowlog_domain.universes.state.world import Modifier, Modifiers, Trial
+from shadowlog_domain.universes.trials.helping import help_from
 
 Spend = Annotated[int, Meta(ge=0, le=TOKEN_CAP)]
 
-GROUP_CAP = 2
 _DNI_ERA: dict[Interface, Term] = {
     "manual": Term("no DNI", -4),
     "terminal": Term("no DNI", -4),
@@ -56,7 +56,7 @@ class Effort(Value, kw_only=True):
     """Gear, options and conditional implants that apply."""
     rumours: Annotated[tuple[Reputation, ...], Meta(max_length=10)] = ()
     helpers: Characters = ()
-    """People and drones who lend a hand."""
+    """People and drones who lend a hand. Another player's must have offered to."""
     through: CharacterId | None = None
     """The drone that the character is controlling."""
 
@@ -71,6 +71,7 @@ class Task(NamedTuple):
     modifiers: tuple[Modifier, ...] = ()
     gear: str | None = None
     system: int | None = None
+    edge_reach: int | None = None
 
 
 def body_of(table: Table[Scene], runner: Runner, effort: Effort) -> Runner:
@@ -100,7 +101,7 @@ def prepare(table: Table[Scene], runner: Runner, effort: Effort, task: Task) -> 
         *_burdens(runner, body),
         *_era(runner, table.scene.options, pool),
         *_reputation(runner, effort, own_pool),
-        *_group(table, runner, effort.helpers, task.skill, rating),
+        *help_from(table, effort.helpers, runner, task.skill, rating),
     )
     return Trial(
         character=runner.id,
@@ -112,6 +113,7 @@ def prepare(table: Table[Scene], runner: Runner, effort: Effort, task: Task) -> 
         resonance=effort.resonance,
         system=task.system or 0,
         edge=effort.edge,
+        edge_reach=task.edge_reach,
         options_used=tuple(sorted(aids.used_up)),
     )
 
@@ -119,6 +121,8 @@ def prepare(table: Table[Scene], runner: Runner, effort: Effort, task: Task) -> 
 def _require_means(scene: Scene, runner: Runner, effort: Effort, pool: PoolName) -> None:
     if (effort.spend or 0) + effort.legwork > TOKEN_CAP:
         raise Refusal("against_the_rules", "A test takes two tokens at most, legwork included.", field="legwork")
+    if runner.drone and (effort.spend or effort.legwork):
+        raise Refusal("against_the_rules", "A drone that acts by itself has no tokens to spend.", field="spend")
     require_tokens(runner, pool, effort.spend or 0, "spend")
     require_tokens(runner, "resonance", effort.resonance, "resonance")
     if effort.legwork > scene.legwork_tokens:
@@ -225,13 +229,3 @@ def _reputation(runner: Runner, effort: Effort, pool: PoolName) -> Iterator[Term
             raise Refusal("against_the_rules", "Rumours count only in social tests.", field="rumours")
         rumour = held(runner, runner.rumours, heard.rumour, "rumour", "rumours")
         yield Term(f"known as {rumour.label}", rumour.impact_in(heard.area) * (-1 if heard.against else 1))
-
-
-def _group(table: Table[Scene], leader: Runner, ids: tuple[str, ...], skill: str, rating: int) -> Iterator[Term]:
-    """Helpers add their ratings together, and the leader gains a point for each multiple of their own."""
-    require_distinct((leader.id, *ids), "helpers")
-    helpers = [require_able(table.target(id, "helpers"), "helpers") for id in ids]
-    drone_cap = (rating if leader.drone else leader.deck) // 2
-    for source, drones, cap in (("helpers", False, GROUP_CAP), ("drones", True, max(0, drone_cap))):
-        total = sum(max(0, helper.skill(skill)) for helper in helpers if bool(helper.drone) == drones)
-        yield Term(source, min(cap, total // max(1, rating)))

@@ -18,7 +18,7 @@ from shadowlog_domain.kit import (
     waiting_kind,
 )
 from shadowlog_domain.universes.actions import Action, take_on
-from shadowlog_domain.universes.common import require_able, require_skill
+from shadowlog_domain.universes.common import played, plays, require_able, require_skill
 from shadowlog_domain.universes.state.basics import Slug
 from shadowlog_domain.universes.state.runner import Runner
 from shadowlog_domain.universes.state.scene import Scene
@@ -51,33 +51,49 @@ class Challenge(Prompt):
 
     def put(self, table: Table[Scene], response: Response | None) -> None:
         """Settles it at once if the response is given or none is possible, and otherwise asks."""
+        target = table.scene.characters[self.target]
         if response:
-            table.own(self.target, "response")
-        if not table.scene.characters[self.target].able:
+            self.require_say(table, "response")
+        if not target.able:
             self.settle(table, UNRESISTING)
         elif response:
             self.settle(table, response)
         else:
-            ask(table, self.target, self, answers=(Respond,))
+            ask(table, _speaker_for(table.scene, target).id, self, answers=(Respond,))
+
+    def require_say(self, table: Table[Scene], field: str) -> None:
+        if rigger := table.scene.rigger_of(played(table, self.target, field)):
+            table.own(rigger.id, field)
 
     def contest(self, table: Table[Scene], response: Effort, task: Task) -> int:
         """An opposed test. It gives the challenger's lead, which is negative if the target wins."""
         target = table.scene.characters[self.target]
-        defence = prepare(table, target, response, task)
+        if rigger := table.scene.rigger_of(target):
+            defence = prepare(table, rigger, replace(response, through=target.id), task)
+        else:
+            defence = prepare(table, target, response, task)
         defence = replace(defence, terms=(*defence.terms, *hindrances(table, target, self.trial.skill)))
         # The sender's own dice come first: the other side's are not theirs to throw.
-        sides = sorted((self.trial, defence), key=lambda trial: not table.seat.controls(trial.character))
-        scores = {trial.character: make_score(table, trial) for trial in sides}
-        lead = scores[self.trial.character].total - scores[self.target].total
+        if plays(table, table.scene.characters[self.trial.character]):
+            attack, guard = make_score(table, self.trial), make_score(table, defence)
+        else:
+            guard, attack = make_score(table, defence), make_score(table, self.trial)
+        lead = attack.total - guard.total
         if lead > 0:
             lead = -_comeback(table, defence, self.trial, -lead)
         else:
             lead = _comeback(table, self.trial, defence, lead)
         winner = self.trial.character if lead > 0 else self.target if lead < 0 else None
         table.emit(ContestResolved(self.trial.character, self.target, self.trial.skill, winner, abs(lead)))
-        for trial in sides:
-            suffer_resonance(table, trial, scores[trial.character])
+        suffer_resonance(table, defence, guard)
+        suffer_resonance(table, self.trial, attack)
         return lead
+
+
+def _speaker_for(scene: Scene, target: Runner) -> Runner:
+    """A master is asked for a servant, unless that would tie the prompt to someone hidden."""
+    master = scene.characters.get(target.master or "")
+    return master if master and not (master.hidden or target.hidden) else target
 
 
 def _comeback(table: Table[Scene], behind: Trial, ahead: Trial, lead: int) -> int:
@@ -135,7 +151,8 @@ class Respond(Response, Command[Scene], tag="universes.respond"):
     """Answer an opposed test, an attack or a sales pitch: commit up to two tokens, or let it pass.
 
     `fight_back: false` ignores a close-combat attack, a mana duel or cybercombat, so that the attacker has
-    only a passive defence to beat.
+    only a passive defence to beat. A master answers for their drones and spirits, and a drone under direct
+    control fights back with its rigger's skill and rigging tokens.
     """
 
     role = "player"
@@ -143,7 +160,9 @@ class Respond(Response, Command[Scene], tag="universes.respond"):
     prompt: PromptId
 
     def play(self, table: Table[Scene]) -> None:
-        challenge = answer(table, self.prompt, waiting_kind(table, self.prompt, *Challenge.__subclasses__()))
+        kind = waiting_kind(table, self.prompt, *Challenge.__subclasses__())
+        challenge = answer(table, self.prompt, kind, by_any_side=True)
+        challenge.require_say(table, "prompt")
         cast = table.scene.characters
         if cast[challenge.trial.character].able:
             challenge.settle(table, self if cast[challenge.target].able else UNRESISTING)

@@ -45,8 +45,10 @@ def resolve(
     """A whole test. A difficulty that is `secret`, or is drawn from someone else's sheet, is shown to the GM alone."""
     difficulty += hindrances(table, against, trial.skill) if against else ()
     score = make_score(table, trial, total_of(difficulty))
-    net_hits = judge(table, trial, score, difficulty, secret=secret or against is not None)
-    table.emit(TestResolved(trial.character, trial.skill, net_hits > 0, net_hits, score.critical_failure))
+    secret = secret or against is not None
+    net_hits = judge(table, trial, score, difficulty, secret=secret)
+    shown = None if secret else net_hits
+    table.emit(TestResolved(trial.character, trial.skill, net_hits > 0, shown, score.critical_failure))
     suffer_resonance(table, trial, score)
     return Result(score, net_hits)
 
@@ -79,6 +81,8 @@ def make_score(table: Table[Scene], trial: Trial, *difficulties: int) -> Score:
     legwork, resonance = min(trial.legwork, scene.legwork_tokens), min(trial.resonance, runner.tokens("resonance"))
     spendable = _spendable(scene, trial)
     if trial.spend is None:
+        if trial.edge and trial.edge_reach:
+            difficulties += tuple(difficulty - trial.edge_reach for difficulty in difficulties)
         given = total_of(trial.terms) + legwork + resonance - total_of(_easing(scene, trial))
         costs = (difficulty + 1 - given for difficulty in difficulties if not critical)
         spend = max([0, *(cost for cost in costs if cost <= spendable)])
@@ -116,6 +120,8 @@ def with_edge(table: Table[Scene], trial: Trial, net_hits: int) -> int:
     """A point of Edge, if it was offered, turns a failure into a success by one."""
     if net_hits > 0 or not trial.edge or not table.scene.characters[trial.character].edge.left:
         return net_hits
+    if trial.edge_reach is not None and net_hits + trial.edge_reach <= 0:
+        return net_hits
     table.emit(EdgeSpent(trial.character))
     return 1
 
@@ -143,13 +149,14 @@ class TestResolved(Event[Scene], tag="universes.test_resolved"):
     character: CharacterId
     skill: str
     success: bool
-    net_hits: int
+    net_hits: int | None
+    """Left out where it would give a secret difficulty away."""
     critical_failure: bool
 
     def tell(self, names: Names) -> str:
+        success = f"a success by {self.net_hits}" if self.net_hits else "a success"
         failure = "a critical failure" if self.critical_failure else "a failure"
-        outcome = f"a success by {self.net_hits}" if self.success else failure
-        return f"{names[self.character]} tests {spaced(self.skill)}: {outcome}."
+        return f"{names[self.character]} tests {spaced(self.skill)}: {success if self.success else failure}."
 
 
 class JobBotched(Event[Scene], tag="universes.job_botched"):

@@ -48,6 +48,9 @@ class Attempt(Effort, Command[Scene], kw_only=True):
         if self.through is None and table.scene.is_jumped_in(runner.id):
             detail = f"{runner.name} is jumped into a drone. Act through it, or give it orders first."
             raise Refusal("against_the_rules", detail, field="through")
+        if table.scene.rigger_of(runner):
+            detail = f"{runner.name} is under direct control, so its rigger acts `through` it."
+            raise Refusal("against_the_rules", detail, field="character")
         trial = prepare(table, runner, self, task)
         take_action(table, runner, action, task.skill)
         return trial
@@ -57,7 +60,7 @@ class Gamble(Attempt, kw_only=True):
     """An attempt against a difficulty, which can be lowered at a price."""
 
     risk: bool = False
-    """Turn over a token: the good type lowers the difficulty by 2, and the other is a critical failure."""
+    """Stake it on a token's type: 2 off the difficulty if it is good, and a critical failure if not."""
     botch: Name | None = None
     """The drawback accepted for a lower difficulty."""
 

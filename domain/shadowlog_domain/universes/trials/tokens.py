@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from shadowlog_domain.kit import CharacterId, Event, Names, Table, count_of, d
+from shadowlog_domain.kit import CharacterId, Dice, Event, Faces, Names, Table, count_of, d
 from shadowlog_domain.universes.common import SheetEvent
 from shadowlog_domain.universes.state import tokens
 from shadowlog_domain.universes.state.basics import PoolName
@@ -14,13 +14,18 @@ GOOD_TYPE = 2
 PHYSICAL_DRAIN_FROM = 3
 
 
+def _turn_over(table: Table[Scene], runner: Runner, what: str, dice: Dice) -> Faces:
+    """A servant's tokens are turned in the open, so that its master's player sees them and may throw them."""
+    return table.roll(what, dice, by=runner, seen_by="table" if runner.master else "owner")
+
+
 def good_tokens(table: Table[Scene], runner: Runner, what: str, count: int) -> int:
     """How many of these tokens are of the good type."""
-    return table.roll(what, d(2, count), by=runner, seen_by="owner").count(GOOD_TYPE)
+    return _turn_over(table, runner, what, d(2, count)).count(GOOD_TYPE)
 
 
 def highest_token(table: Table[Scene], runner: Runner, what: str, count: int) -> int:
-    return max(table.roll(what, d(table.scene.options.token_values, count), by=runner, seen_by="owner"), default=0)
+    return max(_turn_over(table, runner, what, d(table.scene.options.token_values, count)), default=0)
 
 
 def suffer_drain(table: Table[Scene], character: str, spent: int, *, cap: int, overreach: bool) -> None:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from shadowlog_domain.kit import (
     CharacterId,
     Command,
+    Event,
     Id,
     Name,
     Names,
@@ -14,13 +15,12 @@ from shadowlog_domain.kit import (
     Table,
     Term,
     dismiss,
-    introduce,
     sentence,
 )
 from shadowlog_domain.universes.actions import take_action
 from shadowlog_domain.universes.common import SheetEvent, able_actor, gear_at_hand, require_able
 from shadowlog_domain.universes.gear.belongings import GearBroken
-from shadowlog_domain.universes.servants import all_at, new_servant_id, servant_of
+from shadowlog_domain.universes.servants import all_at, enlist, new_servant_id, servant_of
 from shadowlog_domain.universes.state.basics import NEURAL, Difficulty
 from shadowlog_domain.universes.state.gear import Gear
 from shadowlog_domain.universes.state.runner import Runner
@@ -66,7 +66,6 @@ class LaunchDrone(Command[Scene], tag="universes.launch_drone"):
         body = Runner(
             id=id,
             name=gear.name,
-            hidden=rigger.hidden,
             attributes=replace(all_at(model.pilot), physical=model.physical),
             adjectives=gear.adjectives,
             edge=Edge(quarters=0),
@@ -74,7 +73,7 @@ class LaunchDrone(Command[Scene], tag="universes.launch_drone"):
             gear={"weapon": Gear("mounted weapon", weapon=model.weapon)} if model.weapon else {},
             drone=Drone(rigger.id, self.gear, model.pilot),
         )
-        introduce(table, body)
+        enlist(table, body, rigger)
 
 
 class Rigging(Command[Scene], kw_only=True):
@@ -96,15 +95,33 @@ class RecallDrone(Rigging, tag="universes.recall_drone"):
 
 
 class OrderDrone(Rigging, tag="universes.order_drone"):
-    """Give a drone orders, for a simple action, and leave it to the GM to play."""
+    """Give a drone orders, for a simple action. It then acts by itself, sent by the GM or by its rigger's player."""
 
     orders: Name
 
     def play(self, table: Table[Scene]) -> None:
         rigger = able_actor(table, self.character)
-        require_able(_drone_of(table, rigger, self.drone)[0], "drone")
+        body, drone = _drone_of(table, rigger, self.drone)
+        require_able(body, "drone")
         take_action(table, rigger, "simple", "an_order")
-        table.emit(DroneControlled(self.drone, "orders", self.orders))
+        if drone.control != "orders":
+            table.emit(DroneControlled(body.id, "orders"))
+        table.emit(DroneOrdered(rigger.id, body.id, self.orders))
+
+
+class DroneOrdered(Event[Scene], tag="universes.drone_ordered"):
+    seen_by = "owner"
+
+    character: CharacterId
+    drone: CharacterId
+    orders: str
+
+    def apply(self, scene: Scene) -> Scene:
+        body = scene.characters[self.drone]
+        return scene.with_character(replace(body, drone=body.drone and replace(body.drone, orders=self.orders)))
+
+    def tell(self, names: Names) -> str:
+        return sentence(f"{names[self.drone]} has its orders: {self.orders}")
 
 
 class ControlDrone(Rigging, tag="universes.control_drone"):
@@ -132,15 +149,11 @@ class DroneControlled(SheetEvent, tag="universes.drone_controlled"):
     seen_by = "table"
 
     control: Control
-    orders: str | None = None
 
     def change(self, runner: Runner, scene: Scene) -> Runner:
-        drone = runner.drone
-        return replace(runner, drone=drone and replace(drone, control=self.control, orders=self.orders or drone.orders))
+        return replace(runner, drone=runner.drone and replace(runner.drone, control=self.control))
 
     def tell(self, names: Names) -> str:
-        if self.orders:
-            return sentence(f"{names[self.character]} has its orders: {self.orders}")
         state = {"orders": "is back on its orders", "remote": "is under remote control", "jumped_in": "is jumped into"}
         return f"{names[self.character]} {state[self.control]}."
 
@@ -162,4 +175,4 @@ class CheckOrders(Gamble, tag="universes.check_orders"):
             raise Refusal("against_the_rules", f"{body.name} is not following orders.", field="drone")
         trial = self.begin(table, Task("logic", rating=rigger.attribute("logic"), pool="mental"), "free")
         if resolve(table, trial, Term("base", self.difficulty)).success:
-            table.emit(DroneControlled(body.id, "orders", self.orders))
+            table.emit(DroneOrdered(rigger.id, body.id, self.orders))
