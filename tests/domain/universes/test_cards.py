@@ -20,14 +20,15 @@ def test_a_bare_character_has_no_zeros_and_no_pools_that_they_cannot_use(game):
     }
 
 
-def test_a_master_sees_a_short_card_for_each_servant(game):
+def test_a_servant_is_a_short_card_for_the_gm_and_a_line_for_its_master(game):
     game.add("ann", magic=3, skills={"summoning": 4}, gear={"rotor": {"name": "Rotor", "drone": {"pilot": 3}}})
     game.summon("ann", name="Imp", force=2, services=1)
     game.launch_drone(character="ann", gear="rotor")
-    seen = cards(game, player("ann"))
+    seen = cards(game)
     assert seen["Imp"] == {"Health": ["Stun", "Worst wound"], "Attributes": ["Force", "Services"]}
     assert seen["Rotor"] == {"Health": ["Worst wound"], "Attributes": ["Pilot", "Physical"]}
-    assert cards(game, player("bob"))["Imp"] == {}
+    assert cards(game, player("ann"))["The job"] == {"Spirits and drones": ["Rotor", "Imp"]}
+    assert "The job" not in cards(game, player("bob"))
 
 
 def test_an_authority_has_a_card_once_there_is_something_on_it(game):

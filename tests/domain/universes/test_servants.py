@@ -52,12 +52,19 @@ def test_a_service_ends_with_the_mission(game):
         game.score("imp", "perception", by=ANN)
 
 
+def test_a_master_refills_and_spends_a_spirits_pool(game):
+    game.order_spirit("ann", spirit="imp", service="keep watch", by=ANN)
+    game.recharge("imp", "mental", refresh=False, by=ANN)
+    assert game.test("imp", skill="perception", difficulty=3, by=ANN).one("test_resolved").success
+    assert game.state(ANN)["servants"]["imp"]["tokens"] == {"mental": 3 - 1}
+
+
 def test_a_spirit_summons_nothing(game):
     with refused("against_the_rules", "no servants"):
         game.summon("imp", name="Lesser imp", force=1, services=1)
 
 
-def test_orders_and_sheets_are_the_masters_alone(game):
+def test_orders_and_figures_are_the_masters_alone(game):
     orders = [
         game.order_drone("ann", drone="rotor", orders="ambush"),
         game.order_spirit("ann", spirit="imp", service="ambush"),

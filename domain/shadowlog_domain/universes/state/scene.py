@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from shadowlog_domain import kit
 from shadowlog_domain.kit import CharacterId, Seat, dropping
+from shadowlog_domain.universes.state.basics import POOLS
 from shadowlog_domain.universes.state.options import Options
 from shadowlog_domain.universes.state.runner import Runner
 from shadowlog_domain.universes.state.sheet import Sheet, filled_in
@@ -21,6 +22,7 @@ from shadowlog_domain.universes.state.view import (
     ObstacleView,
     PlanView,
     RacerView,
+    ServantView,
     View,
 )
 from shadowlog_domain.universes.state.world import (
@@ -160,6 +162,10 @@ def _obstacle_without(obstacle: Obstacle, gone: str) -> Obstacle:
     )
 
 
+def _servant(runner: Runner) -> ServantView:
+    return ServantView(runner.spirit, runner.drone, {pool: held for pool in POOLS if (held := runner.tokens(pool))})
+
+
 class _Viewer:
     def __init__(self, scene: Scene, seat: Seat) -> None:
         self.scene = scene
@@ -182,7 +188,7 @@ class _Viewer:
             legwork_tokens=scene.legwork_tokens,
             combat=scene.combat and self._combat(scene.combat),
             chase=scene.chase and self._chase(scene.chase),
-            servants={runner.id: self._sheet(runner) for runner in others if seat.owns(runner.master or "")},
+            servants={runner.id: _servant(runner) for runner in others if seat.owns(runner.master or "")},
             offers={id: leader for id, leader in self._among(scene.offers).items() if scene.shows(leader, seat)},
             counterspelling={id: self._shown(ids) for id, ids in scene.counterspelling.items() if seat.owns(id)},
             leaders=scene.leaders if is_gm else UNSET,

@@ -3,12 +3,13 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from msgspec import UNSET, UnsetType
-from msgspec.structs import replace
 
 from shadowlog_domain import kit
-from shadowlog_domain.kit import Card, CharacterId, Gauge, Glimpse, Section, Value, listing, spaced
+from shadowlog_domain.kit import Card, CharacterId, Gauge, Glimpse, Section, Value, count_of, listing, spaced
+from shadowlog_domain.universes.state.basics import PoolName
 from shadowlog_domain.universes.state.options import Options
 from shadowlog_domain.universes.state.sheet import Sheet
+from shadowlog_domain.universes.state.traits import Drone, Spirit
 from shadowlog_domain.universes.state.world import STAGES, Movement, Node, Plan, Road, Stage
 
 
@@ -77,6 +78,24 @@ class ChaseView(Value):
     racers: dict[CharacterId, RacerView]
 
 
+class ServantView(Value):
+    """What a master needs to play a drone or a spirit."""
+
+    spirit: Spirit | None
+    drone: Drone | None
+    tokens: dict[PoolName, int]
+
+    def facts(self) -> Iterator[str]:
+        if spirit := self.spirit:
+            yield f"Force {spirit.force}"
+            yield count_of(spirit.services, "service") + ", bound" * spirit.bound
+        yield from (count_of(tokens, f"{pool} token") for pool, tokens in self.tokens.items())
+        if self.drone and self.drone.control != "orders":
+            yield spaced(self.drone.control)
+        elif bond := self.spirit or self.drone:
+            yield bond.orders or "no orders"
+
+
 class View(kit.View, kw_only=True):
     characters: Mapping[str, Sheet | Glimpse]
     options: Options
@@ -87,7 +106,7 @@ class View(kit.View, kw_only=True):
     legwork_tokens: int
     combat: CombatView | None
     chase: ChaseView | None
-    servants: dict[CharacterId, Sheet]
+    servants: dict[CharacterId, ServantView]
     """The drones and spirits that the seat plays only through their master."""
     offers: dict[CharacterId, CharacterId]
     """Whom each character stands ready to help."""
@@ -95,9 +114,6 @@ class View(kit.View, kw_only=True):
     """Whom each of the seat's magicians covers."""
     leaders: dict[CharacterId, CharacterId] | UnsetType = UNSET
     movements: dict[CharacterId, Movement] | UnsetType = UNSET
-
-    def cards(self) -> tuple[Card, ...]:
-        return kit.View.cards(replace(self, characters={**self.characters, **self.servants}))
 
     def other_cards(self) -> Iterable[Card]:
         yield from self._combat()
@@ -108,6 +124,7 @@ class View(kit.View, kw_only=True):
             Section("Legwork", tuple(self._legwork())),
             Section("Obstacles", tuple(self._obstacle(obstacle) for _, obstacle in sorted(self.obstacles.items()))),
             Section("Other nodes", self._nodes(None)),
+            Section("Spirits and drones", tuple(self._servants())),
             Section("Ready to help", tuple(self._offers())),
         )
         if sections:
@@ -160,6 +177,9 @@ class View(kit.View, kw_only=True):
         passed = f", passed by {listing(map(self._name, obstacle.passed_by))}" if obstacle.passed_by else ""
         text = "dealt with" if obstacle.cleared else f"rating {obstacle.rating}{passed}"
         return Gauge("line", obstacle.name, text=text)
+
+    def _servants(self) -> Iterator[Gauge]:
+        return (Gauge("line", self._name(id), text=", ".join(s.facts())) for id, s in sorted(self.servants.items()))
 
     def _offers(self) -> Iterator[Gauge]:
         return (Gauge("line", self._name(id), text=self._name(leader)) for id, leader in sorted(self.offers.items()))
