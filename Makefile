@@ -1,6 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
+# The tests start dozens of servers, and each would compile everything it imports again.
+unexport PYTHONDONTWRITEBYTECODE
+
 .PHONY: run test lint bench contracts
 
 run: $(BIN)/.ready

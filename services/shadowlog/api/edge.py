@@ -1,6 +1,5 @@
 """One thin wrapper for CORS, safe headers, the access log and metrics. A middleware for each costs far more."""
 
-import asyncio
 import time
 from collections.abc import Sequence
 from typing import Any
@@ -10,9 +9,6 @@ from litestar.types import Receive
 
 from shadowlog.api.service import Service
 from shadowlog.clock import written
-
-STALLED_AFTER = 10
-"""Seconds for which a reader may take nothing before it is dropped. It can resume."""
 
 _Headers = list[tuple[bytes, bytes]]
 
@@ -52,10 +48,6 @@ class Edge:
             if message["type"] == "http.response.start":
                 message["headers"] = [*message["headers"], *added]
                 self._note(method, message["status"], logged, time.perf_counter() - started)
-            elif message.get("more_body"):
-                async with asyncio.timeout(STALLED_AFTER):
-                    await send(message)
-                return
             await send(message)
 
         return await self.app(scope, receive, sending)

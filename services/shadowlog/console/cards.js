@@ -17,12 +17,17 @@ function meter({ value, limit }) {
   return picture("meter", filled);
 }
 
+function boxes({ value, limit, row }) {
+  const all = times(limit ?? value, (i) => h(i < value ? "i.on" : "i"));
+  const size = row || 1;
+  return picture("boxes", times(Math.ceil(all.length / size), (i) => h("span", all.slice(i * size, (i + 1) * size))));
+}
+
 const SHAPES = {
   figure: (it) => h("div.figure", h("b", reading(it)), h("span.label", it.label), note(it)),
   line: (it) => h("div.line", h("span", it.label), note(it)),
   tokens: (it) => bar(it, picture("tokens", times(Math.max(it.value, it.limit ?? 0), (i) => h(i < it.value ? "i.on" : "i")))),
-  boxes: (it) =>
-    bar(it, picture("boxes", times(it.limit ?? it.value, (i) => h(`i${i < it.value ? ".on" : ""}${it.row && (i + 1) % it.row === 0 ? ".last" : ""}`)))),
+  boxes: (it) => bar(it, boxes(it)),
   meter: (it) => bar(it, meter(it)),
   ladder: (it) => bar(it, picture("ladder", it.steps.map((step, i) => h(i <= it.value ? "i.on" : "i", { title: step }))), it.steps[it.value]),
   location: (it) =>

@@ -51,7 +51,7 @@ export function drawHistogram({ name, source, sides, counts }) {
   ];
   return h(
     `figure.chart.${source}`,
-    h("figcaption", name, h("span.muted", ` · ${total} d${sides} thrown ${source === "table" ? "by hand" : "by the service"}`)),
+    h("figcaption", name, h("span.muted", `${total} d${sides} thrown ${source === "table" ? "by hand" : "by the service"}`)),
     svg(
       "svg",
       { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": `Times that each face came up: ${counts.join(", ")}` },

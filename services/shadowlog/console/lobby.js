@@ -3,7 +3,7 @@ import { button, confirmed, dialog, form, h, labelled, options, panel, show, sub
 import { schemaForm } from "./forms.js";
 import { copyable, masthead } from "./frame.js";
 import { go, linkTo } from "./place.js";
-import { count, wallTime } from "./words.js";
+import { count, wallDate } from "./words.js";
 
 export async function lobby(client, me) {
   document.title = "Shadowlog";
@@ -17,7 +17,7 @@ export async function lobby(client, me) {
       { href: linkTo({ run: run.id }) },
       h("span.badge.game", gameOf(run)),
       h("strong", run.name),
-      h("span.muted", `${count(run.seq, "entry", "entries")} · ${wallTime(run.opened_at)}`),
+      h("span.muted", `${count(run.seq, "entry", "entries")} · ${wallDate(run.opened_at)}`),
     );
 
   async function loadMore(after) {

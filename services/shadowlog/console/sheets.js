@@ -1,7 +1,7 @@
 // Every sheet at any moment, and how they have moved.
 import { drawCard } from "./cards.js";
 import { drawTrends } from "./charts.js";
-import { checkbox, coalesced, dialog, h, panel, show } from "./dom.js";
+import { button, checkbox, coalesced, dialog, h, panel, show } from "./dom.js";
 import { gameTime } from "./words.js";
 
 export async function sheetsPage(game) {
@@ -36,7 +36,8 @@ export async function sheetsPage(game) {
   corrected.addEventListener("change", move);
   game.on("state", coalesced(drawAll, 1000));
   await drawAll();
-  return h("div.stack", h("section.panel.moment", h("div.row", moment, correctedLabel), slider, happening), cards, panel("Over the run", charts));
+  const toCharts = button("Charts", () => charts.scrollIntoView({ block: "center" }), "quiet");
+  return h("div.stack", h("section.panel.moment", h("div.row", moment, correctedLabel, toCharts), slider, happening), cards, panel("Over the run", charts));
 }
 
 async function history(game, card) {

@@ -11,6 +11,8 @@ export function gameTime(ms) {
   return `Day ${Math.floor(ms / 86_400_000) + 1}, ${time}`;
 }
 
+export const wallDate = (at) => new Date(at).toLocaleDateString([], { dateStyle: "medium" });
+
 export const wallTime = (at) => new Date(at).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
 
 export const ROLES = { gm: "GM", player: "Player", spectator: "Spectator", auditor: "Auditor" };

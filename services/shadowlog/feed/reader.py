@@ -1,7 +1,7 @@
 """Reads a run's entries for a seat: a page, a long poll, or for as long as the seat stays."""
 
 import asyncio
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncGenerator, Iterable
 from contextlib import suppress
 from itertools import islice
 
@@ -50,7 +50,7 @@ class Reader:
                 page = await self.page(replace(wanted, after=page.next))
         return page
 
-    async def follow(self, after: int, quiet_seconds: float) -> AsyncIterator[tuple[Served, ...]]:
+    async def follow(self, after: int, quiet_seconds: float) -> AsyncGenerator[tuple[Served, ...], None]:
         """Each entry once and in order, and an empty batch after each quiet spell. It ends when the seat does."""
         now = asyncio.get_running_loop().time
         with self._feed.watching(self._seated.live) as news:

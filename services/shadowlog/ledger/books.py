@@ -33,7 +33,7 @@ class Books(Application[str]):
         with database.setting_up():
             super().__init__()
             with suppress(Conflict):
-                if not self.last("meta"):
+                if not database.heads(["meta"])["meta"]:
                     self.write([Row("meta", 1, Formatted(DATABASE_FORMAT, secrets.token_bytes(32)))])
         self.formatted = self._checked_format()
 

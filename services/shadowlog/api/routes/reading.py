@@ -1,15 +1,16 @@
 import hashlib
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
 from datetime import UTC, datetime
 from itertools import dropwhile, islice
 from typing import Any
 
 import msgspec
-from litestar.response import Stream
 
 from shadowlog.api.call import Call, require_reached
 from shadowlog.api.components import Seen
 from shadowlog.api.routing import Reply, Routes
+from shadowlog.api.streaming import Streamed
 from shadowlog.clock import written
 from shadowlog.feed.reader import Reader
 from shadowlog.ledger.access import Seated
@@ -138,7 +139,7 @@ async def create_ticket(call: Call) -> Ticket:
 
 
 @route("GET", "/v1/runs/{run}/stream", "text/event-stream", query=StreamStart, headers=("Last-Event-ID",))
-async def stream_entries(call: Call) -> Stream:
+async def stream_entries(call: Call) -> Streamed:
     """Entries as server-sent events
 
     Each event's `id` is the seq and its `data` the entry. A comment line is sent when all is quiet.
@@ -155,13 +156,12 @@ async def stream_entries(call: Call) -> Stream:
     require_reached(after, seated.live.run.seq)
     ledger.feed.require_room()
 
-    async def events() -> AsyncIterator[bytes]:
+    async def events() -> AsyncGenerator[bytes, None]:
         yield b"retry: 1000\n\n"
-        async for entries in Reader(ledger.store, ledger.feed, seated).follow(
-            after, call.service.settings.ping_seconds
-        ):
-            yield (
-                b"".join(b"id: %d\ndata: %s\n\n" % (it.seq, msgspec.json.encode(it)) for it in entries) or b": ping\n\n"
-            )
+        following = Reader(ledger.store, ledger.feed, seated).follow(after, call.service.settings.ping_seconds)
+        async with aclosing(following):
+            async for entries in following:
+                told = (b"id: %d\ndata: %s\n\n" % (entry.seq, msgspec.json.encode(entry)) for entry in entries)
+                yield b"".join(told) or b": ping\n\n"
 
-    return Stream(events(), media_type="text/event-stream", headers={"x-accel-buffering": "no"})
+    return Streamed(events(), "text/event-stream; charset=utf-8", {"x-accel-buffering": "no"})

@@ -1,13 +1,12 @@
-from collections.abc import AsyncIterator
+from collections.abc import AsyncGenerator
 from itertools import islice
 from typing import Any
-
-from litestar.response import Stream
 
 from shadowlog.api.call import Call
 from shadowlog.api.components import GameCommand
 from shadowlog.api.routes.play import reply_with
 from shadowlog.api.routing import Reply, Routes
+from shadowlog.api.streaming import Streamed
 from shadowlog.ledger.access import Seated
 from shadowlog.spool import Spool
 from shadowlog_contracts.requests import CorrectionRequest
@@ -67,15 +66,15 @@ async def audit_run(call: Call) -> Audit:
 
 
 @route("GET", "/v1/runs/{run}/export", "application/x-ndjson")
-async def export_run(call: Call) -> Stream:
+async def export_run(call: Call) -> Streamed:
     """The whole record as JSON Lines, secrets and all (GM, auditor)"""
     seated = await call.seated()
     seated.require("export the run", auditors=True)
     export = seated.live.log.export(seated.live.run)
 
-    async def pages() -> AsyncIterator[bytes]:
+    async def pages() -> AsyncGenerator[bytes, None]:
         while lines := await call.ledger.store.work(lambda: list(islice(export, 200))):
             yield b"\n".join(lines) + b"\n"
 
     saved_as = f'attachment; filename="{seated.live.id}.jsonl"'
-    return Stream(pages(), media_type="application/x-ndjson", headers={"content-disposition": saved_as})
+    return Streamed(pages(), "application/x-ndjson", {"content-disposition": saved_as})

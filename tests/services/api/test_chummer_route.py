@@ -1,0 +1,29 @@
+from pathlib import Path
+
+import pytest
+
+from tests.support.server import ok, problem
+
+FILE = (Path(__file__).parents[1] / "importers" / "ratchet.xml").read_text(encoding="utf-8").encode("utf-16")
+
+
+@pytest.mark.parametrize("ruleset", ["sr4", "universes"])
+def test_a_chummer_file_becomes_an_ordinary_add_character(host, ruleset):
+    gm = host.new_run(ruleset)
+    answer = ok(gm.post("/characters/import", content=FILE, id="sam"), 201)
+    assert answer.pop("left_out") and answer == gm.entry(2)
+    assert answer["command"]["type"] == f"{ruleset}.add_character"
+    assert ok(gm.get("/characters/sam"))["attributes"] == gm.state()["characters"]["sam"]["attributes"]
+    problem(gm.post("/characters/import", content=FILE, id="sam"), 422, "duplicate_id")
+
+
+def test_what_cannot_be_imported_is_refused(host, gm):
+    problem(gm.post("/characters/import", content=FILE, id="sam"), 422, "invalid")
+    gm = host.new_run("sr4")
+    problem(gm.new_seat("player", "sam").post("/characters/import", content=FILE, id="sam"), 403, "forbidden")
+    assert "`id`" in problem(gm.post("/characters/import", content=FILE), 422, "invalid")["detail"]
+    entities = b'<!DOCTYPE c [<!ENTITY a "b">]><character>&a;</character>'
+    for file in (FILE[:2000], entities, b""):
+        problem(gm.post("/characters/import", content=file, id="sam"), 422, "invalid")
+    problem(gm.post("/characters/import", content=b" " * (17 << 20), id="sam"), 413, "too_large")
+    assert gm.head == 1
