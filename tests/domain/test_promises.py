@@ -14,6 +14,7 @@ from shadowlog_domain.core.record.run import Run, advance
 from shadowlog_domain.core.refusal import Refusal
 from shadowlog_domain.core.rule import Event
 from shadowlog_domain.core.values import tag_of
+from tests.support.forgery import backwards
 from tests.support.fuzz import Fuzzer, leaves
 from tests.support.game import GM, SPECTATOR, Game, plain, player
 from tests.support.refusals import refused
@@ -102,6 +103,21 @@ def test_folding_the_stored_events_gives_the_state_without_playing_a_rule(id, mo
         run = advance(run, entry)
     assert run == game.run
     assert {entry.revision for entry in game.entries} == {game.rules.revision}
+
+
+class Reloading(Game):
+    """Plays as a server that restarts after every command, for a client that writes its keys backwards."""
+
+    def send(self, command, **how):
+        return super().send(backwards(command), **how)
+
+    def keep(self, decision):
+        before = getattr(self, "run", None) or Run(scene=self.rules.scene())
+        return super().keep(decision._replace(run=advance(before, self.rules.entries.decode(decision.line))))
+
+
+def test_no_rule_depends_on_the_order_of_keys_which_the_log_does_not_keep(id):
+    assert toured(id, game=Reloading).lines == toured(id).lines
 
 
 def test_a_players_own_rolls_come_before_the_gms_secret_ones(id):

@@ -9,7 +9,7 @@ from shadowlog_domain.core.record.verification import verify
 from shadowlog_domain.neon import NEON, actions
 from tests.support.commands import act, damage, dispute, note, roll
 from tests.support.edits import amend, insert, restore, void
-from tests.support.forgery import another_face, another_outcome, edited, hash_of
+from tests.support.forgery import another_face, another_outcome, backwards, edited, hash_of
 from tests.support.game import player
 
 REVEAL = {"type": "reveal_dice"}
@@ -106,9 +106,6 @@ def test_what_is_not_an_export_is_said_to_be_none(export, header):
 
 
 def test_spacing_key_order_and_escapes_do_not_matter(export):
-    def backwards(value):
-        return {key: backwards(value[key]) for key in reversed(value)} if isinstance(value, dict) else value
-
     lines = [json.dumps(backwards(json.loads(line))).encode() + b"\r\n" for line in export]
     assert verdict([b"\xef\xbb\xbf" + lines[0], b"\r\n", *lines[1:], b" "]) == verdict(export)
 

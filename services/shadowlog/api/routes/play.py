@@ -74,7 +74,7 @@ async def send_query(call: Call) -> QueryAnswer:
     "/v1/runs/{run}/characters/import",
     ImportedCharacter,
     status=201,
-    body="application/xml",
+    body="application/octet-stream",
     query=CharacterImport,
     headers=("Idempotency-Key",),
 )

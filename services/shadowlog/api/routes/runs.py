@@ -49,7 +49,7 @@ async def list_runs(call: Call) -> Runs:
     return await call.ledger.archive.listed((await call.founder()).caller, call.query(Page))
 
 
-@route("POST", "/v1/runs/import", RunWithKey, status=201, body="application/x-ndjson", query=RunImport)
+@route("POST", "/v1/runs/import", RunWithKey, status=201, body="application/octet-stream", query=RunImport)
 async def import_run(call: Call) -> RunWithKey:
     """Make a new run from an export (host)
 
