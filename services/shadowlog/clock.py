@@ -1,8 +1,15 @@
 """Wall time, as the record writes it."""
 
-from datetime import UTC, datetime
+import time
+from functools import lru_cache
 
 
-def written(moment: datetime | None = None) -> str:
+def written(moment: float | None = None) -> str:
     """RFC 3339 in UTC, to the millisecond."""
-    return (moment or datetime.now(UTC)).isoformat(timespec="milliseconds")[:-6] + "Z"
+    second, ms = divmod(int((moment or time.time()) * 1000), 1000)
+    return f"{_to_the_second(second)}.{ms:03}Z"
+
+
+@lru_cache(maxsize=2)
+def _to_the_second(second: int) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%S", time.gmtime(second))

@@ -3,6 +3,7 @@
 import hashlib
 import hmac
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from itertools import count
 from typing import Literal
 
@@ -12,6 +13,8 @@ from shadowlog_domain.core.values import Value
 MOST_DICE = 200
 ALWAYS = 50
 """How often a die that "keeps exploding" may do so. Totals need a bound, and nobody will meet this one."""
+
+_DIGESTS = 2**256
 
 Faces = tuple[int, ...]
 Source = Literal["service", "table", "mixed"]
@@ -69,14 +72,21 @@ def commitment(secret: bytes) -> str:
     return hashlib.sha256(secret).hexdigest()
 
 
+@lru_cache(maxsize=256)
+def _keyed(secret: bytes) -> hmac.HMAC:
+    """Copying this is quicker than `hmac.digest`, which also gives up the GIL for every die."""
+    return hmac.new(secret, digestmod="sha256")
+
+
 def derive(secret: bytes, address: str, label: str, dice: Dice, index: int) -> int:
     """One die, as docs/record.md specifies it."""
-    sides = dice.sides
-    fair_below = 2**256 - 2**256 % sides
+    sides, keyed = dice.sides, _keyed(secret)
+    fair_below = _DIGESTS - _DIGESTS % sides
     total, explosions = 0, 0
     for draw in count():
-        message = f"{address}\n{label}\n{sides}\n{index}\n{draw}".encode()
-        number = int.from_bytes(hmac.digest(secret, message, "sha256"))
+        mac = keyed.copy()
+        mac.update(f"{address}\n{label}\n{sides}\n{index}\n{draw}".encode())
+        number = int.from_bytes(mac.digest())
         if number >= fair_below:
             continue
         face = number % sides + 1

@@ -14,7 +14,11 @@ _Finder = Callable[[Any], Iterable[str]]
 
 def mentions(value: Struct) -> tuple[str, ...]:
     """Every character named in the value, at any depth, in order and once each."""
-    return tuple({found: None for name, find in _finders(type(value)) for found in find(getattr(value, name))})
+    found: list[str] = []
+    for name, find in _finders(type(value)):
+        if held := getattr(value, name):
+            found += find(held)
+    return tuple(dict.fromkeys(found) if len(found) > 1 else found)
 
 
 @cache

@@ -1,23 +1,18 @@
 """The Litestar application."""
 
-import logging
+import gc
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import Any
 
-from litestar import Litestar, Request, Response
-from litestar.exceptions import MethodNotAllowedException, NotFoundException
+from litestar import Litestar
 
 from shadowlog.api.edge import Edge
 from shadowlog.api.routes import API, pages
-from shadowlog.api.routing import for_litestar, problem_response
+from shadowlog.api.routing import failure, for_litestar
 from shadowlog.api.service import running
 from shadowlog.logs import log_as_json
 from shadowlog.settings import Settings
-from shadowlog_contracts.problems import Problem
-
-log = logging.getLogger(__name__)
 
 
 def create_app() -> Edge:
@@ -30,22 +25,16 @@ def create_app() -> Edge:
     @asynccontextmanager
     async def lifespan(app: Litestar) -> AsyncIterator[None]:
         async with running(settings) as app.state.service:
+            # State is immutable and has no cycles, so the collector has little to find and need seldom look.
+            gc.freeze()
+            gc.set_threshold(20_000)
             yield
 
     app = Litestar(
         [for_litestar(route) for routes in (*API, pages.route) for route in routes],
         lifespan=[lifespan],
-        exception_handlers={Exception: _unhandled},
+        exception_handlers={Exception: lambda _, error: failure(error).for_litestar()},
         openapi_config=None,
         logging_config=None,
     )
     return Edge(app, settings.cors_origins)
-
-
-def _unhandled(_: Request[Any, Any, Any], error: Exception) -> Response[Any]:
-    if isinstance(error, NotFoundException):
-        return problem_response(Problem("not_found", "There is no such route. See /docs."))
-    if isinstance(error, MethodNotAllowedException):
-        return problem_response(Problem("method_not_allowed", "This route takes other methods."), error.headers)
-    log.error("A request failed", exc_info=error)
-    return problem_response(Problem("internal", "Something went wrong in the service. Its log has the cause."))

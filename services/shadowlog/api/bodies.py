@@ -4,15 +4,16 @@ import codecs
 import json
 import re
 from collections.abc import AsyncIterator
-from functools import cache
 from itertools import accumulate
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 from litestar.types import Receive
 
 from shadowlog_contracts.problems import Problem
 from shadowlog_domain.core.reading import refusal_for
+
+T = TypeVar("T")
 
 MIB = 1 << 20
 DEEPEST = 32
@@ -35,7 +36,7 @@ async def chunks(receive: Receive, declared: str | None, limit: int) -> AsyncIte
         raise Problem("too_large", f"The body is larger than {limit // MIB} MiB.")
 
 
-def decode(data: bytes, kind: Any) -> Any:
+def decode(data: bytes, decoder: msgspec.json.Decoder[T]) -> T:
     try:
         if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             data = data.decode("utf-16").encode()
@@ -45,7 +46,7 @@ def decode(data: bytes, kind: Any) -> Any:
         _refuse_depth(data)
         # First, since msgspec would report a wrong field before a syntax error, and keeps the last of two keys.
         _SYNTAX.decode(data.decode())
-        return _decoder(kind).decode(data)
+        return decoder.decode(data)
     except msgspec.ValidationError as error:
         raise refusal_for(error) from None
     except UnicodeError:
@@ -70,8 +71,3 @@ def _refuse_repeats(pairs: list[tuple[str, Any]]) -> None:
 
 
 _SYNTAX = json.JSONDecoder(object_pairs_hook=_refuse_repeats, parse_int=len)
-
-
-@cache
-def _decoder(kind: Any) -> msgspec.json.Decoder[Any]:
-    return msgspec.json.Decoder(kind)

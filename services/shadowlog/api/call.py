@@ -6,6 +6,7 @@ from urllib.parse import parse_qsl
 
 import msgspec
 from litestar.types import HTTPScope, Receive
+from msgspec.json import Decoder
 
 from shadowlog.api import bodies
 from shadowlog.api.service import Service
@@ -46,9 +47,8 @@ class Call:
     async def data(self, limit: int = bodies.MIB) -> bytes:
         return b"".join([chunk async for chunk in self.chunks(limit)])
 
-    async def body(self, kind: type[T]) -> T:
-        decoded: T = bodies.decode(await self.data(), kind)
-        return decoded
+    async def body(self, kind: type[T] | Decoder[T]) -> T:
+        return bodies.decode(await self.data(), kind if isinstance(kind, Decoder) else Decoder(kind))
 
     @property
     def idempotency_key(self) -> str | None:

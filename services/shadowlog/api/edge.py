@@ -1,17 +1,24 @@
 """One thin wrapper for CORS, safe headers, the access log and metrics. A middleware for each costs far more."""
 
+import re
 import time
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any
 
 from litestar import Litestar
 from litestar.types import Receive
 
+from shadowlog.api.call import Call
+from shadowlog.api.routes import play
+from shadowlog.api.routing import Answer, answer
 from shadowlog.api.service import Service
 from shadowlog.clock import written
 
 _Headers = list[tuple[bytes, bytes]]
 
+_COMMANDS = next(route for route in play.route if route.handler is play.send_command)
+_COMMAND_PATH = re.compile(_COMMANDS.path.format(run="(?P<run>[^/]+)"))
 _METHODS = ("GET", "HEAD", "POST", "PATCH", "DELETE", "OPTIONS")
 _ALWAYS: _Headers = [(b"x-content-type-options", b"nosniff"), (b"cache-control", b"private, no-cache")]
 _EXPOSED = (b"access-control-expose-headers", b"ETag, Idempotent-Replayed, Retry-After, Content-Disposition")
@@ -50,7 +57,18 @@ class Edge:
                 self._note(method, message["status"], logged, time.perf_counter() - started)
             await send(message)
 
+        if method == "POST" and (command := _COMMAND_PATH.fullmatch(scope["path"])):
+            # Nearly every write comes this way, and the router would add a fifth to its cost.
+            scope["path_params"] = command.groupdict()
+            given = await answer(_COMMANDS, Call(self.service, scope, receive))
+            assert isinstance(given, Answer)
+            return await given.send(sending)
         return await self.app(scope, receive, sending)
+
+    @cached_property
+    def service(self) -> Service:
+        service: Service = self.app.state.service
+        return service
 
     def _headers_for(self, scope: Any) -> _Headers:
         if self._origins is None:
@@ -60,7 +78,7 @@ class Edge:
         return [*_ALWAYS, (b"vary", b"Origin"), *allowed]
 
     def _note(self, method: str, status: int, logged: dict[str, Any], seconds: float) -> None:
-        service: Service = self.app.state.service
+        service = self.service
         method = method if method in _METHODS else "OTHER"
         service.metrics.requests(method, logged["route"], status).observe(seconds)
         line = {"at": written(), "level": "info", "method": method, "status": status, "ms": round(seconds * 1000, 1)}

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections import OrderedDict, deque
 from collections.abc import Iterable
+from contextlib import nullcontext
 from weakref import WeakValueDictionary
 
 from shadowlog.ledger.facts import Row, RunFiled, SeatFiled
@@ -57,7 +58,7 @@ class LiveRun:
             raise overloaded()
         self._waiting += 1
         try:
-            async with asyncio.timeout_at(deadline if self._waiting > 1 else None):
+            async with asyncio.timeout_at(deadline) if self._waiting > 1 else nullcontext():
                 await self._turn.acquire()
         except BaseException as error:
             self._waiting -= 1

@@ -59,6 +59,11 @@ def _guarded(work: Callable[[], T]) -> T:
         raise unavailable() from error
 
 
+def _give_up(done: asyncio.Future[None]) -> None:
+    if not done.done():
+        done.set_exception(unavailable())
+
+
 class Store:
     def __init__(self, books: Books) -> None:
         self.books = books
@@ -91,11 +96,11 @@ class Store:
         done: asyncio.Future[None] = loop.create_future()
         self._waiting.append((rows, done))
         self._committer = self._committer or loop.create_task(self._commit_all())
+        giving_up = loop.call_at(deadline or loop.time() + PATIENCE, _give_up, done)
         try:
-            async with asyncio.timeout_at(deadline or loop.time() + PATIENCE):
-                await done
-        except TimeoutError:
-            raise unavailable() from None
+            await done
+        finally:
+            giving_up.cancel()
 
     async def _commit_all(self) -> None:
         while self._waiting:

@@ -1,6 +1,5 @@
 """The tokens that a character holds. They lie face down, so only where they came from tells them apart."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import Literal
 
@@ -32,6 +31,7 @@ class Lot(Value):
 
 
 Lots = tuple[Lot, ...]
+_Order = tuple[str, bool, int, bool, str, str]
 
 
 def count(lots: Lots, pool: PoolName, guard: Guard | None = None) -> int:
@@ -40,14 +40,15 @@ def count(lots: Lots, pool: PoolName, guard: Guard | None = None) -> int:
 
 def gathered(lots: Iterable[Lot]) -> Lots:
     """Like lots as one, in the order they are spent: those that expire soonest, then those of a refresh."""
-    tally: Counter[Lot] = Counter()
+    merged: dict[_Order, Lot] = {}
     for lot in lots:
-        tally[replace(lot, tokens=0)] += lot.tokens
-    merged = (replace(kind, tokens=tokens) for kind, tokens in tally.items() if tokens > 0)
-    return tuple(sorted(merged, key=_spending_order))
+        if lot.tokens:
+            like = merged.get(order := _spending_order(lot))
+            merged[order] = replace(lot, tokens=like.tokens + lot.tokens) if like else lot
+    return tuple([merged[order] for order in sorted(merged)])
 
 
-def _spending_order(lot: Lot) -> tuple[str, bool, int, bool, str, str]:
+def _spending_order(lot: Lot) -> _Order:
     return lot.pool, lot.expires is None, lot.expires or 0, lot.source != "refresh", lot.source, lot.guard or ""
 
 

@@ -2,6 +2,7 @@ from functools import cache
 from typing import Any
 
 import msgspec
+from msgspec.json import Decoder
 from msgspec.structs import asdict
 
 from shadowlog.api.bodies import MIB
@@ -22,8 +23,8 @@ route = Routes("Play")
 
 
 @cache
-def _command_request(rules: RuleSet) -> Any:
-    return applied(CommandRequest, rules.command)
+def _command_request(rules: RuleSet) -> Decoder[CommandRequest[Any]]:
+    return Decoder(applied(CommandRequest, rules.command))
 
 
 async def reply_with(call: Call, seated: Seated, written: Written) -> Reply:

@@ -1,7 +1,6 @@
 import hashlib
 from collections.abc import AsyncGenerator
 from contextlib import aclosing
-from datetime import UTC, datetime
 from itertools import dropwhile, islice
 from typing import Any
 
@@ -135,7 +134,7 @@ async def create_ticket(call: Call) -> Ticket:
     """
     seated = await call.seated()
     ticket, expires = call.ledger.tickets.issue(seated.live.id, seated.caller, seated.acting_as)
-    return Ticket(ticket, written(datetime.fromtimestamp(expires, UTC)))
+    return Ticket(ticket, written(expires))
 
 
 @route("GET", "/v1/runs/{run}/stream", "text/event-stream", query=StreamStart, headers=("Last-Event-ID",))

@@ -1,6 +1,9 @@
 from collections.abc import AsyncGenerator
+from functools import cache
 from itertools import islice
 from typing import Any
+
+from msgspec.json import Decoder
 
 from shadowlog.api.call import Call
 from shadowlog.api.components import GameCommand
@@ -13,16 +16,21 @@ from shadowlog_contracts.requests import CorrectionRequest
 from shadowlog_domain.core.record.audit import Audit, audit
 from shadowlog_domain.core.record.corrections import Preview
 from shadowlog_domain.core.record.serving import Served
-from shadowlog_domain.core.ruleset import applied
+from shadowlog_domain.core.ruleset import RuleSet, applied
 from shadowlog_domain.rulesets import RULESETS
 
 route = Routes("Corrections and audit")
 
 
+@cache
+def _correction_request(rules: RuleSet) -> Decoder[CorrectionRequest[Any]]:
+    return Decoder(applied(CorrectionRequest, rules.game_command))
+
+
 async def _correction(call: Call) -> tuple[Seated, CorrectionRequest[Any]]:
     seated = await call.seated()
     seated.require("correct the record")
-    return seated, await call.body(applied(CorrectionRequest, seated.live.rules.game_command))
+    return seated, await call.body(_correction_request(seated.live.rules))
 
 
 @route("POST", "/v1/runs/{run}/corrections/preview", Preview, body=CorrectionRequest[GameCommand])

@@ -1,5 +1,6 @@
 import tempfile
 
+from msgspec.json import Decoder
 from msgspec.structs import asdict
 
 from shadowlog.api.bodies import MIB, decode
@@ -87,5 +88,5 @@ async def fork_run(call: Call) -> RunWithKey:
     """
     seated = await call.hosted("fork it")
     founder = Founder(seated.caller, call.key)
-    wanted = decode(await call.data() or b"{}", NewFork)
+    wanted = decode(await call.data() or b"{}", Decoder(NewFork))
     return await _founded(call, founder, await call.ledger.archive.fork(founder, seated, wanted))
