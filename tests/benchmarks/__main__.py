@@ -10,9 +10,23 @@ from tests.benchmarks import delivery, length, memory, throughput
 
 PARTS = {"throughput": throughput, "length": length, "delivery": delivery, "memory": memory}
 
+
+def ticks():
+    """All processor time, and what a hypervisor took of it, as Linux reports them."""
+    stat = Path("/proc/stat")
+    spent = [int(field) for field in stat.read_text().split()[1:9]] if stat.exists() else [0]
+    return sum(spent), spent[-1]
+
+
 print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}\n")
 print("| Measure | Figure | Aim |\n|---|---|---|")
+stolen = []
 for name in sys.argv[1:] or PARTS:
+    before = ticks()
     with tempfile.TemporaryDirectory(prefix="shadowlog-bench-") as folder:
         for row in PARTS[name].measure(Path(folder)):
             print(f"| {' | '.join(row)} |", flush=True)
+    spent, taken = (now - then for now, then in zip(ticks(), before, strict=True))
+    stolen += [f"{name} {taken / spent:.0%}"] if taken else []
+if stolen:
+    print(f"\nProcessor time taken by the hypervisor: {', '.join(stolen)}.")

@@ -69,3 +69,4 @@ def measure(folder):
     theirs = min(seconds(lambda: stock.repository.get(tally.id)) for _ in range(3))
     figure = f"{events / ours / (LONG / theirs):.2f} ({events / ours:,.0f} and {LONG / theirs:,.0f})"
     yield "Replay with no snapshot, events a second against the stock aggregate", figure, "3 or more"
+    yield "... counting each entry as one event", f"{theirs / ours:.2f}", ""

@@ -58,7 +58,7 @@ class Edge:
             await send(message)
 
         if method == "POST" and (command := _COMMAND_PATH.fullmatch(scope["path"])):
-            # Nearly every write comes this way, and the router would add a fifth to its cost.
+            # Nearly every write comes this way, and the router would add a tenth to its cost.
             scope["path_params"] = command.groupdict()
             given = await answer(_COMMANDS, Call(self.service, scope, receive))
             assert isinstance(given, Answer)

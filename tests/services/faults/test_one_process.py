@@ -178,9 +178,8 @@ def test_the_first_start_makes_an_admin_key_and_demo_runs_once(database):
         server.stop()
         server.start()
         assert len(ok(Key(server, key).get("/v1/runs"))["runs"]) == 5
-        stored = database.read_bytes() + database.with_name("shadowlog.db-wal").read_bytes()
         gm = Key(server, key).new_run()
-        stored += database.with_name("shadowlog.db-wal").read_bytes()
+        stored = database.read_bytes() + database.with_name("shadowlog.db-wal").read_bytes()
         assert gm.run.encode() in stored and gm.key[-48:].encode() not in stored and key.encode() not in stored
 
 
