@@ -9,8 +9,9 @@ from shadowlog.ledger.archive import Founder
 from shadowlog.ledger.keys import ADMIN, Caller
 from shadowlog.ledger.ledger import Ledger
 from shadowlog_contracts.requests import CommandRequest, NewRun, NewSeat
+from shadowlog_domain.core.record.entry import AnyEntry
 from shadowlog_domain.core.ruleset import RuleSet
-from shadowlog_domain.core.tour import Tour
+from shadowlog_domain.core.tour import Step, Tour
 
 
 @cache
@@ -30,8 +31,20 @@ async def play_demo(ledger: Ledger, rules: RuleSet) -> str:
         for name, characters in tour.seats.items():
             seat, _ = await ledger.seats.make(host, NewSeat(name, "player", characters))
             seats[name] = seat.id
-        for step in tour.steps:
+
+        async def play(step: Step) -> AnyEntry:
             command = msgspec.convert(step.naming(host.live.run.scene.prompts), rules.command)
             request = CommandRequest(command=command, dice=step.dice, secret=step.secret)
-            await ledger.scribe.send(host._replace(acting_as=seats[step.by]), request)
+            return (await ledger.scribe.send(host._replace(acting_as=seats[step.by]), request)).entry
+
+        entries = [await play(step) for step in tour.steps]
+        for step in _to_settle(entries):
+            await play(step)
     return id
+
+
+def _to_settle(entries: list[AnyEntry]) -> list[Step]:
+    """Leaves a newcomer dice that the audit has checked, and a dispute to try corrections on."""
+    last = max(entries, key=lambda entry: (entry.by.role == "player", bool(entry.rolls), entry.seq))
+    dispute = {"type": "dispute", "seq": last.seq, "reason": "I was only thinking aloud. Can we take that back?"}
+    return [Step(by="GM", command={"type": "reveal_dice"}), Step(by=last.by.name, command=dispute)]

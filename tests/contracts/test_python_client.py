@@ -104,7 +104,7 @@ async def test_the_other_calls(client, run, flaky):
     assert (await done(copy.entries(after=2)))["entries"] == [await done(copy.entry(3))]
     assert (await done(copy.character_history("kit")))["history"][0]["seq"] == 2
     assert (await done(copy.cards()))["cards"][0]["title"] == "Kit" and (await done(copy.trends()))["trends"] == []
-    assert (await done(copy.preview([void(2)])))["diff"][0]["text"] == "Kit is gone."
+    assert (await done(copy.preview([void(2)])))["diff"][0]["text"] == "Kit would disappear."
     assert (await done(copy.fork(at=1)))["seq"] == 2
     await done(copy.delete())
 

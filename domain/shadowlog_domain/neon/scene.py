@@ -44,7 +44,7 @@ class Runner(kit.Character):
         return "hurt" if self.lost("hp") else "unhurt"
 
     def sections(self) -> Iterable[Section]:
-        hp, rez = Gauge("meter", "hp", self.hp, self.max_hp), Gauge("meter", "rez", self.rez, self.max_rez)
+        hp, rez = Gauge("meter", "HP", self.hp, self.max_hp), Gauge("meter", "Rez", self.rez, self.max_rez)
         gear = (Gauge("line", g.name, text=f"{spaced(g.grade)} {BONUS[g.grade]:+}") for g in self.gear)
         yield Section("Health", (hp, rez))
         yield Section("Skills", tuple(Gauge("line", skill) for skill in self.skills))

@@ -1,5 +1,5 @@
 // The verifier's report, and every place where a hand could have touched the dice.
-import { drawHistogram } from "./charts.js";
+import { drawHistogram, thrown } from "./charts.js";
 import { button, h, panel, show, table } from "./dom.js";
 import { saveExport } from "./seats.js";
 import { count, spoken } from "./words.js";
@@ -52,7 +52,7 @@ export async function auditPage(game) {
       panel("Disputes", table(["Entry", "By", "Reason", "Outcome"], disputes, "None.")),
       panel("Voided, then sent again", table(["Command", "Voided", "Sent again"], again, "None: no command has had a second roll this way.")),
       panel("Entries with dice thrown by hand", byHand.length ? h("div.row", byHand) : h("p.muted", "None.")),
-      panel("Faces by seat", h("p.muted", "The dashed line is where fair dice would average."), h("div.charts", audit.faces.map(drawHistogram))),
+      panel("Faces by seat", h("p.muted", "The dashed line is where fair dice would average."), h("div.charts", audit.faces.toSorted((a, b) => thrown(b) - thrown(a)).map(drawHistogram))),
     );
   }
 

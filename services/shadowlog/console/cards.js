@@ -25,7 +25,7 @@ function boxes({ value, limit, row }) {
 
 const SHAPES = {
   figure: (it) => h("div.figure", h("b", reading(it)), h("span.label", it.label), note(it)),
-  line: (it) => h("div.line", h("span", it.label), note(it)),
+  line: (it) => h("div.line", h("span.label", it.label), note(it)),
   tokens: (it) => bar(it, picture("tokens", times(Math.max(it.value, it.limit ?? 0), (i) => h(i < it.value ? "i.on" : "i")))),
   boxes: (it) => bar(it, boxes(it)),
   meter: (it) => bar(it, meter(it)),

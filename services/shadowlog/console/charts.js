@@ -39,9 +39,11 @@ export function drawTrends({ trends, seq: head }, at) {
   });
 }
 
+export const thrown = ({ counts }) => counts.reduce((sum, count) => sum + count, 0);
+
 /** How often each face came up, with a line where fair dice would average. */
 export function drawHistogram({ name, source, sides, counts }) {
-  const total = counts.reduce((sum, count) => sum + count, 0);
+  const total = thrown({ counts });
   const most = Math.max(...counts);
   const step = WIDTH / sides;
   const y = (count) => HEIGHT - BOTTOM - (count / most) * (HEIGHT - BOTTOM - 16);

@@ -5,6 +5,7 @@ import { schemaForm } from "./forms.js";
 import { spoken } from "./words.js";
 
 const isQuery = (game, item) => game.catalogue.queries.includes(item);
+const withCode = (text) => text.split("`").map((part, i) => (i % 2 ? h("code", part) : part));
 
 export function commandSelect(game, items, chosen, onchange) {
   const group = (label, belongs) => {
@@ -52,7 +53,7 @@ export function commandFields(game, item, given) {
   draw(given);
   game.on("state", () => place.isConnected && drawnFor !== listed() && !place.contains(document.activeElement) && draw(fields.read()));
   return {
-    node: [h("p.rule", item.summary, item.description && h("span.muted", ` ${item.description}`)), place],
+    node: [h("p.rule", withCode(item.summary), item.description && h("span.muted", " ", withCode(item.description))), place],
     example: button("Fill in an example", () => draw({ ...item.example, ...given }), "quiet"),
     clear: () => draw(given),
     read,
@@ -89,9 +90,10 @@ function drawValue(value, name = "") {
     return name.endsWith("_ppm") ? `${(value / 10_000).toFixed(1)}%` : String(value ?? "—");
   }
   const title = (name) => spoken(name.replace(/_ppm$/, ""));
-  if (Array.isArray(value) && value[0]?.constructor === Object) {
-    const cells = (row) => Object.entries(row).map(([name, cell]) => drawValue(cell, name));
-    return table(Object.keys(value[0]).map(title), value.map(cells));
+  const rows = Object.values(value);
+  if (rows.length && rows.every((row) => row?.constructor === Object)) {
+    const cells = ([key, row]) => [Array.isArray(value) ? "" : h("b", key), ...Object.entries(row).map(([name, cell]) => drawValue(cell, name))];
+    return table(["", ...Object.keys(rows[0]).map(title)], Object.entries(value).map(cells));
   }
   if (Array.isArray(value)) return value.map((item) => drawValue(item, name)).join(", ");
   return h("dl", Object.entries(value).map(([name, held]) => [h("dt", title(name)), h("dd", drawValue(held, name))]));

@@ -2,7 +2,7 @@
 import { withTableDice } from "./client.js";
 import { commandFields, commandSelect, mayThrow } from "./commands.js";
 import { askForDice } from "./dice.js";
-import { checkbox, dialog, form, h, labelled, show, submit, toast } from "./dom.js";
+import { Cancelled, checkbox, dialog, form, h, labelled, show, submit, toast } from "./dom.js";
 import { drawOutcome, isMotion } from "./entry.js";
 import { count } from "./words.js";
 
@@ -83,12 +83,13 @@ function review(game, edits, title, report, why = "") {
     } catch (problem) {
       if (problem.code !== "preview_needed") throw problem;
       show(effects, drawReport((report = problem.body)));
-      throw new Error("Play has moved on, and the effects are different now. Look again before you commit.");
+      effects.prepend(h("p.error", { role: "alert" }, "Play has moved on, and the effects are different now. Look again before you commit."));
+      effects.closest("dialog").scrollTo(0, 0);
+      throw new Cancelled();
     }
   }
-  return dialog(title, (done) =>
-    form([effects, labelled("Reason, told to the table", reason), h("div.row", submit("Commit the correction"), secretLabel)], async () => done(await commit())),
-  );
+  const ruling = h("div.stack.ruling", labelled("Reason, told to the table", reason), h("div.row", submit("Commit the correction"), secretLabel));
+  return dialog(title, (done) => form([effects, ruling], async () => done(await commit())));
 }
 
 function drawReport({ edited, changed, dropped, diff }) {

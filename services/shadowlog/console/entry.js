@@ -7,12 +7,13 @@ import { spoken, wallTime } from "./words.js";
 const ABOUT_THE_RECORD = ["run_opened", "reopened", "disputed", "dispute_dismissed", "dice_revealed", "run_closed"];
 const BOOKKEEPING = ["reckoned", "sheet_filed", "prompt_held", "prompt_closed"];
 const MOST_SENTENCES = 8;
+const UNSEEN = "Something happens out of sight.";
 
 export const isMotion = (entry) => ABOUT_THE_RECORD.includes(entry.events[0]?.type);
 
 export function drawEntry(game, entry, jump) {
   const row = { "data-seq": entry.seq, tabindex: -1 };
-  if (entry.hidden) return h("li.entry.unseen", row, h("span.seq", entry.seq), h("p.muted", "Something happens out of sight."));
+  if (entry.hidden) return h("li.entry.unseen", row, h("span.seq", entry.seq), h("p.muted", UNSEEN));
 
   const link = (label, seq) => button(label, () => jump(seq), "link");
   const marks = (entry.corrects ?? []).map((mark) => link(`${mark.seq}${mark.through ? `–${mark.through}` : ""} ${mark.status}`, mark.seq));
@@ -50,9 +51,15 @@ function fold(title, content) {
 
 const secrecy = ({ audience }) => audience !== "table" && h(`span.eyes.${audience}`, audience === "gm" ? "GM only" : "private");
 
-export function drawOutcome({ rolls, events }) {
+function worthTelling(events) {
   const told = events.filter((event) => !BOOKKEEPING.includes(event.type));
-  const sentences = (told.length ? told : events).map((event) => h(`p.${event.audience}`, h("span.words", event.text), secrecy(event)));
+  return told.length ? told : events;
+}
+
+export const inWords = (entry) => (entry.hidden ? UNSEEN : worthTelling(entry.events).map((event) => event.text).join(" "));
+
+export function drawOutcome({ rolls, events }) {
+  const sentences = worthTelling(events).map((event) => h(`p.${event.audience}`, h("span.words", event.text), secrecy(event)));
   const dice = (some) => h("div.rolls", some.map((roll) => drawRoll(roll, secrecy(roll))));
   const isLong = sentences.length > MOST_SENTENCES + 2;
   return [

@@ -13,6 +13,7 @@ async function route() {
   const { signal } = (leaving = new AbortController());
   document.querySelectorAll("dialog").forEach((it) => it.close());
   const key = takeKey();
+  page.ariaBusy = String(Boolean(key));
   if (!key) return show(page, door());
   let content;
   try {
@@ -23,7 +24,9 @@ async function route() {
   } catch (error) {
     content = error.status === 401 ? door(error.message) : stuck(error);
   }
-  if (!signal.aborted) show(page, content);
+  if (signal.aborted) return;
+  page.ariaBusy = "false";
+  show(page, content);
 }
 
 function door(complaint) {

@@ -2,6 +2,7 @@
 import { drawCard } from "./cards.js";
 import { drawTrends } from "./charts.js";
 import { button, checkbox, coalesced, dialog, h, panel, show } from "./dom.js";
+import { inWords } from "./entry.js";
 import { gameTime } from "./words.js";
 
 export async function sheetsPage(game) {
@@ -18,24 +19,32 @@ export async function sheetsPage(game) {
     const at = Number(slider.value);
     const [then, entry] = await Promise.all([game.run.cards({ at, history: corrected.checked ? "corrected" : "recorded" }), game.run.entry(at)]);
     show(moment, `${at === Number(slider.max) ? "Now, after" : "After"} entry ${at} · ${gameTime(then.clock)}`);
-    show(happening, entry.text ?? "Something happens out of sight.");
+    show(happening, inWords(entry));
     show(cards, then.cards.map((card) => drawCard(card, { onHistory: () => history(game, card) })));
-    show(charts, drawTrends(trends, at));
+    drawCharts();
   }
 
-  async function drawAll() {
-    const wasAtHead = slider.value === slider.max;
+  // Trends go through the whole log, so the sheets do not wait for them.
+  const drawCharts = () => show(charts, trends ? drawTrends(trends, Number(slider.value)) : h("p.muted", "Loading…"));
+  const rechart = coalesced(async () => {
     trends = await game.run.trends();
-    slider.max = trends.seq;
+    drawCharts();
+  }, 1000);
+
+  function keepUp() {
+    const wasAtHead = slider.value === slider.max;
+    slider.max = game.summary.seq;
     if (wasAtHead) slider.value = slider.max;
-    await drawMoment();
+    move();
+    rechart();
   }
 
   const move = coalesced(drawMoment, 30);
   slider.addEventListener("input", move);
   corrected.addEventListener("change", move);
-  game.on("state", coalesced(drawAll, 1000));
-  await drawAll();
+  game.on("state", keepUp);
+  await drawMoment();
+  rechart();
   const toCharts = button("Charts", () => charts.scrollIntoView({ block: "center" }), "quiet");
   return h("div.stack", h("section.panel.moment", h("div.row", moment, correctedLabel, toCharts), slider, happening), cards, panel("Over the run", charts));
 }
@@ -48,7 +57,7 @@ async function history(game, card) {
   const item = ({ seq, entry, changes }) =>
     h(
       "li.effect.single",
-      h("p", h("a", { href: game.link({ seq }) }, `Entry ${seq}`), " ", entry.text ?? "Something happens out of sight."),
+      h("p", h("a", { href: game.link({ seq }) }, `Entry ${seq}`), " ", inWords(entry)),
       h("ul.muted", changes.map((change) => h("li", change.text))),
     );
   await dialog(`How ${card.title} got here`, () => h("ul.effects", changes.slice(-500).reverse().map(item)));

@@ -26,7 +26,7 @@ def test_a_void_recomputes_what_followed_and_leaves_the_rest_alone(game):
         (5, "Entry 5 now reads: Kit takes 7 damage to hp.")
     ]
     assert [(d.path, d.before, d.after, d.text) for d in preview.diff] == [
-        ("characters.kit.hp", 0, 5, "Kit's hp goes from 0 to 5.")
+        ("characters.kit.hp", 0, 5, "Kit's hp would go from 0 to 5.")
     ]
     made = game.correct(void(4))
     assert statuses(game, 4, 5, 6) == ["voided", "changed", "standing"]

@@ -1,5 +1,6 @@
 """A card holds what a GM looks for, and nothing that is empty or out of the character's reach."""
 
+from shadowlog_domain.core.record.lookback import trends
 from tests.support.game import GM, player
 
 
@@ -38,6 +39,13 @@ def test_an_authority_has_a_card_once_there_is_something_on_it(game):
     assert "corp" not in cards(game)
     game.refresh("ann", "hacking", authority="corp")
     assert cards(game)["corp"] == {"Detection": ["Ann"]}
+
+
+def test_a_gauge_that_is_off_its_card_is_charted_as_nothing(game):
+    game.add("ann", tokens={"physical": 2})
+    game.set("ann", "pools.physical.tokens", 0)
+    assert "Physical" not in cards(game)["Ann"]["Pools"]
+    assert [(it.label, it.points) for it in trends(game.history, GM)] == [("Physical", ((2, 0), (3, 2), (4, 0)))]
 
 
 def test_a_fight_lists_only_the_intents_that_are_declared(game):

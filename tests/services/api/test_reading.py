@@ -119,10 +119,10 @@ def test_cards_and_trends(gm, player):
     gm.send(damage(roll="5"))
     gm.send(damage("moss", "5"))
     kit, moss = ok(player.get("/cards"))["cards"]
-    assert kit["sections"][0]["gauges"][0].items() >= {"label": "hp", "value": 7, "limit": 12}.items()
+    assert kit["sections"][0]["gauges"][0].items() >= {"label": "HP", "value": 7, "limit": 12}.items()
     assert (moss["subtitle"], moss["sections"]) == ("hurt", [])
     assert [(t["card"], t["label"], t["points"]) for t in ok(player.get("/trends"))["trends"]] == [
-        ("Kit", "hp", [[2, 12], [4, 7]])
+        ("Kit", "HP", [[2, 12], [4, 7]])
     ]
 
 

@@ -108,7 +108,7 @@ def test_users_text_stays_text(server, visit):
     page = visit(server.admin)
     page.get_by_role("link", name=name).click()
     expect(row(page, 2)).to_contain_text(f"{name} joins the run.")
-    expect(act_on(page, 2, "Void")).to_contain_text(f"{name} is gone.")
+    expect(act_on(page, 2, "Void")).to_contain_text(f"{name} would disappear.")
     page.keyboard.press("Escape")
     for tab, part in (("Sheets", ".cards"), ("Seats and run", "table"), ("Audit", "table")):
         page.get_by_role("link", name=tab, exact=True).click()
@@ -192,7 +192,7 @@ def test_the_slider_moves_the_sheets(gm, visit):
     gm.send(damage(roll="2"))
     expect(page.locator(".chart .series")).to_have_count(1)
     press(page.locator(".card").first, "History")
-    expect(page.get_by_role("dialog")).to_contain_text("Kit's hp goes from 12 to 10.")
+    expect(page.get_by_role("dialog")).to_contain_text("Kit's hp went from 12 to 10.")
 
 
 def test_runs_seats_and_the_audit(server, visit, tmp_path):

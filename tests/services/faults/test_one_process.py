@@ -177,7 +177,10 @@ def test_the_first_start_makes_an_admin_key_and_demo_runs_once(database):
         assert shadowlog("admin-key", database=database).stdout.strip() == key
         server.stop()
         server.start()
-        assert len(ok(Key(server, key).get("/v1/runs"))["runs"]) == 5
+        demos = [
+            ok(Key(server, key).get(f"/v1/runs/{run['id']}")) for run in ok(Key(server, key).get("/v1/runs"))["runs"]
+        ]
+        assert [len(demo["disputes"]) for demo in demos] == [1] * 5
         gm = Key(server, key).new_run()
         stored = database.read_bytes() + database.with_name("shadowlog.db-wal").read_bytes()
         assert gm.run.encode() in stored and gm.key[-48:].encode() not in stored and key.encode() not in stored

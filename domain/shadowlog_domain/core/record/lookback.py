@@ -1,9 +1,10 @@
 """Projections over the whole of corrected history. Each is made from a seat's own views, so none needs a filter."""
 
 from collections.abc import Iterator
+from itertools import chain, groupby
 from typing import Any
 
-from shadowlog_domain.core.cards import Shape
+from shadowlog_domain.core.cards import Card, Shape
 from shadowlog_domain.core.record.differences import Difference, between_sheets, plain
 from shadowlog_domain.core.record.history import History, Standing
 from shadowlog_domain.core.record.serving import Served, serve
@@ -13,6 +14,9 @@ from shadowlog_domain.core.values import Value
 
 MOST_SAMPLES = 300
 _CHARTED = ("tokens", "boxes", "meter", "ladder")
+
+_Gauge = tuple[str, str, Shape]
+_Readings = dict[_Gauge, int]
 
 
 class SheetChange(Value):
@@ -62,24 +66,30 @@ def trends(history: History, seat: Seat) -> tuple[Trend, ...]:
     """The gauges that ever moved. A long run is sampled at even steps."""
     head = history.run.seq
     step = -(-head // MOST_SAMPLES)
-    series: dict[tuple[str | None, str, str, str, Shape], dict[int, int]] = {}
+    samples: dict[tuple[str, str | None], dict[int, _Readings]] = {}
 
     def sample(seq: int, scene: Scene[Any]) -> None:
         for card in scene.view(seat).cards():
-            for section in card.sections:
-                for gauge in section.gauges:
-                    if gauge.shape in _CHARTED:
-                        key = (card.character, card.title, section.title, gauge.label, gauge.shape)
-                        points = series.setdefault(key, {})
-                        if not points or next(reversed(points.values())) != gauge.value:
-                            points[seq] = gauge.value
+            samples.setdefault((card.title, card.character), {})[seq] = _readings(card)
 
     for i, (standing, scene) in enumerate(_scenes(history)):
         if i % step == 0:
             sample(history.plan.place(standing.entry.seq)[0], scene)
     sample(head, history.run.scene)
     return tuple(
-        Trend(title, character, section, label, shape, tuple(points.items()))
-        for (character, title, section, label, shape), points in series.items()
-        if len(points) > 1
+        Trend(title, character, *gauge, points)
+        for (title, character), readings in samples.items()
+        for gauge in dict.fromkeys(chain.from_iterable(readings.values()))
+        if len(points := _moves(readings, gauge)) > 1
     )
+
+
+def _readings(card: Card) -> _Readings:
+    gauges = ((section.title, gauge) for section in card.sections for gauge in section.gauges)
+    return {(section, gauge.label, gauge.shape): gauge.value for section, gauge in gauges if gauge.shape in _CHARTED}
+
+
+def _moves(readings: dict[int, _Readings], gauge: _Gauge) -> tuple[tuple[int, int], ...]:
+    # Cards leave out what is empty, so a gauge that is missing reads 0.
+    points = ((seq, read.get(gauge, 0)) for seq, read in readings.items())
+    return tuple(next(level) for _, level in groupby(points, key=lambda point: point[1]))
