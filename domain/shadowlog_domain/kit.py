@@ -12,7 +12,7 @@ from shadowlog_domain.core.seats import Audience, Seat
 from shadowlog_domain.core.shared.cast import NewCharacter, dismiss, introduce, require_room
 from shadowlog_domain.core.shared.clock import DAY, HOUR, MINUTE, MONTH, SECOND, WEEK, duration, pass_time
 from shadowlog_domain.core.shared.prompts import Prompt, answer, ask, waiting_kind
-from shadowlog_domain.core.shared.working import Term, reckon
+from shadowlog_domain.core.shared.working import Term, reckon, total_of
 from shadowlog_domain.core.table import Table
 from shadowlog_domain.core.values import END, CharacterId, Id, Name, PromptId, Text, Value, id_of
 from shadowlog_domain.core.words import count_of, listing, sentence, spaced
@@ -77,5 +77,6 @@ __all__ = [
     "require_room",
     "sentence",
     "spaced",
+    "total_of",
     "waiting_kind",
 ]

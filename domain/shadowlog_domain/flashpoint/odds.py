@@ -12,7 +12,7 @@ from shadowlog_domain.flashpoint.scene import Scene
 from shadowlog_domain.flashpoint.sheet import Wounds
 from shadowlog_domain.flashpoint.sr3 import BOXES, LEVELS, TRACKS, Level, Track, staged, to_soak
 from shadowlog_domain.flashpoint.tables import Column, rewards_at
-from shadowlog_domain.kit import Query, Refusal, Table, Value
+from shadowlog_domain.kit import Query, Refusal, Table, Value, total_of
 
 MOST_KARMA_WEIGHED = 210
 """20 rerolls. The work grows with their square."""
@@ -63,9 +63,9 @@ class Odds(Query[Scene], tag="flashpoint.odds"):
         if (self.pools is None) == (self.pool is None):
             raise Refusal("invalid", "Give either `pools` or a number of dice as `pool`.", field="pools")
         shares = shares_of(table, self.pools or ())
-        pool = self.pool or sum(term.value for term in pool_terms(shares))
+        pool = self.pool or total_of(pool_terms(shares))
         wounds = [self.wounds] if self.wounds else [share.runner.wounds() for share in shares] or [Wounds()]
-        target = sum(term.value for term in target_terms(self.force, 0, wounds))
+        target = total_of(target_terms(self.force, 0, wounds))
         karma = min(_karma_of(table.scene, shares), MOST_KARMA_WEIGHED) if self.karma is None else self.karma
         rerolls = rerolls_for(karma)
         helped, unhelped = chances(pool, target, rerolls), chances(pool, target, 0)

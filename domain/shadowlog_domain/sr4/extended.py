@@ -24,6 +24,7 @@ from shadowlog_domain.kit import (
     dropping,
     duration,
     spaced,
+    total_of,
 )
 from shadowlog_domain.sr4.characters import require_room_for
 from shadowlog_domain.sr4.pools import able, action, roll_pool, told
@@ -113,7 +114,7 @@ class ExtendedTest(Undertaking, kw_only=True, tag="sr4.extended_test"):
     def play(self, table: Table[Scene]) -> None:
         runner = able(table, self.character)
         task = self.task_for(runner, table.scene)
-        if sum(term.value for term in action(runner, task.pool)) <= 0:
+        if total_of(action(runner, task.pool)) <= 0:
             raise Refusal("not_enough", f"{runner.name} has no dice to roll for this.", field="pool")
         steps: list[Step] = []
         outcome = None

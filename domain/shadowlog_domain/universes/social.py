@@ -4,7 +4,20 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from shadowlog_domain.kit import CharacterId, Command, Event, Id, Name, Names, Refusal, Table, Term, dropping, sentence
+from shadowlog_domain.kit import (
+    CharacterId,
+    Command,
+    Event,
+    Id,
+    Name,
+    Names,
+    Refusal,
+    Table,
+    Term,
+    dropping,
+    sentence,
+    total_of,
+)
 from shadowlog_domain.universes.common import (
     SheetEvent,
     held,
@@ -20,7 +33,7 @@ from shadowlog_domain.universes.state.traits import Conviction, Rumour
 from shadowlog_domain.universes.state.world import Style, Trial
 from shadowlog_domain.universes.trials.effort import Task
 from shadowlog_domain.universes.trials.opposed import UNRESISTING, Challenge, Response, opponent_of
-from shadowlog_domain.universes.trials.resolution import hindrances, judge, make_score, total_of
+from shadowlog_domain.universes.trials.resolution import hindrances, judge, make_score
 from shadowlog_domain.universes.trials.simple import Gamble
 
 Degree = Literal["unmoved", "wary", "convinced", "eager"]

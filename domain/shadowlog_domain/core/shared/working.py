@@ -17,6 +17,10 @@ class Term(Value):
     value: int
 
 
+def total_of(terms: Iterable[Term]) -> int:
+    return sum(term.value for term in terms)
+
+
 class Reckoned(Event[Any], tag="reckoned"):
     """The working behind a figure."""
 
@@ -38,6 +42,6 @@ def reckon(
 ) -> int:
     """Adds up the terms and records them, but for zeros after the first. Sheet figures are their owner's."""
     shown = tuple(term for i, term in enumerate(terms) if term.value or i == 0)
-    total = sum(term.value for term in shown)
+    total = total_of(shown)
     table.emit(Reckoned(who.id if who else None, what, shown, total), seen_by=seen_by)
     return total

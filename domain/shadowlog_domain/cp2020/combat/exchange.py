@@ -24,11 +24,24 @@ from shadowlog_domain.cp2020.harm.saves import knock_down
 from shadowlog_domain.cp2020.harm.wounds import suffer
 from shadowlog_domain.cp2020.scene import Scene
 from shadowlog_domain.cp2020.sheet.anatomy import Aim, Location, called_shot
-from shadowlog_domain.cp2020.sheet.effective import dodge_terms, skill_terms, strength, total_of
+from shadowlog_domain.cp2020.sheet.effective import dodge_terms, skill_terms, strength
 from shadowlog_domain.cp2020.sheet.gear import MeleeWeapon
 from shadowlog_domain.cp2020.sheet.punk import Punk
 from shadowlog_domain.cp2020.sheet.stats import LuckPoints, Skill, melee_bonus
-from shadowlog_domain.kit import CharacterId, Event, Name, Names, Prompt, Refusal, Table, Term, Value, reckon, spaced
+from shadowlog_domain.kit import (
+    CharacterId,
+    Event,
+    Name,
+    Names,
+    Prompt,
+    Refusal,
+    Table,
+    Term,
+    Value,
+    reckon,
+    spaced,
+    total_of,
+)
 
 Manoeuvre = Literal["strike", "kick", "throw"]
 Guard = Literal["dodge", "parry", "none"]

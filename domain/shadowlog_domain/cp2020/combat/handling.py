@@ -17,12 +17,12 @@ from shadowlog_domain.cp2020.combat.holding import (
 )
 from shadowlog_domain.cp2020.harm.conditions import able
 from shadowlog_domain.cp2020.scene import Fighter, Scene, SheetEvent, TurnEvent
-from shadowlog_domain.cp2020.sheet.effective import skill_terms, stat_terms, total_of
+from shadowlog_domain.cp2020.sheet.effective import skill_terms, stat_terms
 from shadowlog_domain.cp2020.sheet.gear import Gun, Load, Weapon
 from shadowlog_domain.cp2020.sheet.punk import Dropped, Punk, possession
 from shadowlog_domain.cp2020.sheet.stats import LuckPoints
 from shadowlog_domain.cp2020.street.belongings import require_fit
-from shadowlog_domain.kit import CharacterId, Command, Name, Refusal, Table, spaced
+from shadowlog_domain.kit import CharacterId, Command, Name, Refusal, Table, spaced, total_of
 
 
 class Handling(Command[Scene], kw_only=True):

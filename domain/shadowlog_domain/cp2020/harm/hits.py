@@ -8,11 +8,10 @@ from msgspec.structs import replace
 
 from shadowlog_domain.cp2020.scene import Scene, SheetEvent
 from shadowlog_domain.cp2020.sheet.anatomy import PARTS, Aim, Location, Zone, sides_of
-from shadowlog_domain.cp2020.sheet.effective import total_of
 from shadowlog_domain.cp2020.sheet.gear import Armor, Load, changing
 from shadowlog_domain.cp2020.sheet.layers import Facing, layers_at, sp_at, sp_left
 from shadowlog_domain.cp2020.sheet.punk import Punk
-from shadowlog_domain.kit import Table, Term, Value, d6, listing, parse, spaced
+from shadowlog_domain.kit import Table, Term, Value, d6, listing, parse, spaced, total_of
 
 Kind = Literal[Load, "blunt", "blade", "piercing", "mono", "explosive"]
 

@@ -10,10 +10,9 @@ from shadowlog_domain.cp2020.combat.holding import ShieldReleased, WeaponDropped
 from shadowlog_domain.cp2020.harm.conditions import afflict, relieve, turns
 from shadowlog_domain.cp2020.scene import ROUND, Scene, SheetEvent
 from shadowlog_domain.cp2020.sheet.anatomy import LIGHT, MORTAL
-from shadowlog_domain.cp2020.sheet.effective import total_of
 from shadowlog_domain.cp2020.sheet.punk import Condition, LuckPlan, Punk
 from shadowlog_domain.cp2020.sheet.stats import LuckPoints, Modifier
-from shadowlog_domain.kit import CharacterId, Command, Refusal, Table, Term, d10, dropping, reckon
+from shadowlog_domain.kit import CharacterId, Command, Refusal, Table, Term, d10, dropping, reckon, total_of
 
 Save = Literal["stun", "death"]
 

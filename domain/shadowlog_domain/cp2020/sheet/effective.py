@@ -1,12 +1,10 @@
 """Stats as they stand, after implants, armour, wounds and injuries."""
 
-from collections.abc import Iterable
-
 from shadowlog_domain.cp2020.sheet.anatomy import CRITICAL, MORTAL, SERIOUS
 from shadowlog_domain.cp2020.sheet.layers import encumbrance
 from shadowlog_domain.cp2020.sheet.punk import Punk
 from shadowlog_domain.cp2020.sheet.stats import Stat, rating_of, stat_for
-from shadowlog_domain.kit import Term, spaced
+from shadowlog_domain.kit import Term, spaced, total_of
 
 _WOUNDED: tuple[Stat, ...] = ("ref", "int", "cool")
 _MENTAL: tuple[Stat, ...] = ("int", "ref", "tech", "cool")
@@ -54,10 +52,6 @@ def stat_terms(punk: Punk, stat: Stat) -> list[Term]:
 
 def _share(rating: int, parts: int) -> int:
     return -(-rating // parts)
-
-
-def total_of(terms: Iterable[Term]) -> int:
-    return sum(term.value for term in terms)
 
 
 def effective(punk: Punk, stat: Stat) -> int:

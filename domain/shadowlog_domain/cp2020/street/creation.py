@@ -9,13 +9,12 @@ from msgspec.structs import replace
 from shadowlog_domain.cp2020.clinic.surgery import lose_humanity
 from shadowlog_domain.cp2020.scene import Scene
 from shadowlog_domain.cp2020.sheet.currency import centimes_of, money
-from shadowlog_domain.cp2020.sheet.effective import total_of
 from shadowlog_domain.cp2020.sheet.gear import Gear
 from shadowlog_domain.cp2020.sheet.punk import LuckPlan, Punk
 from shadowlog_domain.cp2020.sheet.stats import SPECIAL_ABILITY, STATS, Role, Skills, Stats, rating_of
 from shadowlog_domain.cp2020.street.belongings import require_as_sold, require_wearable
 from shadowlog_domain.cp2020.street.characters import Wares, outfitted
-from shadowlog_domain.kit import Name, NewCharacter, Refusal, Table, Term, count_of, introduce, reckon, spaced
+from shadowlog_domain.kit import Name, NewCharacter, Refusal, Table, Term, count_of, introduce, reckon, spaced, total_of
 
 STAT_POINTS = 55
 CAREER_POINTS = 40

@@ -6,7 +6,7 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from shadowlog_domain.kit import CharacterId, Command, Due, Names, Refusal, Table, Term, spaced
+from shadowlog_domain.kit import CharacterId, Command, Due, Names, Refusal, Table, Term, spaced, total_of
 from shadowlog_domain.sr4.addiction.effects import penalise
 from shadowlog_domain.sr4.addiction.habit import MOST_COUNTED, PROGRAM_BONUS, Habit
 from shadowlog_domain.sr4.addiction.ladder import HabitEvent, habit_of, set_level
@@ -48,7 +48,7 @@ def _craving_test(
     habit = runner.habits[substance]
     threshold = habit.substance.threshold
     pool = tuple(term for term in _craving_pool(runner, habit, modifiers) if term.value)
-    _, hits, glitch = throw(table, runner, f"{substance}_craving", sum(term.value for term in pool))
+    _, hits, glitch = throw(table, runner, f"{substance}_craving", total_of(pool))
     success = hits >= threshold
     penalty = 0 if success else threshold * (2 if glitch == "critical" else 1)
     tally = _tally(habit, success=success, scheduled=scheduled)

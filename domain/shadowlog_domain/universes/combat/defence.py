@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from shadowlog_domain.kit import CharacterId, Command, Event, Names, Refusal, Table, Term, count_of
+from shadowlog_domain.kit import CharacterId, Command, Event, Names, Refusal, Table, Term, count_of, total_of
 from shadowlog_domain.universes.combat.turns import fighter_of
 from shadowlog_domain.universes.common import SheetEvent, free_actor, played, require_able
 from shadowlog_domain.universes.guards import set_aside
@@ -14,7 +14,7 @@ from shadowlog_domain.universes.state.runner import Runner
 from shadowlog_domain.universes.state.scene import Scene
 from shadowlog_domain.universes.state.tokens import GUARDS, Guard
 from shadowlog_domain.universes.state.world import Trial
-from shadowlog_domain.universes.trials.resolution import Result, hindrances, judge, make_score, total_of
+from shadowlog_domain.universes.trials.resolution import Result, hindrances, judge, make_score
 from shadowlog_domain.universes.trials.tokens import good_tokens
 
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from msgspec import Meta
 
-from shadowlog_domain.kit import CharacterId, Event, Id, Names, Refusal, Table, Term, count_of, reckon
+from shadowlog_domain.kit import CharacterId, Event, Id, Names, Refusal, Table, Term, count_of, reckon, total_of
 from shadowlog_domain.universes.actions import require_passes
 from shadowlog_domain.universes.common import held, require_distinct
 from shadowlog_domain.universes.magic.counterspelling import ward
@@ -15,7 +15,7 @@ from shadowlog_domain.universes.state.scene import Scene
 from shadowlog_domain.universes.state.traits import Spell
 from shadowlog_domain.universes.state.world import Trial
 from shadowlog_domain.universes.trials.effort import Task
-from shadowlog_domain.universes.trials.resolution import best_score, hindrances, make_score, total_of, with_edge
+from shadowlog_domain.universes.trials.resolution import best_score, hindrances, make_score, with_edge
 from shadowlog_domain.universes.trials.simple import Attempt
 from shadowlog_domain.universes.trials.tokens import suffer_drain
 from shadowlog_domain.universes.wounds import hurt

@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 
 from msgspec import Meta
 
-from shadowlog_domain.kit import CharacterId, Id, Refusal, Table, Term, Value, count_of, spaced
+from shadowlog_domain.kit import CharacterId, Id, Refusal, Table, Term, Value, count_of, spaced, total_of
 from shadowlog_domain.universes.common import (
     gear_at_hand,
     held,
@@ -182,7 +182,7 @@ class _Aids:
                 yield term
                 yield from self._cancel(-term.value, modifier.countered_by)
         yield from self._boosts
-        yield Term("bonuses above +2", min(0, BONUS_CAP - sum(boost.value for boost in self._boosts)))
+        yield Term("bonuses above +2", min(0, BONUS_CAP - total_of(self._boosts)))
 
     def _cancel(self, penalty: int, adjectives: tuple[str, ...]) -> Iterator[Term]:
         """An adjective's rating is shared among the penalties of a test."""

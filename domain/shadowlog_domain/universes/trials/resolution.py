@@ -1,11 +1,11 @@
 """Making a test: spend the tokens, add up the score, and see whether it beats the difficulty."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from shadowlog_domain.kit import CharacterId, Event, Names, Table, Term, dropping, reckon, sentence, spaced
+from shadowlog_domain.kit import CharacterId, Event, Names, Table, Term, dropping, reckon, sentence, spaced, total_of
 from shadowlog_domain.universes.common import SheetEvent
 from shadowlog_domain.universes.state.basics import TOKEN_CAP
 from shadowlog_domain.universes.state.runner import Runner
@@ -33,10 +33,6 @@ class Result(NamedTuple):
     @property
     def success(self) -> bool:
         return self.net_hits > 0
-
-
-def total_of(terms: Iterable[Term]) -> int:
-    return sum(term.value for term in terms)
 
 
 def resolve(
