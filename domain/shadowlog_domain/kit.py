@@ -35,6 +35,7 @@ from shadowlog_domain.core.rules.shared.prompts import Prompt, answer, ask, wait
 from shadowlog_domain.core.rules.shared.working import Term, reckon, total_of
 from shadowlog_domain.core.rules.table import Table
 from shadowlog_domain.core.rules.templates import Template
+from shadowlog_domain.core.rules.timetable import EachCharacter, Timetable
 from shadowlog_domain.core.rules.tour import Step, Tour
 
 __all__ = [
@@ -58,6 +59,7 @@ __all__ = [
     "Dice",
     "Due",
     "Duration",
+    "EachCharacter",
     "Event",
     "Faces",
     "Figure",
@@ -94,6 +96,7 @@ __all__ = [
     "Term",
     "Text",
     "TimePassed",
+    "Timetable",
     "Tour",
     "Turn",
     "Value",

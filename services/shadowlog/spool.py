@@ -7,6 +7,8 @@ from array import array
 from collections.abc import Iterator
 from typing import IO, Self
 
+from shadowlog.abandonment import stop_if_abandoned
+
 
 class Spool:
     """A list of lines that holds only their offsets in memory."""
@@ -30,6 +32,7 @@ class Spool:
         self._ends.append(self._ends[-1] + self._file.write(line))
 
     def __getitem__(self, index: int) -> bytes:
+        stop_if_abandoned()
         self._file.seek(self._ends[index])
         return self._file.read(self._ends[index + 1] - self._ends[index])
 

@@ -13,10 +13,13 @@ from shadowlog_domain.core.log.history import History, load
 from shadowlog_domain.core.log.in_memory import LinesLog
 from shadowlog_domain.core.rules.narration import facts
 from shadowlog_domain.core.verify.verifier import verify
-from shadowlog_domain.core.views.entry_index import EntryIndex
+from shadowlog_domain.core.views import projection
+from shadowlog_domain.core.views import trends as trending
+from shadowlog_domain.core.views.differences import between_sheets
+from shadowlog_domain.core.views.entry_index import candidates
 from shadowlog_domain.core.views.serving import serve
 from shadowlog_domain.core.views.sheet_history import sheet_changes
-from shadowlog_domain.core.views.trends import TrendKeeper, trends
+from shadowlog_domain.core.views.trends import trends
 from shadowlog_domain.testing import GM, SPECTATOR, plain
 from shadowlog_domain.testing.fuzz import Fuzzer
 from tests.support.edits import amend, insert, restore, revert, rewind, void
@@ -123,22 +126,53 @@ def test_void_then_restore_gives_the_first_state(id, table_dice):
     assert {game.served(seq)["status"] for seq in range(1, head + 1)} == {"standing"}
 
 
-def test_projections_that_keep_up_equal_fresh_ones(id, table_dice):
-    game, dice = toured(id, table_dice=table_dice), random.Random(2)
-    fuzzer, keeper, index = Fuzzer(game.rules, tour_of(id), dice), TrendKeeper(SPECTATOR), EntryIndex()
-    character = next(iter(game.scene.characters))
-    for step in range(12):
+def changes_by_a_plain_fold(history, character, seat):
+    scene, seen = history.log.rules.scene(), None
+    for state in history.timeline(0, history.run.seq):
+        scene = state.effect.applied_to(scene)
+        before, seen = seen, scene.view(seat).characters.get(character)
+        if before != seen:
+            yield state.entry.seq, between_sheets(before, seen)
+
+
+def test_projections_that_keep_up_equal_a_fresh_fold(id, table_dice, monkeypatch):
+    monkeypatch.setattr(projection, "BLOCK", 9)
+    game, dice, parts = toured(id, table_dice=table_dice), random.Random(2), {}
+    monkeypatch.setattr(trending, "MAX_SAMPLES", game.run.seq // 4 + 1)  # The step doubles on the way.
+    fuzzer, character = Fuzzer(game.rules, tour_of(id), dice), next(iter(game.scene.characters))
+    while len(game.run.corrections) < 4:
         with suppress(Refusal):
-            game.send(fuzzer.command(game)) if step % 4 else game.correct(random_edit(game, fuzzer, dice, {}))
-        history = game.history
-        kept, candidates = keeper.trends(history), index.candidates(history, character, None, 0)
-    assert kept == trends(history, SPECTATOR)
-    served = [serve(history, entry, GM) for entry in history.log.entries(0, history.run.seq)]
-    assert {it.seq for it in served if it.concerns(character)} <= set(candidates)
-    assert len(candidates) < len(served)
-    changes = list(sheet_changes(history, character, GM))
+            edit = random_edit(game, fuzzer, dice, [it.seq for it in game.run.corrections])
+            game.send(fuzzer.command(game)) if dice.random() < 0.5 else game.correct(edit)
+            history = game.history
+            changes = list(sheet_changes(history, character, GM, parts))
+            assert [(it.seq, it.changes) for it in changes] == list(changes_by_a_plain_fold(history, character, GM))
+            assert trends(history, GM, parts) == trends(history, GM, {})
+            found = list(candidates(history, character, None, parts, 0))
+            served = [serve(history, entry, GM) for entry in history.log.entries(0, history.run.seq)]
+            assert {it.seq for it in served if it.concerns(character)} <= set(found) < {it.seq for it in served}
+
     middle = len(changes) // 2
-    assert list(sheet_changes(history, character, GM, changes[middle].seq)) == changes[middle + 1 :]
+    assert list(sheet_changes(history, character, GM, parts, changes[middle].seq)) == changes[middle + 1 :]
+    glimpsed = [(it.seq, it.changes) for it in sheet_changes(history, character, SPECTATOR, parts)]
+    assert glimpsed == list(changes_by_a_plain_fold(history, character, SPECTATOR))
+
+
+def test_a_correction_leaves_the_projections_before_its_reach_as_they_were(id, table_dice, monkeypatch):
+    monkeypatch.setattr(projection, "BLOCK", 9)
+    game, parts = toured(id, table_dice=table_dice), {}
+    character, noted = next(iter(game.scene.characters)), game.send({"type": "note", "text": "Rain."}).seq
+
+    def read():
+        known = set(parts)
+        trends(game.history, SPECTATOR, parts)
+        list(sheet_changes(game.history, character, SPECTATOR, parts))
+        list(candidates(game.history, character, None, parts, 0))
+        return {upto for _, upto, _ in parts.keys() - known}
+
+    assert read() >= {1, 9}
+    game.correct(void(noted))
+    assert read() == {noted - 1, noted}
 
 
 def test_a_live_client_ends_with_what_a_reload_would_show(id, table_dice):

@@ -147,7 +147,7 @@ class PlayPromises(Promises):
         told = [
             it.text
             for sheet in game.scene.cast()
-            for change in sheet_changes(game.history, sheet.id, GM)
+            for change in sheet_changes(game.history, sheet.id, GM, {})
             for it in change.changes
         ]
         told += [it.text for seq in range(2, game.run.seq, 7) for it in game.preview({"op": "rewind", "seq": seq}).diff]

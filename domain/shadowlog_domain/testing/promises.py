@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from random import Random
 from typing import Any, ClassVar
 
@@ -75,6 +76,18 @@ class Promises:
     def test_no_rule_depends_on_the_order_of_keys_which_the_log_does_not_keep(self) -> None:
         lines = zip(toured(self.rules, game=_Reloading).lines, toured(self.rules).lines, strict=True)
         assert_none(seq for seq, (reloaded, kept) in enumerate(lines, 1) if reloaded != kept)
+
+    def test_a_schedule_in_parts_gives_what_asking_all_of_it_at_each_step_would(self, monkeypatch: Any) -> None:
+        def played(seed: int) -> list[bytes]:
+            game = toured(self.rules, seed=seed)
+            for span in ("minutes", "days", "weeks"):
+                with suppress(Refusal):
+                    game.send({"type": "advance_time", span: 2})
+            return game.lines
+
+        in_parts, schedule = [played(seed) for seed in range(2)], self.rules.schedule
+        monkeypatch.setattr(self.rules, "schedule", lambda scene: schedule(scene))
+        assert_none(seed for seed, lines in enumerate(in_parts) if lines != played(seed))
 
     def test_a_players_own_rolls_come_before_the_gms_secret_ones(self) -> None:
         for entry in toured(self.rules).entries:

@@ -1,8 +1,6 @@
 """Shadowrun: Universes, by Blade: tokens drawn in the lulls and spent in the action. See docs/rules/universes.md."""
 
-from collections.abc import Iterator
-
-from shadowlog_domain.kit import Due, RuleSet, Template, Tour, read_data
+from shadowlog_domain.kit import EachCharacter, RuleSet, Template, Timetable, Tour, read_data
 from shadowlog_domain.universes import (
     actions,
     common,
@@ -26,14 +24,10 @@ from shadowlog_domain.universes.state.scene import Scene
 from shadowlog_domain.universes.trials import helping, opposed, resolution, simple, tokens
 from shadowlog_domain.universes.vehicles import chases, driving, drones, rounds
 
-
-def _schedule(scene: Scene) -> Iterator[Due[Scene]]:
-    yield from wounds.deaths(scene)
-    yield from pools.expiries(scene)
-    yield from hacks.expiries(scene)
-    yield from simple.deadlines(scene)
-    yield from effects.expiries(scene)
-
+_SCHEDULE = Timetable(
+    *map(EachCharacter, (wounds.deaths, pools.expiries, hacks.expiries, simple.deadlines, effects.expiries)),
+    effects.expiries_on_places,
+)
 
 UNIVERSES = RuleSet(
     id="universes",
@@ -43,7 +37,7 @@ UNIVERSES = RuleSet(
     scene=Scene,
     tour=read_data(__name__, "tour.json", Tour),
     importers=(CHUMMER,),
-    schedule=_schedule,
+    schedule=_SCHEDULE,
     topics={
         "Combat": (shooting, melee, defence, guards, turns, actions),
         "Tests": (simple, opposed, helping, resolution, tokens),

@@ -1,6 +1,6 @@
 """Laying an effect on a character, a node or an obstacle, and ending it. Every rule that leaves one comes here."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from itertools import count
 from typing import Annotated
@@ -82,11 +82,15 @@ def _emit(table: Table[Scene], event: "EffectBegun | EffectEnded") -> None:
     table.emit(event, seen_by="owner" if event.on.character else "table")
 
 
-def expiries(scene: Scene) -> Iterator[Due[Scene]]:
-    for bearer in scene.bearers():
-        for active in bearer.effects:
-            if active.until is not None:
-                yield Due(active.until, partial(_end, bearer=bearer, active=active))
+def expiries(scene: Scene, bearer: Bearer) -> Iterator[Due[Scene]]:
+    for active in bearer.effects:
+        if active.until is not None:
+            yield Due(active.until, partial(_end, bearer=bearer, active=active))
+
+
+def expiries_on_places(scene: Scene) -> Iterator[Due[Scene]]:
+    kinds: tuple[Mapping[str, Bearer], ...] = (scene.nodes, scene.obstacles)
+    return (due for things in kinds for id in sorted(things) for due in expiries(scene, things[id]))
 
 
 class Place(Value):

@@ -212,10 +212,9 @@ class PoolRefreshed(TokensGained, tag="universes.pool_refreshed"):
         return count_of(self.tokens, "token")
 
 
-def expiries(scene: Scene) -> Iterator[Due[Scene]]:
-    for runner in scene.cast():
-        if soonest := min((lot.expires for lot in runner.lots if lot.expires), default=None):
-            yield Due(soonest, partial(_expire, runner))
+def expiries(scene: Scene, runner: Runner) -> Iterator[Due[Scene]]:
+    if soonest := min((lot.expires for lot in runner.lots if lot.expires), default=None):
+        yield Due(soonest, partial(_expire, runner))
 
 
 def _expire(runner: Runner, table: Table[Scene]) -> None:

@@ -160,10 +160,9 @@ class Felled(SheetEvent, tag="universes.felled"):
         return f"{names[self.character]} {how}{', and will die without care' if self.dies_in_ms else ''}."
 
 
-def deaths(scene: Scene) -> Iterator[Due[Scene]]:
-    for runner in scene.cast():
-        if runner.dies_at is not None and runner.mortally_wounded:
-            yield due_event(runner.dies_at, Died(runner.id))
+def deaths(scene: Scene, runner: Runner) -> Iterator[Due[Scene]]:
+    if runner.dies_at is not None and runner.mortally_wounded:
+        yield due_event(runner.dies_at, Died(runner.id))
 
 
 class Died(SheetEvent, tag="universes.died"):

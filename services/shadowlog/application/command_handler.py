@@ -1,6 +1,5 @@
 """Commits an entry to a run exactly once: waits for the run's turn, decides, writes, and tries again after a race."""
 
-import asyncio
 import os
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -8,12 +7,13 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from shadowlog.access.quota import Quota
 from shadowlog.access.run_access import RunAccess
-from shadowlog.application.run_hold import hold, release, wait_while_held
+from shadowlog.application.race import Race
 from shadowlog.clock import written
 from shadowlog.delivery.notifier import Notifier
-from shadowlog.errors import ServiceError, overloaded
-from shadowlog.storage.async_store import DB_TIMEOUT, AsyncStore
+from shadowlog.errors import ServiceError
+from shadowlog.storage.async_store import AsyncStore
 from shadowlog.storage.event_store import Conflict
 from shadowlog.storage.idempotency import IdempotencyKey
 from shadowlog.storage.records import Row, SecretSealed
@@ -29,9 +29,6 @@ from shadowlog_domain.core.log.in_memory import worth_keeping
 from shadowlog_domain.core.log.run import AnyRun
 from shadowlog_domain.core.rules.shared.requests import CharacterAssigned
 
-_TOO_SLOW_TO_RACE = 0.05
-_RACES_BEFORE_HOLDING = 2
-
 Decide = Callable[[History, Seat, bytes, Stamp], Decision]
 """Makes the next entry from the run as it stands, the sender's seat and the dice secret."""
 
@@ -43,41 +40,37 @@ class Committed(NamedTuple):
     warnings: tuple[str, ...] = ()
 
 
+class _Spent(Exception):
+    """A refusal that has been stored with its dice, and so is final."""
+
+    def __init__(self, refusal: Refusal) -> None:
+        self.refusal = refusal
+
+
 def stamp() -> Stamp:
     noise = os.urandom(48)
     return Stamp(written(), noise[:16].hex(), noise[16:])
 
 
 class CommandHandler:
-    def __init__(self, store: AsyncStore, notifier: Notifier) -> None:
+    def __init__(self, store: AsyncStore, notifier: Notifier, quota: Quota) -> None:
         self._store = store
         self._notifier = notifier
+        self._quota = quota
 
     async def commit_entry(
         self, access: RunAccess, decide: Decide, once: IdempotencyKey | None, expect: int | None, *, slow: bool
     ) -> Committed:
         """A `slow` decision is made off the event loop."""
-        live, now = access.live, asyncio.get_running_loop().time
-        deadline = now() + DB_TIMEOUT
-        await live.take_turn(deadline)
-        races_lost, took = 0, 0.0
-        try:
-            await wait_while_held(live, deadline)
+        live = access.live
+        async with Race(self._store, live) as race:
             while True:
                 tried = live.versions
                 try:
                     _require_head(live, expect)
-                    history, secret, stamped, started = live.history, live.secret, stamp(), now()
-                    attempt = partial(decide, history, access.seat(), secret, stamped)
-                    decision = await self._store.work.unshared(attempt) if slow else attempt()
-                    took = now() - started
-                    if slow:  # Another node may have erased the run meanwhile.
-                        deadline += took
-                        await live.catch_up()
-                    if decision.refusal and once and (entry := await self._sent_before(access, once)):
-                        return Committed(entry, replayed=True)
-                    await self._write(live, history.run, decision, stamped.next_secret, secret, once, deadline)
-                    break
+                    return await self._attempt(access, decide, once, race, slow)
+                except _Spent as spent:
+                    raise spent.refusal from None
                 except (Refusal, ServiceError, Conflict) as setback:
                     if isinstance(setback, ServiceError) and setback.is_transient:
                         raise
@@ -87,20 +80,24 @@ class CommandHandler:
                     await live.catch_up()
                     if tried == live.versions and not isinstance(setback, Conflict):
                         raise
-                    if now() > deadline:
-                        raise overloaded() from None
-                    races_lost += isinstance(setback, Conflict) and took > _TOO_SLOW_TO_RACE
-                    if races_lost >= _RACES_BEFORE_HOLDING:
-                        await hold(self._store, live, 3 * took)
-                        deadline = now() + DB_TIMEOUT
-        finally:
-            try:
-                if races_lost >= _RACES_BEFORE_HOLDING:
-                    await release(self._store, live)
-            finally:
-                live.end_turn()
+                    race.require_time()
+                    if isinstance(setback, Conflict):
+                        await race.lost()
+
+    async def _attempt(
+        self, access: RunAccess, decide: Decide, once: IdempotencyKey | None, race: Race, slow: bool
+    ) -> Committed:
+        live = access.live
+        history, secret, stamped = live.history, live.secret, stamp()
+        deciding = partial(decide, history, access.seat(), secret, stamped)
+        decision = await race.off_the_loop(deciding) if slow else deciding()
+        if decision.refusal and once and (entry := await self._sent_before(access, once)):
+            return Committed(entry, replayed=True)
+        if not decision.entry.redacts and access.caller.kind != "admin":
+            await self._quota.require_room(live.filed.host)
+        await self._write(live, history.run, decision, stamped.next_secret, secret, once, race.deadline)
         if decision.refusal:
-            raise decision.refusal
+            raise _Spent(decision.refusal)
         return Committed(decision.entry, replayed=False)
 
     async def _write(

@@ -41,7 +41,6 @@ class _Unconfirmed(ServiceError):
 async def commit_correction(
     services: Services, access: RunAccess, request: CorrectionRequest[Any], key: str | None
 ) -> Committed:
-    await services.quota.require_room(access.live.filed.host)
     filled = replace(request, edits=await with_fresh_sheets(services, access.live, request.edits))
 
     def play(history: History, seat: Seat, secret: bytes, stamp: Stamp) -> Decision:

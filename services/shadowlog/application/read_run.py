@@ -34,11 +34,11 @@ async def character_at(services: Services, access: RunAccess, id: str, moment: M
 
 
 async def character_history(services: Services, access: RunAccess, id: str, page: Page) -> SheetHistory:
-    history, seat = access.live.history, access.seat()
+    history, seat, projections = access.live.history, access.seat(), access.live.projections
     require_reached(page.after, history.run.seq)
 
     def read() -> SheetHistory:
-        found = tuple(islice(sheet_changes(history, id, seat, page.after), page.limit + 1))
+        found = tuple(islice(sheet_changes(history, id, seat, projections, page.after), page.limit + 1))
         shown = found[: page.limit]
         return SheetHistory(shown, history.run.seq, shown[-1].seq if shown else page.after, len(found) > page.limit)
 

@@ -23,9 +23,8 @@ from shadowlog_domain.core.log.record_commands import Redact
 from shadowlog_domain.core.play.sending import understanding
 from shadowlog_domain.core.play.verbs import verbs_of
 
-_SLOW = ("batch", "advance_time", "dispute", "redact", "grant", "spawn")
 _CROWD = 40
-"""With more characters than this, any command that lets time pass may take a while."""
+"""With more characters than this, even the end of a turn may take a while."""
 
 
 async def send_command(
@@ -48,10 +47,8 @@ async def send_command(
         return (entry.command, entry.secret, entry.ref, by_hand) == asked
 
     once = IdempotencyKey.of(access.live.id, key, replace(request, expect=None), same_as) if key else None
-    tag = str((request.command or {}).get("type"))
-    slow = tag in _SLOW or tag not in verbs_of(rules).by_tag
-    slow = slow or len(access.live.run.scene.characters) > _CROWD
-    await services.quota.require_room(access.live.filed.host)
+    kind = verbs_of(rules).by_tag.get(str((request.command or {}).get("type")))  # A line's is not known yet.
+    slow = not kind or kind.takes_long or len(access.live.run.scene.characters) > _CROWD
     committed = await services.commands.commit_entry(access, play, once, request.expect, slow=slow)
     return committed._replace(
         warnings=() if committed.replayed else (*warnings, *slips, *_of_the_entry(committed.entry))

@@ -17,6 +17,7 @@ from shadowlog_contracts.requests import EntryPage
 from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.log.entry import AnyEntry
 from shadowlog_domain.core.log.history import History
+from shadowlog_domain.core.views.entry_index import candidates
 from shadowlog_domain.core.views.extras import CardWatcher, with_corrected
 from shadowlog_domain.core.views.serving import Served, ServedEntry, serve
 
@@ -50,7 +51,7 @@ class Reader:
             yield with_corrected(history, served, seat) if "corrected" in wanted.include else served
 
     async def _bare_page(self, history: History, seat: Seat, wanted: EntryPage) -> Entries:
-        live = self._access.live
+        live, projections = self._access.live, self._access.live.projections
         missing = live.run.seq - wanted.after
         upto = min(history.run.seq, wanted.upto or history.run.seq)
         if missing <= len(live.recent):
@@ -61,7 +62,7 @@ class Reader:
 
         def read() -> Iterator[AnyEntry]:
             if wanted.character or wanted.event:
-                seqs = live.projections.candidates(history, wanted.character, wanted.event, wanted.after)
+                seqs = candidates(history, wanted.character, wanted.event, projections, wanted.after)
                 return map(history.entry, takewhile(lambda seq: seq <= upto, seqs))
             return history.log.entries(wanted.after, min(upto, wanted.after + wanted.limit))
 

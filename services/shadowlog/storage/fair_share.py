@@ -3,13 +3,17 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
+from functools import partial
+from threading import Event
 from typing import NamedTuple, TypeVar
 from weakref import WeakValueDictionary
 
+from shadowlog.abandonment import until_abandoned
 from shadowlog.errors import ServiceError, overloaded
 from shadowlog.storage.executor import BoundedExecutor
 
 T = TypeVar("T")
+_LOOK_EVERY = 0.1
 
 
 class Requester(NamedTuple):
@@ -50,9 +54,24 @@ class FairExecutor:
             async with own.turn, its_run.turn:
                 if must_wait and await asker.has_gone():
                     raise overloaded()
-                return await self.unshared(work)
+                return await self._while_wanted(work, asker)
         finally:
             own.waiting -= 1
+
+    async def _while_wanted(self, work: Callable[[], T], asker: Requester) -> T:
+        abandoned = Event()
+
+        async def watch() -> None:
+            while not abandoned.is_set():
+                await asyncio.sleep(_LOOK_EVERY)
+                if await asker.has_gone():
+                    abandoned.set()
+
+        watching = asyncio.create_task(watch())
+        try:
+            return await self.unshared(partial(until_abandoned, work, abandoned))
+        finally:
+            watching.cancel()
 
     def close(self) -> None:
         self.unshared.close()

@@ -1,27 +1,34 @@
-"""A cached run's projections. They live in memory, are built from the log at first use, and then keep up with it."""
+"""Keeps the parts of the runs' projections, in memory and within one bound for the node. The log can rebuild any."""
 
-from functools import lru_cache
+from collections.abc import Hashable
 from threading import Lock
+from typing import Any
 
-from shadowlog_domain.core.basics.seats import Seat
-from shadowlog_domain.core.log.history import History
-from shadowlog_domain.core.views.entry_index import EntryIndex
-from shadowlog_domain.core.views.trends import Trend, TrendKeeper
+from cachetools import LRUCache
 
-_SEATS_KEPT = 8
+MAX_ITEMS = 150_000
+"""An item is a card's reading, a change to a sheet or a term of an index: 200 bytes to a kilobyte."""
 
 
-class Projections:
-    """Its calls block, and may come from several threads."""
-
+class ProjectionCache:
     def __init__(self) -> None:
-        self._index, self._indexing = EntryIndex(), Lock()
-        self._keeper_for, self._sampling = lru_cache(_SEATS_KEPT)(TrendKeeper), Lock()
+        self.parts: LRUCache[Hashable, tuple[Any, ...]] = LRUCache(MAX_ITEMS, lambda part: len(part) + 1)
+        self.lock = Lock()
 
-    def candidates(self, history: History, character: str | None, event: str | None, after: int) -> list[int]:
-        with self._indexing:
-            return self._index.candidates(history, character, event, after)
 
-    def trends(self, history: History, seat: Seat) -> tuple[Trend, ...]:
-        with self._sampling:
-            return self._keeper_for(seat).trends(history)
+class RunProjections:
+    """One run's share, as the domain's `Parts`. A new one starts empty."""
+
+    def __init__(self, cache: ProjectionCache) -> None:
+        self._cache = cache
+
+    def get(self, key: Hashable) -> tuple[Any, ...] | None:
+        with self._cache.lock:
+            return self._cache.parts.get((self, key))
+
+    def __setitem__(self, key: Hashable, part: tuple[Any, ...]) -> None:
+        with self._cache.lock:
+            self._cache.parts[self, key] = part
+
+    def emptied(self) -> "RunProjections":
+        return RunProjections(self._cache)

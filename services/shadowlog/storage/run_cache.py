@@ -13,7 +13,7 @@ from shadowlog.registry import Registry
 from shadowlog.storage.async_store import AsyncStore
 from shadowlog.storage.campaign_cache import Campaign, CampaignCache
 from shadowlog.storage.ids import is_id_of
-from shadowlog.storage.projections import Projections
+from shadowlog.storage.projections import ProjectionCache, RunProjections
 from shadowlog.storage.records import Row, RunFiled, SeatFiled
 from shadowlog.storage.roster import Roster
 from shadowlog.storage.stored_log import StoredLog
@@ -33,7 +33,9 @@ TRUSTED_FOR = 1.0
 class CachedRun:
     """One run as this node last knew it. Only the event loop changes it."""
 
-    def __init__(self, store: AsyncStore, campaigns: CampaignCache, filed: RunFiled, rules: RuleSet) -> None:
+    def __init__(
+        self, store: AsyncStore, campaigns: CampaignCache, filed: RunFiled, rules: RuleSet, projections: RunProjections
+    ) -> None:
         self._store = store
         self.id = filed.id
         self._campaigns = campaigns
@@ -42,7 +44,7 @@ class CachedRun:
         self.roster = Roster(f"roster:{filed.id}", filed)
         self.campaign: Campaign | None = None
         self.run: AnyRun = Run(scene=self.rules.scene())
-        self.projections = Projections()
+        self.projections = projections
         self.secret = b""
         self.erased = False
         self.checked = 0.0
@@ -128,7 +130,7 @@ class CachedRun:
         if any(heads[stream] < known[stream] for stream in (self.log.stream, self.roster.stream)):
             # The database was put back to an earlier time. Going on from memory would leave a gap in the log.
             self.run = Run(scene=self.rules.scene())
-            self.projections = Projections()
+            self.projections = self.projections.emptied()
             self.roster.reset()
             self.recent.clear()
         await self.reach(heads)
@@ -173,6 +175,7 @@ class RunCache:
         self.campaigns = CampaignCache(store)
         self._store = store
         self._capacity = capacity
+        self._projections = ProjectionCache()
         self._kept: OrderedDict[str, CachedRun] = OrderedDict()
         # A run that is still in use outlives its place in the cache, so that there is never a second copy.
         self._in_use: WeakValueDictionary[str, CachedRun] = WeakValueDictionary()
@@ -212,4 +215,5 @@ class RunCache:
             raise ServiceError(
                 "unavailable", f"{detail} Its record is safe; install that rule set's package and restart."
             )
-        return self._in_use.setdefault(id, CachedRun(self._store, self.campaigns, filed, self._rulesets[filed.ruleset]))
+        rules, projections = self._rulesets[filed.ruleset], RunProjections(self._projections)
+        return self._in_use.setdefault(id, CachedRun(self._store, self.campaigns, filed, rules, projections))

@@ -10,6 +10,7 @@ from pathlib import Path
 import msgspec
 from eventsourcing.persistence import IntegrityError, PersistenceError
 
+from shadowlog.abandonment import stop_if_abandoned
 from shadowlog.errors import no_such_run
 from shadowlog.storage.database import SNAPSHOTS
 from shadowlog.storage.event_store import EventStore
@@ -35,6 +36,7 @@ class StoredLog:
 
     def lines(self, after: int, upto: int) -> Iterator[bytes]:
         for row in self.events.read(self.stream, after, upto):
+            stop_if_abandoned()
             after = row.originator_version
             yield row.record
         if after < upto:  # It was erased as we read.

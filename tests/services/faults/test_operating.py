@@ -63,8 +63,11 @@ def test_a_host_over_its_quota_stores_nothing_until_it_erases_a_run(database):
     with Server(database, host_quota_mb=1) as server:
         host = server.new_host()
         small, large = host.new_run("neon"), host.new_run("neon")
+        first = ok(small.post("/commands", {"command": note("Regret")}, headers={"Idempotency-Key": "a"}), 201)
         large.send(batch(*[note("x" * 4000)] * 100))
         eventually(lambda: small.attempt(note()).status_code == 422)
+        assert ok(small.post("/commands", {"command": note("Regret")}, headers={"Idempotency-Key": "a"}), 201) == first
+        small.send({"type": "redact", "seq": first["seq"]})
         problem(host.post("/v1/runs", {"ruleset": "neon", "name": "More"}), 422, "limit_exceeded")
         problem(host.at(small).post("/forks", {}), 422, "limit_exceeded")
         assert server.new_host().new_run("neon", note()).head == 2

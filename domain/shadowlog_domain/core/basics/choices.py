@@ -34,8 +34,14 @@ def _folded(text: str) -> str:
 
 def slug(name: str, taken: Collection[str] = (), *, joint: str = "-") -> str:
     """An id for something new."""
-    base = joint.join(re.findall("[a-z0-9]+", folded(name)))[:56].strip(joint) or "new"
-    return next(id for n in count(1) if (id := base if n == 1 else f"{base}{joint}{n}") not in taken)
+    if (base := _slug(name, joint)) not in taken:
+        return base
+    return next(id for n in count(2) if (id := f"{base}{joint}{n}") not in taken)
+
+
+@lru_cache(maxsize=8192)
+def _slug(name: str, joint: str) -> str:
+    return joint.join(re.findall("[a-z0-9]+", folded(name)))[:56].strip(joint) or "new"
 
 
 def called(text: str, choices: Iterable[Choice]) -> list[Choice]:
@@ -78,7 +84,12 @@ _INITIALS = ("dni", "gm")
 
 def words(values: Iterable[str]) -> list[Choice]:
     """Choices whose names are their values, as they are spoken."""
-    return [Choice(value, value.upper() if value in _INITIALS else spaced(value)) for value in values]
+    return list(map(_word, values))
+
+
+@lru_cache(maxsize=8192)
+def _word(value: str) -> Choice:
+    return Choice(value, value.upper() if value in _INITIALS else spaced(value))
 
 
 def named(things: Mapping[str, Any]) -> list[Choice]:

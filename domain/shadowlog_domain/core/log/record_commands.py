@@ -39,6 +39,7 @@ class RecordCommand(Command[Any]):
 class Dispute(RecordCommand, tag="dispute"):
     """Object to an entry. The dispute stays open until the GM dismisses it, edits that entry, or settles it by name."""
 
+    takes_long = True
     role = "player"
     also = ("player", "auditor")
 
@@ -165,6 +166,8 @@ class Redact(RecordCommand, tag="redact"):
 
     The words read [removed] wherever they appear, but for the export. A scrubbed fork has them really gone.
     """
+
+    takes_long = True
 
     seqs: Annotated[tuple[Seq, ...], Meta(max_length=100), about("The entries whose text goes.", label="Entries")] = ()
     seat: Annotated[Id | None, about("The seat whose old name goes.")] = None

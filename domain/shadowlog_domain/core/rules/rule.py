@@ -72,6 +72,8 @@ class Command(Value, Generic[S], tag_field="type"):
     """Other verbs for a typed line."""
     known_beforehand: ClassVar[tuple[str, ...]] = ()
     """For one that reads secrets, what a check may show a player all the same: "costs", "odds", or a sum's name."""
+    takes_long: ClassVar[bool] = False
+    """Set it if much can happen in one of these, as when days pass. Other tables then need not wait for it."""
 
     @classmethod
     def title(cls) -> str:

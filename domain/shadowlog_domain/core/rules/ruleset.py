@@ -30,8 +30,9 @@ from shadowlog_domain.core.rules.shared import (
     working,
 )
 from shadowlog_domain.core.rules.shared.batch import Batch
-from shadowlog_domain.core.rules.table import Schedule, Table
+from shadowlog_domain.core.rules.table import Table
 from shadowlog_domain.core.rules.templates import Template
+from shadowlog_domain.core.rules.timetable import Schedule
 from shadowlog_domain.core.rules.tour import Tour
 
 Topics = Iterable[ModuleType] | Mapping[str, Iterable[ModuleType]]

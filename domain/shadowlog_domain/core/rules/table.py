@@ -1,6 +1,6 @@
 """The table that a command plays on: the scene, the sender, the dice, and what has happened so far."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Generic, Protocol, TypeVar, cast
 
 import msgspec
@@ -16,17 +16,16 @@ from shadowlog_domain.core.dice.notation import Formula
 from shadowlog_domain.core.dice.sources import DiceSource
 from shadowlog_domain.core.rules.narration import ConditionChanged
 from shadowlog_domain.core.rules.revisions import CORE_REVISION
-from shadowlog_domain.core.rules.rule import Command, Due, Event, Names
+from shadowlog_domain.core.rules.rule import Command, Event, Names
 from shadowlog_domain.core.rules.scene import C, Character, OpenPrompt, Scene
 from shadowlog_domain.core.rules.templates import Template
+from shadowlog_domain.core.rules.timetable import Schedule
 
 MAX_EVENTS = 5000
 MAX_ROLLS = 5000
 
 S_co = TypeVar("S_co", bound=Scene[Any], covariant=True)
 T = TypeVar("T")
-
-Schedule = Callable[[Any], Iterable[Due[Any]]]
 
 
 class Content(Protocol):

@@ -1,11 +1,17 @@
 """Each change to one sheet in corrected history. It is made from a seat's own views, so needs no filter."""
 
 from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from msgspec.structs import replace
 
 from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.basics.values import Value
 from shadowlog_domain.core.log.history import History
+from shadowlog_domain.core.rules.scene import Character, Glimpse, Scene
 from shadowlog_domain.core.views.differences import Difference, between_sheets
+from shadowlog_domain.core.views.projection import Parts, Walk, blocks, kept
 from shadowlog_domain.core.views.serving import Served, serve
 
 
@@ -15,23 +21,38 @@ class SheetChange(Value):
     entry: Served
 
 
-def sheet_changes(history: History, character: str, seat: Seat, after: int = 0) -> Iterator[SheetChange]:
+def sheet_changes(history: History, character: str, seat: Seat, parts: Parts, after: int = 0) -> Iterator[SheetChange]:
     """Each change to what the seat sees of a character, in the order of play."""
-    place = history.plan.place(after)
-    scene = history.scene_at(place[0]) if after else history.log.rules.scene()
-    last, seen = None, scene.view(seat).characters.get(character)
-    for state in history.timeline(place[0], history.run.seq):
-        scene = state.effect.applied_to(scene)
-        if character not in scene.characters and seen is None:
-            continue
-        # A served sheet may draw on the rest of the scene, though never on the other sheets alone.
-        basis = (
-            scene.characters.get(character),
-            *(getattr(scene, f) for f in scene.__struct_fields__ if f != "characters"),
-        )
-        if basis == last:
-            continue
-        last, now = basis, scene.view(seat).characters.get(character)
-        if now != seen and history.plan.place(state.entry.seq) > place:
-            yield SheetChange(state.entry.seq, between_sheets(seen, now), serve(history, state.entry, seat))
-        seen = now
+    place, walk = history.plan.place(after), Walk(history)
+    for start, upto in blocks(history, place[0]):
+        work = partial(_changes_in, walk, start, upto, character, seat)
+        for seq, changes in kept(parts, history, ("history", character, seat), upto, work):
+            if history.plan.place(seq) > place:
+                yield SheetChange(seq, changes, serve(history, history.entry(seq), seat))
+
+
+def _changes_in(
+    walk: Walk, after: int, upto: int, character: str, seat: Seat
+) -> tuple[tuple[int, tuple[Difference, ...]], ...]:
+    scene = walk.scene_at(after)
+    basis, seen, found = _basis(scene, character), _seen(scene, character, seat), []
+    for state, scene in walk.steps(upto):
+        if basis != (basis := _basis(scene, character)):
+            before, seen = seen, _seen(scene, character, seat)
+            if before != seen:
+                found.append((state.entry.seq, between_sheets(before, seen)))
+    return tuple(found)
+
+
+def _basis(scene: Scene[Any], character: str) -> tuple[object, ...]:
+    """A served sheet may draw on the rest of the scene, though never on the other sheets alone."""
+    return scene.characters.get(character), replace(scene, characters={})
+
+
+def _seen(scene: Scene[Any], character: str, seat: Seat) -> Character | Glimpse | None:
+    if character not in scene.characters:
+        return None
+    if seat.sees_all:  # Its owner is shown the same sheet, in a view that need not work out all the others.
+        hidden = (it.id for it in scene.characters.values() if it.hidden)
+        seat = replace(seat, role="player", characters=(character, *hidden))
+    return scene.view(seat).characters.get(character)

@@ -147,6 +147,8 @@ class LockedOut(SheetEvent, tag="universes.locked_out"):
 class LayLow(Command[Scene], tag="universes.lay_low"):
     """Lower a hacker's detection index for keeping quiet, and let `hours` pass. A lock-out stays."""
 
+    takes_long = True
+
     character: Subject
     authority: Annotated[AuthorityId, about("Whom they hide from.")]
     lower_by: Annotated[int, Meta(ge=1, le=1000), about("How far the index falls.")]

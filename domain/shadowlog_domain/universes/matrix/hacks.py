@@ -245,10 +245,9 @@ class ProgramWritten(SheetEvent, tag="universes.program_written"):
         )
 
 
-def expiries(scene: Scene) -> Iterator[Due[Scene]]:
-    for runner in scene.cast():
-        for id, program in sorted(runner.programs.items()):
-            yield due_event(program.expires, ProgramExpired(runner.id, id))
+def expiries(scene: Scene, runner: Runner) -> Iterator[Due[Scene]]:
+    for id, program in sorted(runner.programs.items()):
+        yield due_event(program.expires, ProgramExpired(runner.id, id))
 
 
 class ProgramExpired(SheetEvent, tag="universes.program_expired"):

@@ -170,10 +170,9 @@ class WorkBegun(Feat, SheetEvent, tag="universes.work_begun"):
         return f"{names[self.character]} needs {duration(self.takes_ms)} to {self.task}."
 
 
-def deadlines(scene: Scene) -> Iterator[Due[Scene]]:
-    for runner in scene.cast():
-        for id, work in sorted(runner.work.items()):
-            yield due_event(work.done_at, WorkEnded(runner.id, id, work.task, finished=runner.able))
+def deadlines(scene: Scene, runner: Runner) -> Iterator[Due[Scene]]:
+    for id, work in sorted(runner.work.items()):
+        yield due_event(work.done_at, WorkEnded(runner.id, id, work.task, finished=runner.able))
 
 
 class WorkEnded(SheetEvent, tag="universes.work_ended"):

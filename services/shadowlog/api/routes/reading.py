@@ -27,6 +27,7 @@ from shadowlog_contracts.requests import EntryPage, Moment, Page, RecapFormat, S
 from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.views.recap import Recap, recap_of
 from shadowlog_domain.core.views.serving import Served, serve
+from shadowlog_domain.core.views.trends import trends
 
 KnownTags = Annotated[
     str,
@@ -60,7 +61,7 @@ async def get_cards(services: Injected[Services], access: Injected[RunAccess], p
 async def get_trends(services: Injected[Services], access: Injected[RunAccess]) -> Trends:
     """How the cards' gauges have moved over the run"""
     history, seat, projections = access.live.history, access.seat(), access.live.projections
-    return Trends(history.run.seq, await services.store.work(lambda: projections.trends(history, seat)))
+    return Trends(history.run.seq, await services.store.work(lambda: trends(history, seat, projections)))
 
 
 @get("/characters/{character:str}")

@@ -32,6 +32,8 @@ def _templates(asking: Asking[Any]) -> Iterable[Choice]:
 class Spawn(Command[Any], tag="spawn"):
     """Add ready-made characters or foes, or copies of someone who is here. Several are numbered: Guard 1, Guard 2."""
 
+    takes_long = True
+
     template: Annotated[Id | None, one_of(_templates), about("Which of the ready-made ones.")] = None
     copy: Annotated[CharacterId | None, about("Whom to copy, in place of a template.")] = None
     count: Annotated[int, Meta(ge=1, le=MAX_SPAWNED), about("How many.")] = 1

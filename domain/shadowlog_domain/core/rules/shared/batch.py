@@ -19,6 +19,7 @@ class Batch(Command[Any], Generic[CommandT], tag="batch"):
     A player's batch that only the dice or a secret could make illegal stops there, and what was played is kept.
     """
 
+    takes_long = True
     role = "player"
 
     commands: Annotated[

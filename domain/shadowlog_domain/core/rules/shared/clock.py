@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from msgspec import Meta
 from msgspec.structs import replace
 
+from shadowlog_domain.core.basics.mentions import mentions
 from shadowlog_domain.core.basics.refusal import BrokenRule, Refusal
 from shadowlog_domain.core.basics.values import about
 from shadowlog_domain.core.basics.words import capitalised
@@ -15,6 +16,7 @@ from shadowlog_domain.core.rules.game_time import DAY, HOUR, MINUTE, MONTH, SECO
 from shadowlog_domain.core.rules.rule import Command, Event, Later, Names
 from shadowlog_domain.core.rules.scene import Scene
 from shadowlog_domain.core.rules.table import Table
+from shadowlog_domain.core.rules.timetable import Agenda
 
 MAX_STEP = 366 * DAY
 
@@ -23,6 +25,7 @@ class AdvanceTime(Command[Any], tag="advance_time"):
     """Move the game clock on, by a year at most. The amounts add up, and a month is 30 days."""
 
     also_called = ("wait", "time")
+    takes_long = True
 
     seconds: Annotated[int, Meta(ge=0, le=MAX_STEP // SECOND), about("How many seconds go by.", unit="seconds")] = 0
     minutes: Annotated[int, Meta(ge=0, le=MAX_STEP // MINUTE), about("How many minutes go by.", unit="minutes")] = 0
@@ -48,14 +51,16 @@ class AdvanceTime(Command[Any], tag="advance_time"):
 
 def pass_time(table: Table[Any], ms: int) -> None:
     """Moves the clock. What falls due at the same moment happens in the order the schedule lists it."""
-    end = table.scene.clock + ms
-    while (due := min(table.schedule(table.scene), key=lambda due: due.at, default=None)) and due.at <= end:
+    end, agenda = table.scene.clock + ms, Agenda(table.schedule)
+    due = agenda.next(table.scene, ())
+    while due and due.at <= end:
         if due.at > table.scene.clock:
             table.emit(MomentReached(due.at - table.scene.clock))
-        before = table.scene
+        before, told = table.scene, len(table.events)
         due.happen(table)
         if table.scene is before:
             raise BrokenRule(f"{due.happen} fell due and changed nothing.")
+        due = agenda.next(table.scene, [id for event in table.events[told:] for id in mentions(event)])
     table.emit(TimePassed(ms))
 
 

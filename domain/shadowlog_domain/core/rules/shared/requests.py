@@ -134,6 +134,7 @@ class Requested(Event[Any], tag="requested"):
 class Grant(Command[Any], Generic[CommandT], tag="grant"):
     """Play what a player asked for, as it was asked or as you would have it. A new character is then theirs."""
 
+    takes_long = True
     also_called = ("allow", "approve")
 
     request: RequestId

@@ -1,0 +1,25 @@
+"""Lets long work on a thread stop once nobody is waiting for it."""
+
+from collections.abc import Callable
+from contextvars import ContextVar
+from threading import Event
+from typing import TypeVar
+
+from shadowlog.errors import overloaded
+
+T = TypeVar("T")
+_abandoned: ContextVar[Event | None] = ContextVar("abandoned", default=None)
+
+
+def until_abandoned(work: Callable[[], T], abandoned: Event) -> T:
+    token = _abandoned.set(abandoned)
+    try:
+        return work()
+    finally:
+        _abandoned.reset(token)
+
+
+def stop_if_abandoned() -> None:
+    """Whatever reads a log calls this, since all long work does."""
+    if (abandoned := _abandoned.get()) and abandoned.is_set():
+        raise overloaded()
