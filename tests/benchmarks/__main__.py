@@ -6,9 +6,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import delivery, length, memory, table, throughput
+from tests.benchmarks import console, delivery, length, memory, strain, table, throughput
 
-PARTS = {"throughput": throughput, "table": table, "length": length, "delivery": delivery, "memory": memory}
+PARTS = {it.__name__.rpartition(".")[2]: it for it in (throughput, table, strain, console, length, delivery, memory)}
 
 
 def ticks():

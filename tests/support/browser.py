@@ -2,6 +2,7 @@
 
 import os
 import shutil
+from contextlib import contextmanager
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -11,13 +12,19 @@ from tests.support.backends import missing
 expect.set_options(timeout=15_000)
 
 
-@pytest.fixture(scope="module")
-def browser():
+@contextmanager
+def chromium():
     names = (os.environ.get("TEST_CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome")
     if not (program := next(filter(None, map(shutil.which, names)), None)):
         missing("Chromium is not installed: apt-get install chromium, or set TEST_CHROMIUM to its path")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as browser:
+        yield browser
 
 
 def press(where, name):

@@ -19,7 +19,7 @@ from shadowlog_domain.core.basics.unions import applied
 from shadowlog_domain.core.log.codec import codec_of
 from shadowlog_domain.core.log.entry import AnyEntry
 from shadowlog_domain.core.log.history import load
-from shadowlog_domain.core.log.in_memory import CHECKPOINT_EVERY
+from shadowlog_domain.core.log.in_memory import CHECKPOINT_EVERY, spacing
 from shadowlog_domain.core.log.run import AnyRun, Run
 from shadowlog_domain.core.rules.ruleset import RuleSet
 from shadowlog_domain.core.verify.chain import FORMAT, Header
@@ -76,9 +76,9 @@ class StoredLog:
     def keep_unless_erased(self, run: AnyRun) -> None:
         """Checked afterwards, since an erasure could come between a check and the write."""
         self.keep([run])
-        # A correction's snapshot spares a fold only while it is the latest.
+        # One that is not on the spacing spares a fold only while it is the latest.
         before = self.events.snapshots.recorder.select_events(self.stream, lte=run.seq - 1, desc=True, limit=4)
-        if spent := [it.originator_version for it in before if it.originator_version % CHECKPOINT_EVERY]:
+        if spent := [it.originator_version for it in before if it.originator_version % spacing(run)]:
             self.events.database.erase([(SNAPSHOTS, self.stream, version) for version in spent])
         if not self.events.at(f"roster:{self.id}", 1):
             self.events.database.erase([(SNAPSHOTS, self.stream, None)])

@@ -28,7 +28,8 @@ def effect_on_disputes(
         for brought_back in before - replayed.reverted:
             (told,) = history.entry(brought_back).events
             answered.update(cast(Corrected, told).settles)
-        undone = (it for it in run.corrections if it.seq in replayed.reverted - before)
+        newly = replayed.reverted - before
+        undone = (it for it in run.corrections if it.seq in newly)
         reopened = [dispute for correction in undone for dispute in correction.settled]
     settled = [dispute for dispute in run.disputes if dispute.seq in answered]
     settles, reopens = (tuple(sorted({dispute.seq for dispute in these})) for these in (settled, reopened))

@@ -19,7 +19,7 @@ def plan_with(history: History, edits: Sequence[Edit[Any]], revision: Revision) 
     for i, edit in enumerate(edits):
         if objection := _objection(history, plan, edit, edits[:i]):
             raise Refusal("bad_edit", objection, field=f"edits/{i}")
-        plan = Plan((*run.corrections, Correction(run.seq + 1, tuple(edits[: i + 1]), 0, revision)))
+        plan = history.plan.after(Correction(run.seq + 1, tuple(edits[: i + 1]), 0, revision))
     for i, edit in enumerate(edits):
         if isinstance(edit, Amend | Insert) and plan.is_void(edit.seq if isinstance(edit, Amend) else run.seq + 1):
             detail = "This command would be void, and so never played. Restore its entry in the same correction."

@@ -1,7 +1,6 @@
 """Reads a log: as the table saw it then, or as the corrections have it now. It folds events and plays no rule."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
 from msgspec.structs import replace
@@ -95,14 +94,16 @@ class _Contents(NamedTuple):
 class History:
     """A run's past, with every correction up to the run's head in force."""
 
-    def __init__(self, log: Log, run: AnyRun) -> None:
+    def __init__(self, log: Log, run: AnyRun, plan: Plan | None = None) -> None:
         self.log = log
         self.run = run
+        self._plan = plan
         self._corrections: dict[int, _Contents] = {}
 
-    @cached_property
+    @property
     def plan(self) -> Plan:
-        return Plan(self.run.corrections)
+        self._plan = self._plan or Plan(self.run.corrections)
+        return self._plan
 
     def entry(self, seq: int) -> AnyEntry:
         if seq in self._corrections:
@@ -163,7 +164,8 @@ class History:
     def _base(self, at_most: int) -> AnyRun:
         """The latest checkpoint that no later correction reaches back past."""
         while base := self.log.checkpoint(at_most):
-            at_most = min((c.reach for c in self.run.corrections if c.seq > base.seq), default=base.seq)
+            later = self.run.corrections[len(base.corrections) :]
+            at_most = min((correction.reach for correction in later), default=base.seq)
             if at_most >= base.seq:
                 return base
         return Run(scene=self.log.rules.scene())

@@ -10,6 +10,7 @@ from shadowlog_domain.core.log.run import AnyRun
 from shadowlog_domain.core.rules.ruleset import RuleSet
 
 CHECKPOINT_EVERY = 200
+_FEW_CORRECTIONS = 200
 
 
 class Lines(Protocol):
@@ -39,9 +40,16 @@ class LinesLog:
     def passed(self, run: AnyRun) -> None:
         """Tells the log of each state in turn, so that it can keep some."""
         if worth_keeping(run):
+            if self._checkpoints and self._checkpoints[-1].seq % spacing(run):
+                self._checkpoints.pop()
             self._checkpoints.append(run)
 
 
+def spacing(run: AnyRun) -> int:
+    """Of the checkpoints that last. Each lists every correction, so they thin out as that list grows."""
+    return CHECKPOINT_EVERY << (len(run.corrections) // _FEW_CORRECTIONS).bit_length()
+
+
 def worth_keeping(run: AnyRun) -> bool:
-    """After a correction too, since folding through one goes back to its reach."""
+    """After a correction too, until the next checkpoint, since folding through one goes back to its reach."""
     return run.seq % CHECKPOINT_EVERY == 0 or (bool(run.corrections) and run.corrections[-1].seq == run.seq)

@@ -1,6 +1,5 @@
 """What the corrections so far ask of each entry: whether it is void, which command stands, and where it sits."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -26,9 +25,9 @@ class Plan:
         self.corrections = {correction.seq: correction for correction in corrections}
         self.reverted: set[int] = set()
         self.inserted: dict[int, Inserted] = {}
-        self._inserted_after: dict[int, list[int]] = defaultdict(list)
-        self._amendments: dict[int, list[tuple[int, Amend[Any]]]] = defaultdict(list)
-        self._recarried: dict[int, dict[str, Carried]] = defaultdict(dict)
+        self._inserted_after: dict[int, tuple[int, ...]] = {}
+        self._amendments: dict[int, tuple[tuple[int, Amend[Any]], ...]] = {}
+        self._recarried: dict[int, Mapping[str, Carried]] = {}
         self._marks: dict[int, tuple[_Moment, bool]] = {}
         self._rewinds: list[tuple[_Moment, Place]] = []
         # Newest first, because a revert that is itself reverted counts for nothing.
@@ -39,12 +38,22 @@ class Plan:
             for i, edit in enumerate(correction.edits):
                 self._note((correction.seq, i), edit)
 
+    def after(self, correction: Correction[Any]) -> "Plan":
+        """The plan with one more correction. Only a revert has to go through the earlier ones again."""
+        if any(isinstance(edit, Revert) for edit in correction.edits):
+            return Plan((*self.corrections.values(), correction))
+        plan = Plan(())
+        vars(plan).update({name: held.copy() for name, held in vars(self).items()})
+        plan.corrections[correction.seq] = correction
+        for i, edit in enumerate(correction.edits):
+            plan._note((correction.seq, i), edit)
+        return plan
+
     def _note(self, moment: _Moment, edit: object) -> None:
         seq = moment[0]
         if isinstance(edit, Insert):
             place = (*self.place(edit.after), seq)
-            siblings = self._inserted_after[place[0]]
-            siblings.append(seq)
+            siblings = self._inserted_after[place[0]] = (*self._inserted_after.get(place[0], ()), seq)
             # Not addressed by its own seq, which moves as play goes on: a second preview would roll again.
             self.inserted[seq] = Inserted(place, f"{place[0]}+{len(siblings)}", edit)
             self._marks[seq] = (moment, False)
@@ -53,10 +62,10 @@ class Plan:
         elif isinstance(edit, Void | Restore):
             self._marks[edit.seq] = (moment, isinstance(edit, Void))
         elif isinstance(edit, Amend):
-            self._amendments[edit.seq].append((seq, edit))
+            self._amendments[edit.seq] = (*self.amendments(edit.seq), (seq, edit))
         elif isinstance(edit, Recarry):
             for carried in edit.carried:
-                self._recarried[carried.link.into][carried.link.run] = carried
+                self._recarried[carried.link.into] = {**self.recarried(carried.link.into), carried.link.run: carried}
         elif isinstance(edit, Rewind):
             self._rewinds.append((moment, self.place(edit.seq)))
 

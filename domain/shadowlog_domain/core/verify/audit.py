@@ -123,6 +123,7 @@ class _Notes:
         self.refused: list[RefusedAfterDice] = []
         self.faces: dict[tuple[str, bool, int], Counter[int]] = {}
         self.names: dict[str, str] = {}
+        self._plan = Plan(())
 
     def histograms(self) -> Iterator[Histogram]:
         for (seat, by_hand, sides), thrown in sorted(self.faces.items()):
@@ -164,7 +165,7 @@ class _Notes:
     def _note_correction(self, entry: AnyEntry, history: History) -> None:
         thrown = tuple(FirstThrown(t.seq, t.label, t.faces[t.derived.start :]) for t in entry.throws if t.derived)
         correct = entry.command
-        earlier = Plan(history.run.corrections[:-1])
+        earlier, self._plan = self._plan, history.plan
         replaced = tuple(_replaced(history, earlier, entry, it) for it in entry.results if it.seq != entry.seq)
         self.corrections.append(
             CorrectionMade(

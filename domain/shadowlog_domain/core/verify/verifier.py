@@ -13,6 +13,7 @@ from shadowlog_domain.core.dice.derivation import ALWAYS, commitment, derive
 from shadowlog_domain.core.log.entry import AnyEntry
 from shadowlog_domain.core.log.history import History, Outcome
 from shadowlog_domain.core.log.in_memory import Lines, LinesLog
+from shadowlog_domain.core.log.plan import Plan
 from shadowlog_domain.core.log.record_commands import Correct, OpenRun, RecordCommand, RunOpened
 from shadowlog_domain.core.log.run import AnyRun, Run, advance
 from shadowlog_domain.core.rules.narration import facts
@@ -82,7 +83,7 @@ def verify(
     try:
         for _ in range(len(chain.lines)):
             entry = verifier.check_next()
-            on_entry(entry, History(verifier.log, verifier.run))
+            on_entry(entry, verifier.history())
     except VerificationError as error:
         failure = error.failure
     tally, run = verifier.tally, verifier.run
@@ -105,6 +106,10 @@ class _Verifier:
         self.tally: Counter[str] = Counter()
         self._secrets = secrets
         self._revision = Revision(1, 1)
+        self._plan = Plan(())
+
+    def history(self) -> History:
+        return History(self.log, self.run, self._plan)
 
     def check_next(self) -> AnyEntry:
         seq = self.run.seq + 1
@@ -123,6 +128,8 @@ class _Verifier:
         except Exception as error:  # A forged event can make its own `apply` fail in any way at all.
             raise VerificationError(seq, f"It does not fit the state before it ({type(error).__name__}).") from error
         self.log.passed(self.run)
+        if entry.reach:
+            self._plan = self._plan.after(self.run.corrections[-1])
         return entry
 
     def _check_dice(self, entry: AnyEntry) -> None:
@@ -167,7 +174,7 @@ class _Verifier:
             if not isinstance(first, RunOpened) or not all(isinstance(event, _IN_AN_OPENING) for event in rest):
                 raise VerificationError(1, "It holds more than an opening can: options, the clock and characters.")
             return advance(self.run, entry)
-        due, scene = play_again(History(self.log, self.run), entry)
+        due, scene = play_again(self.history(), entry)
         if entry.reach and _facts(due) != _facts(entry):
             raise VerificationError(entry.seq, "Its results are not what its edits give.")
         if not (outcome := Outcome(due.rolls, due.events)).matches(Outcome(entry.rolls, entry.events)):
