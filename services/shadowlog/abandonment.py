@@ -11,10 +11,16 @@ T = TypeVar("T")
 _abandoned: ContextVar[Event | None] = ContextVar("abandoned", default=None)
 
 
+class _Abandoned(BaseException):
+    """Like a cancellation, it passes handlers that would take it for a fault in the log."""
+
+
 def until_abandoned(work: Callable[[], T], abandoned: Event) -> T:
     token = _abandoned.set(abandoned)
     try:
         return work()
+    except _Abandoned:
+        raise overloaded() from None
     finally:
         _abandoned.reset(token)
 
@@ -22,4 +28,4 @@ def until_abandoned(work: Callable[[], T], abandoned: Event) -> T:
 def stop_if_abandoned() -> None:
     """Whatever reads a log calls this, since all long work does."""
     if (abandoned := _abandoned.get()) and abandoned.is_set():
-        raise overloaded()
+        raise _Abandoned

@@ -79,8 +79,28 @@ class LocalPostgres:
         shutil.rmtree(self.folder, ignore_errors=True)
 
 
+@contextmanager
+def pgbouncer(postgres, mode):
+    """Gives the URL of a new database behind the pooler."""
+    if not (program := shutil.which("pgbouncer", path=f"{os.environ['PATH']}:/usr/sbin")):
+        missing("PgBouncer is not installed: apt-get install pgbouncer, or brew install pgbouncer")
+    port, settings = free_port(), postgres.folder / "pgbouncer.ini"
+    settings.write_text(
+        f"[databases]\n* = host=127.0.0.1 port={postgres.port} user=postgres\n"
+        f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\nauth_type = any\n"
+        f"pool_mode = {mode}\ndefault_pool_size = {4 if mode == 'transaction' else 30}\n"
+    )
+    with subprocess.Popen([program, "--quiet", settings], user=postgres.user) as process:
+        try:
+            eventually(lambda: accepts(port))
+            yield new_database(postgres.url).replace(f":{postgres.port}/", f":{port}/")
+        finally:
+            process.kill()
+
+
 class LocalRedis:
-    def __init__(self):
+    def __init__(self, *flags):
+        self.flags = flags
         if not shutil.which("redis-server"):
             missing("Redis is not installed: apt-get install redis-server, or brew install redis")
         self.port = free_port()
@@ -88,7 +108,7 @@ class LocalRedis:
         self.start()
 
     def start(self):
-        command = ["redis-server", "--port", str(self.port), "--bind", "127.0.0.1", "--save", ""]
+        command = ["redis-server", "--port", str(self.port), "--bind", "127.0.0.1", "--save", "", *self.flags]
         self.process = subprocess.Popen(command, stdout=subprocess.DEVNULL, cwd=tempfile.gettempdir())
         eventually(lambda: accepts(self.port))
 

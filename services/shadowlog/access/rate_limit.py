@@ -10,10 +10,8 @@ import time
 from collections import Counter
 from contextlib import suppress
 
-from redis.asyncio import Redis
-
 from shadowlog.errors import ServiceError
-from shadowlog.storage.redis import REDIS_ERRORS
+from shadowlog.storage.redis import REDIS_ERRORS, Script
 
 BURST_SECONDS = 2
 _SQUARE_EVERY = 0.1
@@ -58,8 +56,15 @@ class RateLimit:
         tokens, at = self._buckets.get(holder, (self._burst, now))
         return min(self._burst, tokens + (now - at) * self._rate)
 
-    async def keep_square(self, redis: Redis | None) -> None:
-        spend = redis.register_script(_SPEND) if redis else None
+    async def keep_square(self, redis_url: str | None) -> None:
+        spend = Script(redis_url, _SPEND) if redis_url else None
+        try:
+            await self._keep_square(spend)
+        finally:
+            if spend:
+                await spend.close()
+
+    async def _keep_square(self, spend: Script | None) -> None:
         while self._rate:
             await asyncio.sleep(_SQUARE_EVERY)
             now = time.monotonic()

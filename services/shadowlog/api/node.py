@@ -15,9 +15,8 @@ from shadowlog.settings import Settings
 @asynccontextmanager
 async def running(settings: Settings, rulesets: Registry) -> AsyncIterator[Services]:
     async with opened(settings, rulesets) as services:
-        redis = services.relay.redis if services.relay else None
         jobs = (
-            services.rate_limit.keep_square(redis),
+            services.rate_limit.keep_square(settings.redis),
             services.feed.keep_sequencing(),
             services.webhooks.keep_sending(),
         )

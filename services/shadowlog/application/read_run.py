@@ -1,10 +1,10 @@
 """Reads a run's state, and what is projected from it, as a seat sees them."""
 
-from itertools import islice
 from typing import Any
 
 from shadowlog.access.run_access import RunAccess
 from shadowlog.application.services import Services
+from shadowlog.delivery.paging import filling_a_page
 from shadowlog.errors import ServiceError, require_reached
 from shadowlog_contracts.answers import SheetHistory
 from shadowlog_contracts.requests import Moment, Page
@@ -38,9 +38,10 @@ async def character_history(services: Services, access: RunAccess, id: str, page
     require_reached(page.after, history.run.seq)
 
     def read() -> SheetHistory:
-        found = tuple(islice(sheet_changes(history, id, seat, projections, page.after), page.limit + 1))
-        shown = found[: page.limit]
-        return SheetHistory(shown, history.run.seq, shown[-1].seq if shown else page.after, len(found) > page.limit)
+        changes = sheet_changes(history, id, seat, projections, page.after)
+        shown, is_full = filling_a_page(changes, page.limit)
+        more = is_full and next(changes, None) is not None
+        return SheetHistory(tuple(shown), history.run.seq, shown[-1].seq if shown else page.after, more)
 
     shown = history.run.scene.shows(id, seat)
     # A character who has left still has a history for the GM, and for the seat that played them.

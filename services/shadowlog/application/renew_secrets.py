@@ -27,7 +27,7 @@ async def renew_secrets(services: Services, progress: Progress) -> int:
             access = await services.authenticator.enter(AS_ADMIN, run)
         except (ServiceError, msgspec.MsgspecError) as error:
             raise SetupError(
-                f"The run {run} cannot be read, so it cannot be given a new dice secret: {error}\n"
+                f"The run {run} cannot be read, so it cannot be given a new dice secret: {error} "
                 f"`shadowlog export {run}` saves it as it is, and `shadowlog erase {run}` removes it."
             ) from None
         await services.commands.commit_entry(access, partial(_renewal, run), None, None, slow=False)

@@ -6,6 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from shadowlog.delivery.notifier import POLL_SECONDS, Notifier
+from shadowlog.delivery.paging import filling_a_page
 from shadowlog.errors import ServiceError
 from shadowlog.storage.async_store import AsyncStore
 from shadowlog.storage.outbox import feed_stream, sequence
@@ -90,15 +91,13 @@ class HostFeed:
             if first <= last and (live := await self._runs.find(stretch.run, reaching=last)):
                 parts.append((live.id, live.history, first, last, offset))
 
-        def served() -> list[Placed]:
-            return [
-                Placed(
-                    entry.seq + offset, FeedItem(run, redactor_of(history.run.redacted)(serve(history, entry, seat)))
-                )
-                for run, history, first, last, offset in parts
-                for entry in history.log.entries(first - 1, last)
-            ]
-
-        return FeedPage(
-            await self._store.work(served) if parts else [], end, bool(rows) and end < rows[-1].originator_version
+        more = bool(rows) and end < rows[-1].originator_version
+        served = (
+            Placed(entry.seq + offset, FeedItem(run, redactor_of(history.run.redacted)(serve(history, entry, seat))))
+            for run, history, first, last, offset in parts
+            for entry in history.log.entries(first - 1, last)
         )
+        placed, is_full = await self._store.work(lambda: filling_a_page(served, limit)) if parts else ([], False)
+        if is_full and placed[-1].cursor < end:
+            end, more = placed[-1].cursor, True
+        return FeedPage(placed, end, more)

@@ -5,11 +5,11 @@ from collections.abc import AsyncGenerator, Iterable, Iterator
 from contextlib import suppress
 from itertools import takewhile
 
-import msgspec
 from msgspec.structs import replace
 
 from shadowlog.access.run_access import RunAccess
 from shadowlog.delivery.notifier import Notifier
+from shadowlog.delivery.paging import filling_a_page
 from shadowlog.errors import ServiceError
 from shadowlog.storage.async_store import AsyncStore
 from shadowlog_contracts.answers import Ended, Entries
@@ -20,8 +20,6 @@ from shadowlog_domain.core.log.history import History
 from shadowlog_domain.core.views.entry_index import candidates
 from shadowlog_domain.core.views.extras import CardWatcher, with_corrected
 from shadowlog_domain.core.views.serving import Served, ServedEntry, serve
-
-MAX_PAGE_BYTES = 4 * 2**20
 
 
 class Reader:
@@ -127,12 +125,7 @@ def _page(history: History, entries: Iterable[AnyEntry], seat: Seat, wanted: Ent
         )
 
     head = history.run.seq
-    end = last = max(wanted.after, min(head, wanted.upto or head))
-    found, size = [], 0
-    for served in filter(is_wanted, (serve(history, entry, seat) for entry in entries)):
-        found.append(served)
-        size += len(msgspec.json.encode(served))
-        if len(found) == wanted.limit or size >= MAX_PAGE_BYTES:
-            last = served.seq
-            break
+    end = max(wanted.after, min(head, wanted.upto or head))
+    found, is_full = filling_a_page(filter(is_wanted, (serve(history, entry, seat) for entry in entries)), wanted.limit)
+    last = found[-1].seq if is_full else end
     return Entries(tuple(found), head, last, last < end)

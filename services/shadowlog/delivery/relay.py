@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 
 class Relay:
     def __init__(self, url: str) -> None:
-        self.redis = connect_to_redis(url)
+        self._redis = connect_to_redis(url)
         self.is_up = False
         self._node = secrets.token_hex(8)
         self._moved: set[str] = set()
@@ -36,7 +36,7 @@ class Relay:
             self._some_moved.clear()
             moved, self._moved = self._moved, set()
             with suppress(*REDIS_ERRORS):
-                await self.redis.publish(CHANNEL, " ".join((self._node, *moved)))
+                await self._redis.publish(CHANNEL, " ".join((self._node, *moved)))
             # Under load one message then carries many runs.
             await asyncio.sleep(_GATHER_SECONDS)
 
@@ -44,12 +44,12 @@ class Relay:
         warned = False
         while True:
             try:
-                async with self.redis.pubsub(ignore_subscribe_messages=True) as channel:
+                async with self._redis.pubsub(ignore_subscribe_messages=True) as channel:
                     await channel.subscribe(CHANNEL)
                     self.is_up, warned = True, False
                     while True:
                         if not (message := await channel.get_message(timeout=1.5)):
-                            await self.redis.ping()
+                            await self._redis.ping()
                             continue
                         node, *runs = message["data"].decode(errors="replace").split(" ")
                         for run in runs if node != self._node else ():
@@ -62,4 +62,4 @@ class Relay:
 
     async def close(self) -> None:
         with suppress(*REDIS_ERRORS):
-            await self.redis.aclose()
+            await self._redis.aclose()

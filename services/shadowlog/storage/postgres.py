@@ -31,7 +31,8 @@ log = logging.getLogger(__name__)
 
 
 def _settings(url: str) -> dict[str, Any]:
-    return _DEFAULTS | conninfo_to_dict(url)
+    # Behind a pooler, a statement would be prepared on one server connection and run on another.
+    return _DEFAULTS | conninfo_to_dict(url) | {"prepare_threshold": None}
 
 
 def _schema_of(url: str) -> str:

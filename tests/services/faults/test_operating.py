@@ -15,7 +15,7 @@ from redis import Redis
 
 from tests.support.backends import LocalPostgres, LocalRedis, eventually, free_port
 from tests.support.commands import KIT, act, batch, note
-from tests.support.edits import void
+from tests.support.edits import insert, void
 from tests.support.server import SHADOWLOG, Server, environment, ok, problem, shadowlog
 
 
@@ -50,6 +50,10 @@ def test_a_page_is_bounded_in_bytes_and_a_key_in_streams(database):
         assert page["more"] and page["next"] == page["entries"][-1]["seq"] < 7
         assert [it["seq"] for it in gm.entries()] == [1, 2, 3, 4, 5, 6, 7]
 
+        feed = ok(server.admin.get("/v1/feed"))
+        assert feed["more"] and feed["next"] == feed["items"][-1]["entry"]["seq"] < 7
+        assert ok(server.admin.get("/v1/feed", after=feed["next"]))["items"][0]["entry"]["seq"] == feed["next"] + 1
+
         greedy, other = gm.new_seat("spectator"), gm.new_seat("spectator")
         for seat in (*[greedy] * 100, other):
             stream = streams.enter_context(socket.create_connection(("127.0.0.1", server.port)))
@@ -57,6 +61,26 @@ def test_a_page_is_bounded_in_bytes_and_a_key_in_streams(database):
             stream.sendall(head.encode())
             assert stream.recv(12) == b"HTTP/1.1 200"
         problem(greedy.get("/entries", after=7, wait=5), 429, "rate_limited")
+
+
+def test_sixty_seats_made_at_once_are_all_there(database):
+    with Server(database) as server, ThreadPoolExecutor(60) as pool:
+        gm = server.admin.new_run("neon")
+        made = {seat.id for seat in pool.map(gm.new_seat, ["player"] * 60)}
+        assert {seat["id"] for seat in ok(gm.get("/seats"))["seats"]} == {gm.id, *made} and len(made) == 60
+
+
+def test_an_audit_stops_when_its_client_goes(database):
+    with Server(database) as server:
+        gm = server.admin.new_run("neon", KIT, *[batch(*[act()] * 100)] * 60)
+        for seq in range(3, 6):  # Each has the audit play the whole run again.
+            gm.correct(insert(seq, note()))
+        with socket.create_connection(("127.0.0.1", server.port)) as line:
+            line.sendall(
+                f"GET {gm.prefix}/audit HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {gm.key}\r\n\r\n".encode()
+            )
+        (logged,) = eventually(lambda: [it for it in server.log.splitlines() if "/audit" in it])
+        assert json.loads(logged)["status"] == 503
 
 
 def test_a_host_over_its_quota_stores_nothing_until_it_erases_a_run(database):
@@ -67,7 +91,7 @@ def test_a_host_over_its_quota_stores_nothing_until_it_erases_a_run(database):
         large.send(batch(*[note("x" * 4000)] * 100))
         eventually(lambda: small.attempt(note()).status_code == 422)
         assert ok(small.post("/commands", {"command": note("Regret")}, headers={"Idempotency-Key": "a"}), 201) == first
-        small.send({"type": "redact", "seq": first["seq"]})
+        small.send({"type": "redact", "seqs": [first["seq"]]})
         problem(host.post("/v1/runs", {"ruleset": "neon", "name": "More"}), 422, "limit_exceeded")
         problem(host.at(small).post("/forks", {}), 422, "limit_exceeded")
         assert server.new_host().new_run("neon", note()).head == 2
