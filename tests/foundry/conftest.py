@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.foundry.standin.world import World
 from tests.support.browser import browser as browser
+from tests.support.commands import GHOST, KIT, MOSS
 from tests.support.server import Server
 
 
@@ -12,6 +13,11 @@ from tests.support.server import Server
 def server(tmp_path_factory):
     with Server(tmp_path_factory.mktemp("data") / "shadowlog.db") as server:
         yield server
+
+
+@pytest.fixture
+def gm(server):
+    return server.admin.new_run("neon", KIT, MOSS, GHOST)
 
 
 @pytest.fixture

@@ -5,40 +5,11 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
+from tests.foundry.people import bind, card, chat, health, notices
 from tests.support.backends import eventually
 from tests.support.browser import press
-from tests.support.commands import GHOST, KIT, MOSS, RAZOR, damage, note, roll
+from tests.support.commands import KIT, RAZOR, damage, note, roll
 from tests.support.server import ADMIN_KEY, ok
-
-
-@pytest.fixture
-def gm(server):
-    return server.admin.new_run("neon", KIT, MOSS, GHOST)
-
-
-def chat(page, typed):
-    page.get_by_label("Chat", exact=True).fill(typed)
-    page.keyboard.press("Enter")
-
-
-def card(page, seq):
-    return page.get_by_role("article", name=f"Entry {seq}", exact=True)
-
-
-def notices(page):
-    return page.locator("#notifications")
-
-
-def bind(page, token, character):
-    page.locator(f"#{token}").click(button="right")
-    press(page, "Bind to a Shadowlog character")
-    page.get_by_role("dialog").get_by_role("combobox").select_option(label=character)
-    press(page, "Bind")
-    expect(page.get_by_role("dialog")).to_have_count(0)
-
-
-def health(page, token):
-    return page.locator(f"#{token} div div").nth(1)
 
 
 def test_the_manifest_and_the_zip_name_the_address_that_was_asked(server):
@@ -68,7 +39,6 @@ def test_a_line_in_chat_becomes_a_card_that_is_disputed_undone_and_redacted(ente
     player.get_by_label("What is wrong with it?").fill("A slip.")
     press(player, "Send the dispute")
     expect(card(table, seq)).to_contain_text("disputed")
-    expect(player.get_by_role("dialog", name=f"Dispute entry {seq}")).to_have_count(0)  # While open, it takes the keys.
 
     chat(player, "/sl 3d6")
     seq += 2

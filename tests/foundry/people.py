@@ -1,0 +1,33 @@
+"""What a person does and sees in Foundry."""
+
+from playwright.sync_api import expect
+
+from tests.support.browser import press
+
+
+def chat(page, typed):
+    """The click waits until no dialog covers the box. Behind one, `fill` types nothing and does not complain."""
+    box = page.get_by_label("Chat", exact=True)
+    box.click()
+    box.fill(typed)
+    box.press("Enter")
+
+
+def card(page, seq):
+    return page.get_by_role("article", name=f"Entry {seq}", exact=True)
+
+
+def notices(page):
+    return page.locator("#notifications")
+
+
+def bind(page, token, character):
+    page.locator(f"#{token}").click(button="right")
+    press(page, "Bind to a Shadowlog character")
+    page.get_by_role("dialog").get_by_role("combobox").select_option(label=character)
+    press(page, "Bind")
+    expect(page.get_by_role("dialog")).to_have_count(0)
+
+
+def health(page, token):
+    return page.locator(f"#{token} div div").nth(1)
