@@ -31,3 +31,13 @@ def bind(page, token, character):
 
 def health(page, token):
     return page.locator(f"#{token} div div").nth(1)
+
+
+def thrown(page, throws):
+    """Waits for that many of Dice So Nice's throws, and gives all so far, each a list such as `["d6:4", "d6:1"]`."""
+    page.wait_for_function("throws => game.dice3d.shown.length >= throws", arg=throws)
+    return page.evaluate("game.dice3d.shown")
+
+
+def shapes(throws):
+    return [[die.partition(":")[0] for die in throw] for throw in throws]

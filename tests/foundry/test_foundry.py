@@ -5,7 +5,7 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from tests.foundry.people import bind, card, chat, health, notices
+from tests.foundry.people import bind, card, chat, health, notices, shapes, thrown
 from tests.support.backends import eventually
 from tests.support.browser import press
 from tests.support.commands import KIT, RAZOR, damage, note, roll
@@ -44,8 +44,7 @@ def test_a_line_in_chat_becomes_a_card_that_is_disputed_undone_and_redacted(ente
     seq += 2
     expect(card(table, seq).get_by_role("img")).to_have_count(3)
     faces = [f"d6:{face}" for face in gm.entry(seq)["rolls"][0]["faces"]]
-    player.wait_for_function("game.dice3d.shown.length")
-    assert player.evaluate("game.dice3d.shown") == [faces]
+    assert thrown(player, 1) == [faces]
     press(card(table, seq), "Undo")
     table.get_by_role("dialog").locator("button.primary").click()
     expect(card(player, seq)).to_contain_text("voided")
@@ -84,7 +83,10 @@ def test_foundry_is_sent_no_key_and_nothing_that_a_spectator_cannot_see(enter, s
     public = [it["headline"] for it in spectator.entries(after=start) if it.get("headline")]
     assert world.messages == [f"<p>{it}</p>" for it in public]
     assert {it["kind"] for it in world.changes} == {"presence", "setting", "message"}
-    assert (len(table.evaluate("game.dice3d.shown")), player.evaluate("game.dice3d.shown")) == (2, [])
+
+    # A card can come before a browser's stream has caught up. Dice come in order, so the last roll shows that it has.
+    gm.send(roll("1d8"))
+    assert (shapes(thrown(table, 3)), shapes(thrown(player, 1))) == ([["d4"], ["d20"] * 5, ["d8"]], [["d8"]])
 
     expect(health(table, "Stranger")).to_be_visible()
     expect(player.locator("#Stranger")).to_have_text("Stranger")
@@ -117,7 +119,8 @@ def test_each_entry_is_posted_once_whoever_comes_and_goes(enter, world, gm):
     gm.correct({"op": "rewind", "seq": first})
     assistant.go_back()
     expect(card(assistant, first + 3)).to_be_visible()
-    assert world.messages[:3] == ["<p>One.</p>", "<p><em>Taken back.</em></p>", "<p><em>Taken back.</em></p>"]
+    taken_back = "<p><em>Taken back.</em></p>"
+    eventually(lambda: world.messages[:3] == ["<p>One.</p>", taken_back, taken_back])
 
 
 def test_tokens_wear_health_and_say_who_acts_and_at_whom(enter, server):
