@@ -4,6 +4,9 @@ from playwright.sync_api import expect
 
 from tests.support.browser import press
 
+# A token is 100 pixels wide, and its bar has a border of one.
+FULL, HALF = "98px", "49px"
+
 
 def chat(page, typed):
     """The click waits until no dialog covers the box. Behind one, `fill` types nothing and does not complain."""

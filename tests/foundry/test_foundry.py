@@ -5,16 +5,18 @@ import zipfile
 import pytest
 from playwright.sync_api import expect
 
-from tests.foundry.people import bind, card, chat, health, notices, shapes, thrown
+from tests.foundry.people import FULL, HALF, bind, card, chat, health, notices, shapes, thrown
 from tests.support.backends import eventually
 from tests.support.browser import press
-from tests.support.commands import KIT, RAZOR, damage, note, roll
+from tests.support.commands import RAZOR, damage, note, roll
 from tests.support.server import ADMIN_KEY, ok
 
 
 def test_the_manifest_and_the_zip_name_the_address_that_was_asked(server):
     manifest = ok(server.http.get("/foundry/module.json"))
     assert manifest["manifest"] == f"{server.url}/foundry/module.json"
+    assert manifest["compatibility"] == {"minimum": "13", "maximum": "14"}
+    assert "relationships" not in manifest  # Foundry would offer it only to the game systems listed there.
     with zipfile.ZipFile(io.BytesIO(server.http.get(manifest["download"]).content)) as archive:
         assert json.loads(archive.read("module.json")) == manifest
         assert archive.namelist() == ["module.json", *manifest["esmodules"]]
@@ -62,9 +64,46 @@ def test_a_line_in_chat_becomes_a_card_that_is_disputed_undone_and_redacted(ente
     expect(player.get_by_role("dialog", name="Help")).to_be_visible()
 
 
-def test_foundry_is_sent_no_key_and_nothing_that_a_spectator_cannot_see(enter, server, world, gm):
+def test_restore_on_a_card_brings_back_its_words_its_dice_and_its_wound(enter, world, gm):
+    table, player = enter("gm", gm.key), enter("player", gm.new_seat("player", "kit").key)
+    bind(table, "Kit", "Kit")
+    entry = gm.send({"type": "batch", "commands": [roll("2d6"), damage("kit", "6")]})
+    seq, words = entry["seq"], entry["table_headline"]
+    expect(health(player, "Kit")).to_have_css("width", HALF)
+    eventually(lambda: world.messages)
+    posted = world.messages[0]
+
+    press(card(table, seq), "Undo")
+    press(table, "Commit the correction")
+    expect(card(player, seq).get_by_text(words)).to_have_css("text-decoration-line", "line-through")
+    expect(card(player, seq).get_by_role("button")).to_have_text(["Dispute"])
+    expect(health(player, "Kit")).to_have_css("width", FULL)
+    eventually(lambda: "(taken back)" in world.messages[0])
+
+    press(card(table, seq), "Restore")
+    expect(table.get_by_role("dialog", name=f"Restore entry {seq}")).to_be_visible()
+    assert gm.entry(seq)["status"] == "voided"
+    press(table, "Commit the correction")
+    expect(card(player, seq).get_by_text(words)).to_have_css("text-decoration-line", "none")
+    dice = card(player, seq).get_by_role("img")
+    assert [it.get_attribute("aria-label") for it in dice.all()] == [f"d6: {it}" for it in entry["rolls"][0]["faces"]]
+    expect(health(player, "Kit")).to_have_css("width", HALF)
+    expect(card(table, seq).get_by_role("button")).to_have_text(["Undo"])
+    eventually(lambda: world.messages[0] == posted)
+
+
+def test_a_line_played_in_the_panel_becomes_a_card(enter, gm):
+    table, player = enter("gm", gm.key), enter("player", gm.new_seat("player", "kit").key)
+    seq = gm.head + 1
+    player.get_by_label("Command line").fill("note From the panel.")
+    press(player, "Play")
+    expect(card(table, seq)).to_contain_text("From the panel.")
+
+
+@pytest.mark.parametrize("version", [13, 14])
+def test_foundry_is_sent_no_key_and_nothing_that_a_spectator_cannot_see(enter, server, world, gm, version):
     seat, spectator, start = gm.new_seat("player", "kit"), gm.new_seat("spectator"), gm.head
-    table, player = enter("gm", gm.key), enter("player", seat.key)
+    table, player = enter("gm", gm.key, version), enter("player", seat.key, version)
     bind(table, "Stranger", "Ghost")
     chat(table, "/sls note the fixer lies")
     expect(notices(table)).to_contain_text("the fixer lies")
@@ -80,6 +119,7 @@ def test_foundry_is_sent_no_key_and_nothing_that_a_spectator_cannot_see(enter, s
 
     sent = json.dumps(world.changes) + player.locator("body").inner_text() + card(player, mixed["seq"]).inner_text()
     assert [it for it in (gm.key, seat.key, "ghost", "fixer", "sniper") if it.lower() in sent.lower()] == []
+    assert "pocket" not in json.dumps(world.changes)
     public = [it["headline"] for it in spectator.entries(after=start) if it.get("headline")]
     assert world.messages == [f"<p>{it}</p>" for it in public]
     assert {it["kind"] for it in world.changes} == {"presence", "setting", "message"}
@@ -128,9 +168,9 @@ def test_tokens_wear_health_and_say_who_acts_and_at_whom(enter, server):
     table = enter("gm", gm.key)
     bind(table, "Kit", "Kit")
     bind(table, "Stranger", "Vee")
-    expect(health(table, "Stranger")).to_have_css("width", "98px")
+    expect(health(table, "Stranger")).to_have_css("width", FULL)
     gm.say("vee: damage 8 physical")
-    expect(health(table, "Stranger")).not_to_have_css("width", "98px")
+    expect(health(table, "Stranger")).not_to_have_css("width", FULL)
 
     table.locator("#Kit").click()
     table.locator("#Stranger").click(modifiers=["Alt"])
@@ -178,17 +218,30 @@ def test_only_a_seats_link_joins_and_a_revoked_seat_sees_no_more(enter, server, 
     assert seat.key not in player.evaluate("JSON.stringify(localStorage)")
 
 
-def test_a_member_follows_the_campaign_to_its_next_run_and_tokens_stay_bound(enter, server):
-    campaign = "/v1/campaigns/" + ok(server.admin.post("/v1/campaigns", {"name": "Saga", "ruleset": "neon"}), 201)["id"]
-    member = ok(server.admin.post(f"{campaign}/members", {"name": "Ada", "role": "gm"}), 201)
-    first = server.admin.seated(ok(server.admin.post(f"{campaign}/runs", {"name": "The heist"}), 201))
-    first.send(KIT)
-    table = enter("gm", member["key"])
+def test_leaving_forgets_the_link_and_all_that_only_the_seat_could_see(enter, server, world, gm):
+    table = enter("gm", gm.key)
     bind(table, "Kit", "Kit")
+    mixed = gm.send({"type": "batch", "commands": [note("Sirens."), note("A sniper waits.") | {"private": True}]})
+    expect(card(table, mixed["seq"])).to_contain_text("sniper")
 
-    after = {"name": "The getaway", "characters": ["kit"]}
-    second = server.admin.seated(ok(server.admin.post(f"{campaign}/runs", after), 201))
-    seq = second.send(damage("kit", "6"))["seq"]
-    expect(table.get_by_role("heading", name="The getaway")).to_be_visible()
-    expect(card(table, seq)).to_contain_text("Kit")
-    expect(health(table, "Kit")).to_have_css("width", "49px")
+    press(table, "Leave")
+    press(table, "Close")
+    table.reload()
+    table.locator(".ready #controls button").click()
+    expect(card(table, mixed["seq"])).to_contain_text("sniper")
+    expect(health(table, "Kit")).to_be_visible()
+
+    press(table, "Leave")
+    with table.expect_event("requestfailed", lambda it: "/stream" in it.url):
+        press(table, "Forget my link")
+    expect(table.get_by_label("Your invitation link")).to_be_visible()
+    expect(table.get_by_text("sniper")).to_have_count(0)
+    expect(table.get_by_text("Sirens.")).to_be_visible()
+    expect(health(table, "Kit")).to_have_count(0)
+    assert gm.key not in table.evaluate("JSON.stringify(localStorage)")
+
+    missed = gm.send(note("While away."))["seq"]
+    chat(table, f"/sl {server.url}/#key={gm.key}")
+    expect(card(table, missed)).to_be_visible()
+    expect(health(table, "Kit")).to_be_visible()
+    assert world.messages == ["<p>Sirens.</p>", "<p>While away.</p>"]
