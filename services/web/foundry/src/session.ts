@@ -18,6 +18,8 @@ let leaving = new AbortController();
 
 export const seated = computed(() => (opened.value?.gone.value ? undefined : opened.value));
 export const trouble = computed(() => opened.value?.gone.value ?? waiting.value);
+/** A campaign's runs before the one being played, oldest first. They have no stream, so this is read now and then. */
+export const earlierRuns = signal<Schemas["ListedRun"][]>([]);
 
 /** Starts again for each run, and calls what `start` gave when that run is left. */
 export function whileSeated(start: (play: Play) => () => void) {
@@ -65,6 +67,7 @@ export function resume() {
   leaving = new AbortController();
   const link = game.settings.get(MODULE, "links")[whoAndWhere()];
   opened.value = undefined;
+  earlierRuns.value = [];
   waiting.value = link && "Connecting…";
   if (link) void stay(clientOf(link), leaving.signal);
 }
@@ -76,8 +79,11 @@ async function stay(client: Shadowlog, left: AbortSignal) {
   while (!left.aborted) {
     try {
       me ??= await client.me();
-      const run = me.run ?? (await client.campaign(me.campaign ?? "").summary()).runs.at(-1)?.id;
+      const runs = me.run ? [] : (await client.campaign(me.campaign ?? "").summary()).runs;
+      if (left.aborted) return;
+      const run = me.run ?? runs.at(-1)?.id;
       if (!run) throw new Error("This campaign has no run yet.");
+      earlierRuns.value = runs.slice(0, -1);
       if (run !== opened.value?.run.id) {
         const next = new AbortController();
         const play = await Play.open(client, client.run(run), AbortSignal.any([left, next.signal]));

@@ -1,15 +1,17 @@
 // The active GM's browser posts and corrects the messages. Its cursor is in the world, so another can take over.
-import type { Entry } from "shadowlog-client";
-import { whileSeated, type Play } from "../session";
+import type { Entry, Run } from "shadowlog-client";
+import { earlierRuns, whileSeated, type Play } from "../session";
 import { MODULE, withValue } from "../settings";
 import { isRedaction } from "./log";
 import { contentOf, idOf, isNews, messageOf } from "./message";
 
 const RETRY_MS = 3000;
 
-async function* pagesOf(play: Play, after: number) {
+const posted = () => game.settings.get(MODULE, "posted");
+
+async function* pagesOf(run: Run, after: number) {
   for (let more = true; more;) {
-    const page = await play.run.entries({ after, include: "corrected" });
+    const page = await run.entries({ after, include: "corrected" });
     yield page;
     ({ next: after, more } = page);
   }
@@ -27,25 +29,39 @@ async function show(run: string, entry: Entry) {
 }
 
 /** The cursor moves only once a page is told, so after any failure the same page is told again. */
-async function catchUp(play: Play, joinedAt: number) {
-  const { id: run, campaign } = play.now.value.summary;
-  const posted = () => game.settings.get(MODULE, "posted");
-  // A game that is new to this world does not flood the chat with its past. A campaign's next run is told whole.
-  const isNextRun = campaign && Object.values(posted()).some((it) => it.campaign === campaign);
-  for await (const { entries, next } of pagesOf(play, posted()[run]?.seq ?? (isNextRun ? 0 : joinedAt))) {
-    for (const entry of entries.flatMap((it) => [it, ...((it.corrected ?? []) as Entry[])])) await show(run, entry);
+async function postRun(run: Run, campaign: string | null, start: number) {
+  const { id } = run;
+  for await (const { entries, next } of pagesOf(run, posted()[id]?.seq ?? start)) {
+    for (const entry of entries.flatMap((it) => [it, ...((it.corrected ?? []) as Entry[])])) await show(id, entry);
     // A redaction does not say what it removed.
     if (entries.some(isRedaction))
-      for await (const page of pagesOf(play, 0)) for (const entry of page.entries) await amend(run, entry);
-    if (posted()[run]?.seq !== next)
-      await game.settings.set(MODULE, "posted", withValue(posted(), run, { seq: next, campaign }));
+      for await (const page of pagesOf(run, 0)) for (const entry of page.entries) await amend(id, entry);
+    if (posted()[id]?.seq !== next)
+      await game.settings.set(MODULE, "posted", withValue(posted(), id, { seq: next, campaign }));
   }
 }
 
+/** The earlier runs that have more to tell, from the first that this world heard of. */
+function runsBehind() {
+  const runs = earlierRuns.peek();
+  const first = runs.findIndex((it) => it.id in posted());
+  return first < 0 ? [] : runs.slice(first).filter((it) => it.seq > (posted()[it.id]?.seq ?? 0));
+}
+
+async function catchUp(play: Play, joinedAt: number) {
+  const { campaign } = play.now.value.summary;
+  for (const { id } of runsBehind()) await postRun(play.client.run(id), campaign, 0);
+  // A game that is new to this world does not flood the chat with its past. A campaign's next run is told whole.
+  const isNextRun = campaign && Object.values(posted()).some((it) => it.campaign === campaign);
+  await postRun(play.run, campaign, isNextRun ? 0 : joinedAt);
+}
+
 export function postCards() {
+  // One queue for all runs, so that the next run's work waits for the last one's.
+  let working = Promise.resolve();
   whileSeated((play) => {
     const joinedAt = play.now.value.summary.seq;
-    let [working, queued, stopped] = [Promise.resolve(), false, false];
+    let [queued, stopped] = [false, false];
 
     async function work() {
       queued = false;
@@ -63,10 +79,12 @@ export function postCards() {
     }
 
     const [stopListening, hook] = [play.onEntry(wake), Hooks.on("userConnected", wake)];
+    const stopWatching = earlierRuns.subscribe(() => void (runsBehind().length && wake()));
     wake();
     return () => {
       stopped = true;
       stopListening();
+      stopWatching();
       Hooks.off("userConnected", hook);
     };
   });
