@@ -36,7 +36,7 @@ CODES: dict[Code, tuple[int, str]] = {
     "rate_limited": (429, "Too many requests"),
     "internal": (500, "A bug in the service"),
     "overloaded": (503, "Too much is waiting"),
-    "unavailable": (503, "The database is not answering"),
+    "unavailable": (503, "The service cannot answer for now"),
 }
 assert set(CODES) == {*get_args(RefusalCode), *get_args(ServiceCode)}
 

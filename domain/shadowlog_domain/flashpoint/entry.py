@@ -79,7 +79,8 @@ class Begin(Command[Scene], tag="flashpoint.begin"):
         free = [it for it in _free(asking) if asking.character in (None, it.id)]
         if len(free) == 1:
             is_owed = any(not claim.column for claim in free[0].claims.values())
-            yield Offer(given={"team": [free[0].id]}, now=not asking.seat.is_gm and not is_owed)
+            is_next = not asking.seat.is_gm or (asking.character is not None and not asking.scene.under_way())
+            yield Offer(given={"team": [free[0].id]}, now=is_next and not is_owed)
         elif free:
             yield Offer(now=not asking.seat.is_gm)
 

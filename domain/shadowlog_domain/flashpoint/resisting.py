@@ -104,7 +104,7 @@ class Resist(FlashpointCommand, tag="flashpoint.resist"):
             raise Refusal("unknown_id", f"{runner.name} has no {lacking} rating.", field="attributes")
         skill = best_skill(runner, action, self.skills)
         if not skill and not self.stand_in:
-            detail = f"{runner.name} has no skill that applies. Name one of theirs, or let an attribute stand in."
+            detail = f"{runner.name} has no skill that applies. Name one, or add \u201cstand in\u201d for an attribute."
             raise Refusal("unknown_id", detail, field="skills")
         return Pool(runner.id, skill or attribute, attribute)
 

@@ -28,3 +28,5 @@ knows_vr = _since_revision_2
 """Revision 1 asked what kind of thing VR is."""
 names_trainers_by_skill = _since_revision_2
 """Revision 1 called a trainer who had no name by their id, whatever it was."""
+names_the_skill_tested = _since_revision_2
+"""Revision 1 did not record which skill a test was of."""

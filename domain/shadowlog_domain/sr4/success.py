@@ -21,7 +21,7 @@ from shadowlog_domain.kit import (
 )
 from shadowlog_domain.sr4.choices import skills_within_reach, up_and_about
 from shadowlog_domain.sr4.pools import able, action, living, require_talent, resistance, roll_pool, told, verdict_of
-from shadowlog_domain.sr4.revisions import links_groups
+from shadowlog_domain.sr4.revisions import links_groups, names_the_skill_tested
 from shadowlog_domain.sr4.runner import Runner
 from shadowlog_domain.sr4.scene import Scene
 from shadowlog_domain.sr4.skills import LINKED, is_active, members, shared_attribute, talent_for
@@ -107,8 +107,11 @@ class Test(PoolCommand, kw_only=True, tag="sr4.test"):
         terms = (resistance if self.resistance else action)(runner, self.pool_for(table, runner))
         dice, hits, glitch = roll_pool(table, runner, "test", terms, seen_by="table")
         net_hits = hits - self.threshold
+        skill = self.skill if names_the_skill_tested(table) else None
         table.emit(
-            TestResolved(self.character, self.reason, dice, self.threshold, hits, net_hits, glitch, net_hits >= 0)
+            TestResolved(
+                self.character, self.reason, dice, self.threshold, hits, net_hits, glitch, net_hits >= 0, skill
+            )
         )
 
 
@@ -123,9 +126,11 @@ class TestResolved(Event[Scene], tag="sr4.test_resolved"):
     net_hits: int
     glitch: Glitch
     success: bool
+    skill: str | None = None
 
     def tell(self, names: Names) -> str:
-        why = f" ({self.reason})" if self.reason else ""
+        what = self.reason or (self.skill and spaced(self.skill))
+        why = f" ({what})" if what else ""
         outcome = spaced(self.verdict()) if self.success else "failure"
         rolled = told(self.hits, self.glitch) if self.dice else "no dice"
         return f"{names[self.character]} rolls {rolled} against {self.threshold}{why}: a {outcome}."

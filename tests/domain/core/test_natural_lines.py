@@ -5,6 +5,8 @@ import pytest
 from shadowlog_domain.testing import Game, refused
 from tests.support.tours import rules_of
 
+MINUS_2 = {"source": "modifier", "value": -2}
+
 
 def game_of(id, template):
     game = Game(rules_of(id))
@@ -23,6 +25,18 @@ def game_of(id, template):
         ("cp2020", "solo", "start fight", {"type": "cp2020.fight"}),
         ("cp2020", "solo", "damage razor 3d6", {"amount": "3d6"}),
         ("cp2020", "solo", "razor: check stealth 20", {"difficulty": 20}),
+        ("cp2020", "solo", "razor: check stealth 5 luck 2", {"difficulty": 5, "luck": 2}),
+        ("cp2020", "solo", "razor: check stealth 2 luck difficulty 5", {"difficulty": 5, "luck": 2}),
+        ("universes", "samurai", "razor: test athletics 4 spend 2", {"difficulty": 4, "spend": 2}),
+        ("universes", "samurai", "razor: test athletics 2 tokens 4", {"difficulty": 4, "spend": 2}),
+        ("universes", "samurai", "wait 8 hours 30 minutes", {"hours": 8, "minutes": 30}),
+        ("universes", "samurai", "razor: test athletics 4 modifier=-2", {"difficulty": 4, "botch": None}),
+        ("sr4", "samurai", "razor: test pistols modifier=-2", {"modifiers": [MINUS_2], "reason": None}),
+        ("sr4", "samurai", "razor: test pistols modifier -2", {"modifiers": [MINUS_2], "reason": None}),
+        ("sr4", "samurai", "damage razor 4S", {"boxes": 4, "track": "stun"}),
+        ("universes", "samurai", "damage razor 4P", {"value": 4, "kind": "physical"}),
+        ("universes", "hacker", "add authority Ares security 4 infosec 3", {"name": "Ares", "admin_infosec": 3}),
+        ("neon", "netrunner", "note x=3 is the code", {"text": "x=3 is the code"}),
         ("flashpoint", "samurai", "razor: begin with guard 1 force 6 rob the bank", {"team": ["razor", "guard-1"]}),
     ],
 )
@@ -39,6 +53,8 @@ def test_it_is_understood(id, template, line, command):
         ("razor: test perception (2)", "ambiguous", "threshold 2"),
         ("spawn street samurai Wren", "ambiguous", "in quotes"),
         ("spawn decker Byte", "invalid", "Samurai, Mage, Hacker"),
+        ("spawn samurai attributes.agility=5", "invalid", "nothing called 'attributes'"),
+        ("razor: test pistols treshold=2", "invalid", "Did you mean threshold"),
         ("razor: shoot guard 1", "invalid", "Type help"),
     ],
 )
@@ -66,3 +82,8 @@ def test_a_number_will_do_where_dice_may_stand():
     game = game_of("cp2020", "solo")
     sent = {"type": "cp2020.install", "character": "razor", "ware": {"name": "tattoo", "humanity_loss": 0.5}}
     assert "Razor loses 0.5 Humanity" in game.send(sent).text
+
+
+def test_a_test_is_told_with_its_skill():
+    game = game_of("sr4", "samurai")
+    assert "(close combat)" in game.served(game.send_line("razor: test close combat").seq)["headline"]

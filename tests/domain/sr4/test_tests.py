@@ -47,7 +47,7 @@ def test_a_pool_from_the_sheet_shows_its_working_to_the_owner_alone():
     game = with_sam(skills={"firearms": 2, "pistols": 4}, stun=3)
     played = game.test("sam", skill="pistols", modifiers=[{"source": "smartlink", "value": 2}], dice=[roll(10, 1)])
     assert played.working("test pool") == {"agility": 5, "pistols": 4, "smartlink": 2, "wounds": -1}
-    assert played.told(SPECTATOR) == "Sam rolls 1 hit against 1: a success."
+    assert played.told(SPECTATOR) == "Sam rolls 1 hit against 1 (pistols): a success."
     assert game.test("sam", skill="longarms").working("test pool")["longarms"] == 2
 
 

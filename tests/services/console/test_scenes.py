@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.services.console.screen import DESKTOP, PHONE, WIRETAP, confirm, dialog, faults_of, go_to, type_line, unfold
 from tests.support.browser import press
+from tests.support.commands import KIT, RAZOR, RENRAKU, batch, note
 from tests.support.server import ok
 from tests.support.tours import rules_of
 
@@ -18,6 +19,8 @@ SCENES = {
     "neon": ("Netrunner", "Act", {"Action": "crack the lock"}, "Kit tries to crack the lock"),
     "flashpoint": ("Samurai", "Begin a Flashpoint", {"Goal": "find the ganger"}, "find the ganger"),
 }
+# Seven dice for the refresh, and then a detection roll of 6.
+SEEN = [[1] * 7, [6]]
 
 
 def spawn(page, template, name="", *, hidden=False):
@@ -133,6 +136,29 @@ def test_the_gms_screen_has_the_turn_order_and_hides_and_reveals(server, visit):
     expect(player.locator(".cast strong")).to_have_text(["Vee"])
     press(ruling.get_by_role("article", name="Mutt"), "Reveal")
     expect(player.locator(".cast strong")).to_have_count(2)
+
+
+def test_the_gm_sees_detection_rise_and_the_hacker_does_not(server, visit):
+    gm = server.admin.new_run("universes", RAZOR, RENRAKU | {"name": "Renraku"})
+    ruling, player = visit(gm), visit(gm.new_seat("player", "razor"))
+    gm.send({"type": "universes.refresh", "character": "razor", "pool": "hacking", "authority": "renraku"}, dice=SEEN)
+    expect(ruling.get_by_role("article", name="Renraku")).to_contain_text(re.compile("Detection.*Razor.*index 6"))
+    expect(player.locator(".entry").first).to_contain_text("refreshes the hacking pool")
+    expect(player.locator("body")).not_to_contain_text(re.compile("located|detection", re.IGNORECASE))
+
+
+def test_a_line_that_asks_for_odds_shows_them_and_plays_nothing(server, visit):
+    gm = server.admin.new_run("neon", KIT)
+    page = visit(gm)
+    type_line(page, "odds kit: act crack the lock")
+    # Of 36 throws, 15 come to 6 or less, 15 to 7-9, 5 to 10 or 11, and one to 12.
+    expect(page.locator(".odds .reading")).to_have_text(["42%", "42%", "14%", "3%"])
+    assert gm.head == 2
+
+
+def test_a_log_of_long_entries_is_shown_to_its_end(server, visit):
+    gm = server.admin.new_run("neon", *[batch(*[note("x" * 4000)] * 100)] * 6, note("The last word."))
+    expect(visit(gm).locator(".entry").first).to_contain_text("The last word.")
 
 
 def test_options_show_their_defaults_and_labels_are_the_games_own(server, visit):

@@ -1,7 +1,6 @@
 """Gives the words after a verb to its command's fields: by name, by type, and never by a guess."""
 
 from collections.abc import Callable, Iterable, Mapping
-from functools import cache
 from itertools import takewhile
 from typing import Any
 
@@ -12,30 +11,23 @@ from shadowlog_domain.core.basics.choices import Choice, called, folded, partly_
 from shadowlog_domain.core.basics.fields import Field, fields_of
 from shadowlog_domain.core.basics.refusal import Refusal, RefusalCode
 from shadowlog_domain.core.dice import notation
+from shadowlog_domain.core.play.field_names import (
+    counted_in,
+    field_called,
+    field_or_refusal,
+    is_prose,
+    term_of,
+    term_parts,
+)
 from shadowlog_domain.core.play.names import ambiguous, subject_of
 from shadowlog_domain.core.play.tokens import LONGEST_NAME, Token, as_typed, is_filler, number_in, phrases_in, tokens_of
-from shadowlog_domain.core.play.verbs import spellings
 from shadowlog_domain.core.rules.asking import Asking
 
 _FLAGS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
-_PROSE = 1000
+_DAMAGE_CODES = {"p": "physical", "s": "stun"}
 
 _Fill = tuple[int, Field, Any]
 """How many tokens were read, and the value that they give a field."""
-
-
-def field_called(kind: type[Struct], name: str) -> Field | None:
-    return _fields_by_word(kind).get(folded(name))
-
-
-@cache
-def _fields_by_word(kind: type[Struct]) -> dict[str, Field]:
-    fields = fields_of(kind).values()
-    by_word = {folded(field.name): field for field in fields}
-    for field in fields:
-        for spelling in (*spellings(field.name), *spellings(field.label)):
-            by_word.setdefault(spelling, field)
-    return by_word
 
 
 class Arguments:
@@ -48,9 +40,14 @@ class Arguments:
         self._known: dict[str, list[Choice]] = {}
 
     def tokens(self, text: str) -> list[Token]:
-        """In free text, an equals sign after an unknown word is just text."""
-        has_text = self.free_text() is not None or any(it.kind == "notation" for it in self.fields)
-        return tokens_of(text, lambda name: not has_text or field_called(self.kind, name.partition(".")[0]) is not None)
+        """In a note or in dice, an equals sign after an unknown word is no mistake."""
+        is_free = any(is_prose(it) and it.required and it.name == "text" for it in self.fields)
+
+        def is_field(name: str) -> bool:
+            is_known = field_called(self.kind, name.partition(".")[0]) is not None
+            return is_known or not (is_free or is_notation(f"{name}=1"))
+
+        return tokens_of(text, is_field)
 
     def read(self, text: str) -> None:
         words = []
@@ -58,7 +55,7 @@ class Arguments:
             if token.field:
                 self._assign(token.field, token)
             else:
-                words.append(token)
+                words += self._spelt_out(token)
         required = self.free_text(required=True)
         if required and not any(word.quoted for word in words):
             self._read_around_text(words, required, text)
@@ -90,6 +87,14 @@ class Arguments:
         return self._known[field.name]
 
     # Words with no field named
+
+    def _spelt_out(self, word: Token) -> list[Token]:
+        """A damage code, as in "4P"."""
+        size, letter = number_in(word) or (0, "")
+        kind = _DAMAGE_CODES.get(letter)
+        if kind and any(kind in it.values for it in self.fields):
+            return [word._replace(text=str(size)), word._replace(text=kind)]
+        return [word]
 
     def _read_names(self, words: list[Token], text: str) -> list[Token]:
         """Gives the words that no field takes."""
@@ -127,7 +132,7 @@ class Arguments:
             lacking = any(it.required and it.name not in self.given for it in self.fields if it != field)
             skipped = int(lacking and len(words) > 2 and is_filler(words[0]))
             fill = self._match(words[skipped:-1], text, partly=False)
-            if not fill or not (fill[1].required or type(fill[2]) is int or not _is_prose(field)):
+            if not fill or not (fill[1].required or type(fill[2]) is int or not is_prose(field)):
                 break
             self.fill(*fill[1:])
             words = words[skipped + fill[0] :]
@@ -139,7 +144,7 @@ class Arguments:
         if field.name in self.given:
             self._read_as_text(self._read_names(words, text), text)
             return
-        for end in range(max(1, len(words) - 2 * LONGEST_NAME), 0 if _is_prose(field) else len(words)):
+        for end in range(max(1, len(words) - 2 * LONGEST_NAME), 0 if is_prose(field) else len(words)):
             trial = Arguments(self.kind, self.asking, self.given | {field.name: as_typed(words[:end], text)})
             if trial._reads_exactly(words[end:], text):
                 self.given.update(trial.given)
@@ -189,7 +194,7 @@ class Arguments:
                 self._flag(words),
                 self._dice(words, text),
                 self._measure(words),
-                self._term(words),
+                self._signed_term(words),
             ]
         best = max(filter(None, readings), key=lambda fill: fill[0], default=None)
         return best or (self._bare_number(words[0]) if bare_numbers else None)
@@ -220,6 +225,8 @@ class Arguments:
                 if field.kind in ("number", "any") and (number := number_in(rest[0])) and number[1] in ("", field.unit):
                     has_unit = len(rest) > 1 and folded(rest[1].text) == field.unit
                     return length + 1 + has_unit, field, number[0]
+                if term_parts(field) and (number := number_in(rest[0])) and not number[1]:
+                    return length + 1, field, term_of(field, number[0])
                 if fill := self._named(rest, [field], called):
                     return length + fill[0], field, fill[2]
         return None
@@ -245,24 +252,28 @@ class Arguments:
             return None
         units = [(1, number[1])] if number[1] else [(length + 1, phrase) for length, phrase in phrases_in(words[1:])]
         for length, unit in units:
-            if field := _counted_in(unit, self.open()):
-                return length, field, number[0]
+            if field := counted_in(unit, self.open()):
+                return None if self._names_the_next(field, unit, words[length:]) else (length, field, number[0])
             # A length of time is a group of numbers, of which a required one is the likeliest.
             for group in (it for it in self.fields if len(it.groups) == 1 and not it.many):
-                if part := _counted_in(unit, fields_of(group.groups[0]).values()):
+                if part := counted_in(unit, fields_of(group.groups[0]).values()):
                     return length, group, {part.name: number[0]}
         return None
 
-    def _term(self, words: list[Token]) -> _Fill | None:
+    def _names_the_next(self, field: Field, name: str, rest: list[Token]) -> bool:
+        """In "4 spend 2" the name goes with the 2, though in "8 hours 30 minutes" the unit goes with the 8."""
+        is_a_name = field_called(self.kind, name) is field and folded(name).rstrip("s") != (field.unit or "").rstrip(
+            "s"
+        )
+        return is_a_name and bool(rest) and number_in(rest[0]) is not None and not self._measure(rest)
+
+    def _signed_term(self, words: list[Token]) -> _Fill | None:
         """As in "-2 partial light", for a list of modifiers with their sources."""
         if not (words[0].text[0] in "+-\N{MINUS SIGN}" and (number := number_in(words[0]))):
             return None
-        for field in (it for it in self.fields if it.many and len(it.groups) == 1):
-            parts = {it.kind: it.name for it in fields_of(field.groups[0]).values() if it.required}
-            if set(parts) == {"text", "number"}:
-                source = list(takewhile(lambda word: not number_in(word), words[1:]))
-                told = " ".join(word.text for word in source).rstrip(",") or "modifier"
-                return 1 + len(source), field, {parts["text"]: told, parts["number"]: number[0]}
+        if field := next(filter(term_parts, self.fields), None):
+            source = list(takewhile(lambda word: not number_in(word), words[1:]))
+            return 1 + len(source), field, term_of(field, number[0], " ".join(it.text for it in source).rstrip(","))
         return None
 
     def _bare_number(self, word: Token) -> _Fill | None:
@@ -287,7 +298,7 @@ class Arguments:
                 if not isinstance(holder := holder.setdefault(field.name, {}), dict):
                     raise Refusal("invalid", f"{field.label} is given twice.", field="line")
                 kind = field.groups[0] if field.groups else kind
-            field = _part_of(field, step) if field and not field.groups else _field(kind, step)
+            field = _part_of(field, step) if field and not field.groups else field_or_refusal(kind, step)
         assert field
         holder[field.name] = value = self._value(field, token)
         if holder is self.given:
@@ -317,6 +328,8 @@ class Arguments:
             if len(found) > 1:
                 raise ambiguous(token.text, found, "line")
             return found[0].value if found else token.text
+        if term_parts(field) and (number := number_in(token)) and not number[1]:
+            return term_of(field, number[0])
         if field.kind in ("number", "any") and (number := number_in(token)) and number[1] in ("", field.unit):
             return number[0]
         return (
@@ -333,29 +346,5 @@ def is_notation(text: str, *, needs_a_die: bool = True) -> bool:
         return False
 
 
-def _field(kind: type[Struct], name: str) -> Field:
-    if field := field_called(kind, name):
-        return field
-    choices = [Choice(field, field) for field in fields_of(kind)]
-    raise Refusal(
-        "invalid",
-        f"This takes nothing called {name[:80]!r}. {suggestion(name, choices)}",
-        field="line",
-        choices=choices,
-    )
-
-
-def _counted_in(unit: str, fields: Iterable[Field]) -> Field | None:
-    for field in fields:
-        names = (*spellings(field.name), folded(field.label), folded(field.unit or ""))
-        if field.kind == "number" and any(it in names for it in (folded(unit), f"{folded(unit)}s")):
-            return field
-    return None
-
-
 def _part_of(field: Field, key: str) -> Field:
     return (field.item or Field(key, key, "", "any"))._replace(name=key)
-
-
-def _is_prose(field: Field) -> bool:
-    return (field.most or 0) > _PROSE

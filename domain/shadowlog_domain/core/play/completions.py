@@ -11,7 +11,8 @@ from shadowlog_domain.core.basics.values import Value, about
 from shadowlog_domain.core.basics.words import spaced
 from shadowlog_domain.core.log.run import AnyRun
 from shadowlog_domain.core.play.actions import actions_of
-from shadowlog_domain.core.play.arguments import Arguments, field_called
+from shadowlog_domain.core.play.arguments import Arguments
+from shadowlog_domain.core.play.field_names import field_called
 from shadowlog_domain.core.play.help import first_word
 from shadowlog_domain.core.play.line_writer import quoted
 from shadowlog_domain.core.play.lines import Opening, arguments_of, only_character, opening_of

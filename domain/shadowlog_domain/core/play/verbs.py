@@ -59,7 +59,8 @@ class Verbs:
 
     def unknown(self, verb: str, seat: Seat, field: str) -> Refusal:
         choices = [Choice(tag_of(kind), verb_of(kind)) for kind in self.open_to(seat)]
-        detail = f"There is no command {verb[:80]!r} in this game. {suggestion(verb.rpartition('.')[2], choices)}"
+        where = "in this game, and no button says that now" if field == "line" else "in this game"
+        detail = f"There is no command {verb[:80]!r} {where}. {suggestion(verb.rpartition('.')[2], choices)}"
         detail = f"{detail.strip()} Type help to see them all." if field == "line" else detail
         return Refusal("invalid", detail.strip(), field=field, choices=choices)
 

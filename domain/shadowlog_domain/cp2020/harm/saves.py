@@ -17,6 +17,8 @@ from shadowlog_domain.kit import CharacterId, Command, Refusal, Table, Term, abo
 
 Save = Literal["stun", "death"]
 
+_FAILED_SAVE = "a failed death save"
+
 
 def stun_terms(punk: Punk, *, wounds: bool = True) -> list[Term]:
     return [
@@ -89,7 +91,7 @@ def death_save(table: Table[Scene], character: str, plan: LuckPlan, *more: Term)
     punk = table.scene.punk(character)
     terms = (Term("BODY", punk.stats.body), Term("mortal wounds", -max(0, punk.real_level - MORTAL)), *more)
     if failed_by(table, character, "death", terms, plan.death_save):
-        table.emit(Died(character, "a failed death save"))
+        table.emit(Died(character, _FAILED_SAVE))
 
 
 def mortal_save(table: Table[Scene], character: str, plan: LuckPlan, *, destroyed: bool) -> None:
@@ -131,7 +133,7 @@ class Died(Aftermath, tag="cp2020.died"):
         return f"{name} dies of {self.cause}."
 
     def upshots(self) -> Iterable[Upshot]:
-        yield Upshot("death", "dead")
+        yield Upshot("death", f"dead after {self.cause}" if self.cause == _FAILED_SAVE else "dead")
 
 
 class RollSave(Command[Scene], tag="cp2020.save"):

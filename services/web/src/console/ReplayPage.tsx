@@ -7,7 +7,7 @@ import { Await, Fold } from "../parts/controls";
 import { useLoaded } from "../parts/tasks";
 import { gameTime } from "../parts/words";
 import { Outcome, headlineOf } from "../timeline/Outcome";
-import { insertions, placeOf } from "../timeline/Timeline";
+import { insertions, placeOf } from "../timeline/reading";
 import { Trends } from "./charts";
 import type { PageProps } from "./RunPage";
 

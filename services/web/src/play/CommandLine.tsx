@@ -3,6 +3,7 @@ import { useGame } from "../game";
 import { Complaint } from "../parts/controls";
 import { useLoaded, useTask } from "../parts/tasks";
 import { undo } from "../timeline/corrections";
+import { Forecast } from "./Forecast";
 
 const MOST_SHOWN = 8;
 
@@ -15,7 +16,8 @@ export function CommandLine({ character }: { character?: string }) {
   const [open, setOpen] = useState(false);
   const [active, setActive] = useState(-1);
   const [help, setHelp] = useState("");
-  const complete = async () => (open && line ? (await game.run.completions(line)).completions : []);
+  const foreseen = /^\s*odds\s+(\S.*)/i.exec(line)?.[1];
+  const complete = async () => (open && line && !foreseen ? (await game.run.completions(line)).completions : []);
   const found = useLoaded(complete, [line, open], 80);
   const completions =
     open && found.fresh ? (found.value ?? []).filter((it) => it.line.trim() !== line.trim()).slice(0, MOST_SHOWN) : [];
@@ -28,7 +30,7 @@ export function CommandLine({ character }: { character?: string }) {
 
   async function play() {
     setOpen(false);
-    if (!line.trim()) return;
+    if (!line.trim() || foreseen) return;
     const answer = game.isGm && line.trim().toLowerCase() === "undo" ? await undo(game) : await game.send(line);
     setHelp(answer && "help" in answer ? answer.help : "");
     setLine((now) => (now === line ? "" : now));
@@ -88,6 +90,7 @@ export function CommandLine({ character }: { character?: string }) {
           </li>
         ))}
       </ul>
+      {foreseen && <Forecast sent={foreseen} />}
       <Complaint error={task.error} />
       {help && <pre class="help">{help}</pre>}
     </form>

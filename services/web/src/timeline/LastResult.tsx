@@ -2,6 +2,7 @@ import { useGame } from "../game";
 import { Rolls } from "../parts/Dice";
 import { useLoaded } from "../parts/tasks";
 import { headlineOf } from "./Outcome";
+import { allEntries } from "./reading";
 
 const LOOK_BACK = 5;
 
@@ -10,7 +11,7 @@ export function LastResult() {
   const game = useGame();
   const after = Math.max(0, game.now.value.summary.seq - LOOK_BACK);
   const { value: last } = useLoaded(
-    async () => (await game.run.entries({ after })).entries.findLast((it) => !it.hidden),
+    async () => (await allEntries(game.run, { after })).findLast((it) => !it.hidden),
     [game.version],
   );
   return (

@@ -1,23 +1,16 @@
 // A window on the log, newest first, which moves both ways from any entry.
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { Entry, Run } from "shadowlog-client";
+import type { Entry } from "shadowlog-client";
 import { useGame } from "../game";
 import { Complaint } from "../parts/controls";
 import { useLoaded } from "../parts/tasks";
 import { EntryRow } from "./EntryRow";
+import { allEntries, insertions, placeOf } from "./reading";
 
 const STEP = 30;
 const WIDEST = 150;
 /** One character's entries are sparse, so a window on them spans this many times more. */
 const SPARSE = 6;
-
-/** The entries that were inserted later, wherever their corrections stand in the log. */
-export async function insertions(run: Run, after = 0): Promise<Entry[]> {
-  const page = await run.entries({ after, event: "corrected", limit: 1000 });
-  return [...page.entries.filter(placeOf), ...(page.more ? await insertions(run, page.next) : [])];
-}
-
-export const placeOf = (entry: Entry) => (entry.hidden ? undefined : entry.inserted_after);
 
 export function Timeline({ around }: { around?: number }) {
   const game = useGame();
@@ -32,13 +25,13 @@ export function Timeline({ around }: { around?: number }) {
   const after = Math.max(0, upto - span * scale);
 
   async function load() {
-    const [page, later] = await Promise.all([
-      game.run.entries({ after, upto, character: character || undefined, limit: 1000 }),
+    const [found, later] = await Promise.all([
+      allEntries(game.run, { after, upto, character: character || undefined }),
       upto < head && !character ? insertions(game.run, upto) : [],
     ]);
     const isHere = (entry: Entry) => (placeOf(entry) ?? 0) > after && (placeOf(entry) ?? 0) <= upto;
     const order = (entry: Entry) => (isHere(entry) ? (placeOf(entry) ?? 0) + 0.5 : entry.seq);
-    return [...page.entries, ...later.filter(isHere)].sort((a, b) => order(b) - order(a) || b.seq - a.seq);
+    return [...found, ...later.filter(isHere)].sort((a, b) => order(b) - order(a) || b.seq - a.seq);
   }
   const { value: entries, error, fresh } = useLoaded(load, [after, upto, character, game.version]);
 

@@ -5,6 +5,7 @@ import { CommandPicker } from "../forms/CommandPicker";
 import type { Game } from "../game";
 import { Tick } from "../parts/controls";
 import { askForDice } from "../parts/Dice";
+import { allEntries } from "./reading";
 import { Review } from "./Review";
 
 const RECORD_COMMANDS = ["dispute", "dismiss_dispute", "reveal_dice", "close_run", "open_record", "redact"];
@@ -96,9 +97,7 @@ const stands = (entry: Entry): entry is ShownEntry =>
 
 async function lastStanding(game: Game, fits: (entry: ShownEntry) => boolean): Promise<ShownEntry | undefined> {
   for (let upto = (await game.run.summary()).seq; upto > 0; upto -= PAGE) {
-    const found = (await game.run.entries({ after: Math.max(0, upto - PAGE), upto })).entries
-      .filter(stands)
-      .findLast(fits);
+    const found = (await allEntries(game.run, { after: Math.max(0, upto - PAGE), upto })).filter(stands).findLast(fits);
     if (found) return found;
   }
   return undefined;

@@ -1,5 +1,6 @@
 import { signal } from "@preact/signals";
 import type { Entry } from "shadowlog-client";
+import { allEntries } from "../../../src/timeline/reading";
 import type { Play } from "../session";
 
 const PAGE = 50;
@@ -28,7 +29,7 @@ export class Log {
     const { run, rights } = this.play;
     const after = seq - 1 - ((seq - 1) % PAGE);
     const key = JSON.stringify([after, rights]);
-    const page = this.pages.get(key) ?? run.entries({ after, upto: after + PAGE }).then((it) => it.entries);
+    const page = this.pages.get(key) ?? allEntries(run, { after, upto: after + PAGE });
     this.pages.set(key, page);
     page.catch(() => this.pages.delete(key));
     return (await page).find((it) => it.seq === seq) ?? run.entry(seq);
