@@ -14,6 +14,7 @@ from tests.benchmarks.memory import peak
 from tests.benchmarks.play import TURNS, imported
 from tests.benchmarks.wire import request
 from tests.support.commands import RAZOR
+from tests.support.edits import void
 from tests.support.server import Server, ok
 
 CAST = [f"samurai-{i}" for i in range(1, 31)]
@@ -49,6 +50,11 @@ def advice(gm):
     }.items():
         took = milliseconds(act)
         yield what, f"{took:.1f} ms, {took / state:.1f} state reads"
+    line, command = (
+        milliseconds(lambda sent=sent: ok(gm.post("/commands", sent), 201))
+        for sent in ({"line": "samurai 1: refresh physical"}, {"command": TURNS[0] | {"character": CAST[0]}})
+    )
+    yield "A typed line, and the same as a command", f"{line:.1f} and {command:.1f} ms"
     for what, sent in (("a shot", SHOT), ("a test", TEST)):
         assert ok(gm.post("/commands/check", sent, odds=True))["odds"]
         yield (
@@ -69,9 +75,11 @@ def projections(gm, entries):
     ):
         first, *later = (after_a_command(path, **params) for _ in range(6))
         yield f"{what}: first, and after one more command", f"{first:,.0f} and {median(later):.0f} ms"
-    history = f"/characters/{CAST[0]}/history"
-    pages = (milliseconds(lambda at=at: ok(gm.get(history, after=at, limit=20)), 3) for at in (0, entries - 600))
-    yield "A history's first and last page of 20", "{:.0f} and {:.0f} ms".format(*pages)
+    for which, after in (("first", 0), ("last", entries - 600)):
+        first, *later = (after_a_command(f"/characters/{CAST[0]}/history", after=after, limit=20) for _ in range(6))
+        yield f"A history's {which} page of 20: first, and later", f"{first:.0f} and {median(later):.0f} ms"
+    gm.correct(void(entries - 100))
+    yield "Trends, after a correction 100 entries back", f"{after_a_command('/trends'):.0f} ms"
 
 
 async def do_the_worst(port, seat):

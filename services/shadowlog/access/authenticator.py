@@ -23,7 +23,7 @@ class Authenticator:
         digest = keys.hash_of(key)
         if hmac.compare_digest(digest, self._admin_hash):
             return AS_ADMIN
-        if caller := keys.claimed_by(key):
+        if caller := keys.claimed_by(key, digest):
             caller, stored = await self._holder(caller, digest)
             if hmac.compare_digest(digest, stored):
                 return caller

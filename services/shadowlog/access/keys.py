@@ -48,10 +48,10 @@ def hash_of(key: str) -> str:
     return hashlib.sha256(key.encode()).hexdigest()
 
 
-def claimed_by(key: str) -> Caller | None:
+def claimed_by(key: str, digest: str) -> Caller | None:
     if not (match := _KEY.fullmatch(key)):
         return None
-    proof = hash_of(key)[:8]
+    proof = digest[:8]
     if match["host"]:
         return Caller("host", match["host"], proof=proof)
     run, campaign = (match["at"], None) if match["at"].startswith("r") else (None, match["at"])

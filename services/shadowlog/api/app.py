@@ -51,8 +51,9 @@ def build_app(**more: Any) -> Litestar:
         [*TOPICS, foundry.router, pages.router, owlbear.router],
         dependencies=guards.DEPENDENCIES | inputs.DEPENDENCIES,
         before_request=inputs.refuse_unknown_parameters,
+        # A command's answer is short, and the compressor is set up before its size is known.
         compression_config=CompressionConfig(
-            "gzip", minimum_size=4096, gzip_compress_level=3, exclude_opt_key="streams"
+            "gzip", minimum_size=4096, gzip_compress_level=3, exclude="/commands$", exclude_opt_key="streams"
         ),
         exception_handlers={Exception: problem_response},
         request_max_body_size=MIB,

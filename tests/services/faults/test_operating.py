@@ -70,17 +70,19 @@ def test_sixty_seats_made_at_once_are_all_there(database):
         assert {seat["id"] for seat in ok(gm.get("/seats"))["seats"]} == {gm.id, *made} and len(made) == 60
 
 
-def test_an_audit_stops_when_its_client_goes(database):
+def test_abandoned_audits_stop_and_hold_up_no_fork(database):
     with Server(database) as server:
         gm = server.admin.new_run("neon", KIT, *[batch(*[act()] * 100)] * 60)
         for seq in range(3, 6):  # Each has the audit play the whole run again.
             gm.correct(insert(seq, note()))
-        with socket.create_connection(("127.0.0.1", server.port)) as line:
-            line.sendall(
-                f"GET {gm.prefix}/audit HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {gm.key}\r\n\r\n".encode()
-            )
-        (logged,) = eventually(lambda: [it for it in server.log.splitlines() if "/audit" in it])
-        assert json.loads(logged)["status"] == 503
+        request = f"GET {gm.prefix}/audit HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {gm.key}\r\n\r\n".encode()
+        other = server.admin.at(server.admin.new_run("neon", KIT))
+        for _ in range(18):
+            with socket.create_connection(("127.0.0.1", server.port)) as line:
+                line.sendall(request)
+        ok(other.post("/forks", {}), 201)
+        eventually(lambda: server.log.count("/audit") == 18)
+        assert {json.loads(it)["status"] for it in server.log.splitlines() if "/audit" in it} <= {429, 503}
 
 
 def test_a_host_over_its_quota_stores_nothing_until_it_erases_a_run(database):

@@ -76,11 +76,16 @@ def _kinds(quoted: str) -> str:
 
 def repeated_key(text: str) -> str | None:
     """The first key that a JSON text gives twice in one object, which msgspec lets pass. Bad JSON is a ValueError."""
-    repeated: list[str] = []
+    try:
+        _KEY_CHECKER.decode(text)
+    except KeyError as repeated:
+        return str(repeated.args[0])
+    return None
 
-    def note(pairs: list[tuple[str, Any]]) -> None:
-        if len(dict(pairs)) < len(pairs):
-            repeated.append(Counter(key for key, _ in pairs).most_common(1)[0][0])
 
-    json.loads(text, object_pairs_hook=note, parse_int=len)
-    return repeated[0] if repeated else None
+def _require_distinct(pairs: list[tuple[str, Any]]) -> None:
+    if len(dict(pairs)) < len(pairs):
+        raise KeyError(Counter(key for key, _ in pairs).most_common(1)[0][0])
+
+
+_KEY_CHECKER = json.JSONDecoder(object_pairs_hook=_require_distinct, parse_int=len)

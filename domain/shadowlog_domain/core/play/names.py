@@ -73,9 +73,7 @@ class Resolver:
         kind = self._verbs.by_tag.get(tag) or ("." not in tag and self._verbs.by_word.get(folded(tag)))
         if not kind:
             raise self._verbs.unknown(tag, self._asking.seat, f"{path}/type")
-        command = self._group(kind, sent | {"type": tag_of(kind)}, path, None)
-        self._new += _brought_in(command)
-        return command
+        return self._group(kind, sent | {"type": tag_of(kind)}, path, None)
 
     def _group(self, kind: type[Struct], sent: Json, path: str, character: str | None) -> Json:
         fields, given = fields_of(kind), dict(sent)
@@ -97,7 +95,8 @@ class Resolver:
             if field.key and field.item:
                 return self._map(field.key, field.item, value, path, asking)
             if Command in field.groups:
-                return self._command(value, path)
+                self._new += _brought_in(command := self._command(value, path))
+                return command
             tagged = (
                 it for it in field.groups if value.get(it.__struct_config__.tag_field) == it.__struct_config__.tag
             )

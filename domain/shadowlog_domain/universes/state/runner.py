@@ -163,6 +163,8 @@ class Runner(kit.Character, kw_only=True):
 
     def attribute(self, name: AttributeName) -> int:
         natural = self.attributes.of(name)
+        if not self.implants:
+            return natural
         added = sum(implant.attribute == name for implant in self.implanted(AttributeImplant))
         return max(natural, min(natural + added, self.augmented_maximum(name)))
 
