@@ -31,8 +31,7 @@ log = logging.getLogger(__name__)
 
 
 def _settings(url: str) -> dict[str, Any]:
-    # Behind a pooler, a statement would be prepared on one server connection and run on another.
-    return _DEFAULTS | conninfo_to_dict(url) | {"prepare_threshold": None}
+    return _DEFAULTS | conninfo_to_dict(url)
 
 
 def _schema_of(url: str) -> str:
@@ -73,6 +72,10 @@ class _Datastore(PostgresDatastore):
     def after_connect_func(self) -> Callable[[psycopg.Connection[Any]], None]:
         def after_connect(connection: psycopg.Connection[Any]) -> None:
             connection.autocommit = True
+            # A pooler makes up a process id. Behind it, a statement might be prepared on one server and run on another.
+            (server,) = connection.execute("SELECT pg_backend_pid() AS pid")
+            if server["pid"] != connection.info.backend_pid:
+                connection.prepare_threshold = None
             connection.execute(
                 "SELECT set_config('synchronous_commit', 'on', false) "
                 "WHERE current_setting('synchronous_commit') = 'off'"

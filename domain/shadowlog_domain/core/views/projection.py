@@ -6,7 +6,7 @@ from typing import Any, Protocol, TypeVar
 from shadowlog_domain.core.log.history import EntryState, History
 from shadowlog_domain.core.rules.scene import Scene
 
-BLOCK = 200
+BLOCK = 50
 T = TypeVar("T")
 
 
