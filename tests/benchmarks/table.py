@@ -111,7 +111,7 @@ async def command_times(port, gm, neighbour=None):
 
 
 def measure(folder):
-    for entries in (1_000, 100_000):
+    for entries in (1_000, 10_000, 100_000):
         with Server(folder / f"{entries}.db", rate_limit=100) as server:
             gm, other = imported(server, export_of(entries)), server.admin.new_run("universes", RAZOR)
             if entries == 1_000:

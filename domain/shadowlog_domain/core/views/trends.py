@@ -80,11 +80,13 @@ class _Lines:
         self._last: _Reading | None = None
 
     def add(self, seq: int, reading: _Reading) -> None:
-        if reading == self._last:
-            return
-        self._last = reading
-        # Cards leave out what is empty, so a gauge that is missing reads 0.
-        values = dict.fromkeys(self.points, 0) | dict(zip(reading.gauges, reading.values, strict=True))
+        last, self._last = self._last, reading
+        if last and last.gauges is reading.gauges:
+            values = {
+                it: now for it, was, now in zip(last.gauges, last.values, reading.values, strict=True) if now != was
+            }
+        else:  # Cards leave out what is empty, so a gauge that is missing reads 0.
+            values = dict.fromkeys(self.points, 0) | dict(zip(reading.gauges, reading.values, strict=True))
         for gauge, value in values.items():
             if (points := self.points.get(gauge)) is None:
                 points = self.points[gauge] = [(self._first_seen, 0)] if seq > self._first_seen else []
