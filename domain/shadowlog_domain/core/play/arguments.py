@@ -40,8 +40,8 @@ class Arguments:
         self._known: dict[str, list[Choice]] = {}
 
     def tokens(self, text: str) -> list[Token]:
-        """In a note or in dice, an equals sign after an unknown word is no mistake."""
-        is_free = any(is_prose(it) and it.required and it.name == "text" for it in self.fields)
+        """In a note, in dice or in their comment, an equals sign after an unknown word is no mistake."""
+        is_free = any(it.required and (is_prose(it) or (it.kind == "notation" and "#" in text)) for it in self.fields)
 
         def is_field(name: str) -> bool:
             is_known = field_called(self.kind, name.partition(".")[0]) is not None
@@ -256,7 +256,7 @@ class Arguments:
                 return None if self._names_the_next(field, unit, words[length:]) else (length, field, number[0])
             # A length of time is a group of numbers, of which a required one is the likeliest.
             for group in (it for it in self.fields if len(it.groups) == 1 and not it.many):
-                if part := counted_in(unit, fields_of(group.groups[0]).values()):
+                if part := counted_in(unit, (it for it in fields_of(group.groups[0]).values() if it.unit)):
                     return length, group, {part.name: number[0]}
         return None
 
