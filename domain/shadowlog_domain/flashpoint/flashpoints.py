@@ -119,6 +119,9 @@ class Flashpoint(Value, kw_only=True):
     def subtitle(self) -> str:
         return f"Force {self.force}, {spaced(self.status)}"
 
+    def _next_step(self) -> str:
+        return "reroll or accept" if self.open else "roll the action" if self.drawn else "draw an action"
+
     def sections(self, name_of: Callable[[str], str]) -> Iterable[Section]:
         lines = {
             "Goal": self.goal,
@@ -126,6 +129,7 @@ class Flashpoint(Value, kw_only=True):
             "Dropped out": ", ".join(map(name_of, self.dropped_out)),
             "Faced": ", ".join(map(title, self.used)),
             "Up next": ", ".join(map(str, self.drawn)),
+            "Waiting for": f"the staffer to {self._next_step()}" if self.status == "under_way" else "",
         }
         progress = Gauge("boxes", "Actions", self.actions_done, self.actions, row=10)
         yield Section("Progress", (progress, *(Gauge("line", k, text=text) for k, text in lines.items() if text)))

@@ -2,7 +2,7 @@
 
 import pytest
 
-from shadowlog_domain.testing import Game, refused
+from shadowlog_domain.testing import Game, player, refused
 from tests.support.tours import rules_of
 
 MINUS_2 = {"source": "modifier", "value": -2}
@@ -90,3 +90,12 @@ def test_a_number_will_do_where_dice_may_stand():
 def test_a_test_is_told_with_its_skill():
     game = game_of("sr4", "samurai")
     assert "(close combat)" in game.served(game.send_line("razor: test close combat").seq)["headline"]
+
+
+def test_a_flashpoints_card_says_that_the_staffer_moves_next():
+    game, waits = game_of("flashpoint", "samurai"), []
+    for line in ("razor: begin force 4 find the ganger", "draw", "resist stand in"):
+        game.send_line(line)
+        gauges = game.scene.view(player("razor")).cards()[-1].sections[0].gauges
+        waits += [it.text.removeprefix("the staffer to ") for it in gauges if it.label == "Waiting for"]
+    assert waits == ["draw an action", "roll the action", "reroll or accept"]
