@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import discord
 
-from shadowlog_contracts.client.calls import Json
+from shadowlog_contracts.client import Json
 from shadowlog_discord.text import cut
 
 MAX_BUTTONS = 25

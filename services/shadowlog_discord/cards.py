@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from shadowlog_contracts.client.calls import Json
+from shadowlog_contracts.client import Json
 from shadowlog_discord.text import plain
 
 

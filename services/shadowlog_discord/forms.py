@@ -5,7 +5,7 @@ from typing import Any
 
 import discord
 
-from shadowlog_contracts.client.calls import Json
+from shadowlog_contracts.client import Json
 from shadowlog_discord.text import cut
 
 _MAX_FIELDS = 5

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import discord
 
-from shadowlog_contracts.client import AsyncClient, AsyncRun
-from shadowlog_contracts.client.calls import Json
+from shadowlog_contracts.client import AsyncClient, AsyncRun, Json
 from shadowlog_discord.store import Binding, Followed, Store
 
 User = discord.User | discord.Member
@@ -80,7 +79,7 @@ class Games:
         return await self.player(binding.channel, user)
 
     async def change_seat(self, player: Player, role: str, characters: list[str]) -> None:
-        await self.api.run(player.run.id).change_seat(player.seat["id"], role=role, characters=characters)  # type: ignore[arg-type]
+        await self.api.run(player.run.id).change_seat(player.seat["id"], role=role, characters=characters)
 
     async def unseat(self, player: Player, user: User) -> None:
         await self.api.run(player.run.id).revoke_seat(player.seat["id"])

@@ -4,8 +4,7 @@ from typing import Any
 
 import discord
 
-from shadowlog_contracts.client import Problem
-from shadowlog_contracts.client.calls import Json
+from shadowlog_contracts.client import Json, Problem
 from shadowlog_discord.buttons import ACTIONS, MAX_BUTTONS, Button, action_button
 from shadowlog_discord.games import Player
 from shadowlog_discord.replies import reply

@@ -2,8 +2,7 @@
 
 import discord
 
-from shadowlog_contracts.client import PreviewNeeded
-from shadowlog_contracts.client.calls import Json
+from shadowlog_contracts.client import Json, PreviewNeeded
 from shadowlog_contracts.client.entries import last_in_play
 from shadowlog_discord.buttons import Button
 from shadowlog_discord.games import Declined, Player

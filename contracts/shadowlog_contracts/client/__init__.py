@@ -4,6 +4,7 @@ with Client("http://127.0.0.1:8000", key) as client:
     entry = client.run(run_id).send({"type": "roll", "dice": "2d6"})
 """
 
+from shadowlog_contracts.client.calls import Json
 from shadowlog_contracts.client.drivers import AsyncClient, AsyncRun, Client, Run
 from shadowlog_contracts.client.errors import (
     DiceNeeded,
@@ -23,6 +24,7 @@ __all__ = [
     "Client",
     "DiceNeeded",
     "Forbidden",
+    "Json",
     "NotFound",
     "PreviewNeeded",
     "Problem",

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypedDict
 
-from shadowlog_domain.core.basics.seats import Role
 from shadowlog_domain.core.log.edits import Edit
 from shadowlog_domain.core.rules.rule import Command, Query
 
@@ -93,5 +92,5 @@ class Importing(Referenced, total=False):
 class Reseating(Named, total=False):
     """A `ref` of None clears it."""
 
-    role: Role | None
+    role: str | None
     characters: Sequence[str] | None

@@ -4,8 +4,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from shadowlog_contracts.client import NotFound
-from shadowlog_contracts.client.calls import Json
+from shadowlog_contracts.client import Json, NotFound
 from shadowlog_discord.games import Declined, Games
 from shadowlog_discord.invitations import Invitation, read_invitation
 from shadowlog_discord.playing import REF

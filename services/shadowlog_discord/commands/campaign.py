@@ -7,7 +7,7 @@ import discord
 from discord import app_commands
 from discord.ext import commands
 
-from shadowlog_contracts.client.calls import Json
+from shadowlog_contracts.client import Json
 from shadowlog_discord.games import Declined, Games
 from shadowlog_discord.playing import sent_once
 from shadowlog_discord.posting.relays import Relays

@@ -3,7 +3,7 @@
 import discord
 from discord import app_commands
 
-from shadowlog_contracts.client.calls import Json
+from shadowlog_contracts.client import Json
 from shadowlog_discord.games import Declined, Games, Player
 from shadowlog_discord.replies import suggestions
 

@@ -5,8 +5,7 @@ They are worked out from the state rather than from events, so corrections and r
 
 from collections.abc import Iterator, Sequence
 
-from shadowlog_contracts.client import AsyncRun
-from shadowlog_contracts.client.calls import Json
+from shadowlog_contracts.client import AsyncRun, Json
 from shadowlog_discord.buttons import ACTIONS, JOIN, Button, answer_button, digest
 from shadowlog_discord.cards import card_lines, heading
 from shadowlog_discord.games import Games

@@ -3,8 +3,7 @@
 import re
 from collections.abc import AsyncIterator
 
-from shadowlog_contracts.client import AsyncRun
-from shadowlog_contracts.client.calls import Json
+from shadowlog_contracts.client import AsyncRun, Json
 from shadowlog_discord.playing import REF
 from shadowlog_discord.posting.poster import Message, Poster
 from shadowlog_discord.store import TABLE, Store, Subject

@@ -11,7 +11,7 @@ from shadowlog_domain.core.basics.mentions import mentions
 from shadowlog_domain.core.basics.refusal import Refusal
 from shadowlog_domain.core.basics.values import CharacterId, PromptId, Value, tag_of
 from shadowlog_domain.core.basics.words import spaced
-from shadowlog_domain.core.rules.rule import Command, Event, Names
+from shadowlog_domain.core.rules.rule import Command, Event, Later, Names
 from shadowlog_domain.core.rules.scene import OpenPrompt, Scene, dropping
 from shadowlog_domain.core.rules.table import Table
 
@@ -140,3 +140,6 @@ class PromptClosed(Event[Any], tag="prompt_closed"):
 
     def tell(self, names: Names) -> str:
         return "The question is answered." if self.answered else "The question is called off."
+
+    def headline(self, names: Names, later: Later) -> str:
+        return f"{names[self.character] if self.character else 'The GM'} answers." if self.answered else self.text
