@@ -19,7 +19,7 @@ def _since_revision_2(table: Table[Any]) -> bool:
 
 
 bars_the_dead = _since_revision_2
-"""Revision 1 let the dead resist, be dosed, crave and enter rehab."""
+"""Revision 1 let the dead resist, be dosed, crave, enter rehab and finish a course on an award of Karma."""
 links_groups = _since_revision_2
 """Revision 1 asked for the attribute of a group, even if all of its skills share one."""
 times_plain_doses = _since_revision_2

@@ -53,6 +53,17 @@ def test_the_dead_do_nothing(line):
         new.send_line(f"sam: {line}")
 
 
+def test_an_award_finishes_no_course_for_the_dead():
+    old, new = under_revision_1(), with_sam()
+    for game in (old, new):
+        game.train("sam", "dodge")
+        game.advance_time(weeks=1, dice=[roll(3, 2)])
+        game.damage("sam", 15)
+        game.award("sam", karma=4)
+    assert (old.sheet("sam").skills, old.sheet("sam").karma) == ({"dodge": 1}, 0)
+    assert (new.sheet("sam").skills, new.sheet("sam").karma) == ({}, 4)
+
+
 def test_a_group_is_rolled_with_the_attribute_that_its_skills_share():
     game = with_sam(skills={"close_combat": 3, "athletics": 2})
     assert game.test("sam", skill="close combat").working("test pool") == {"agility": 5, "close combat": 3}
