@@ -34,7 +34,7 @@ from shadowlog_domain.universes.state.effects import hindering
 from shadowlog_domain.universes.state.scene import Scene
 from shadowlog_domain.universes.state.world import Plan, Style
 from shadowlog_domain.universes.trials.effort import Task
-from shadowlog_domain.universes.trials.resolution import resolve
+from shadowlog_domain.universes.trials.resolution import hindrances, resolve
 from shadowlog_domain.universes.trials.simple import Gamble
 
 PlanId = Annotated[str, id_of("plans"), one_of(choices.plans), about("The big hack or long con.")]
@@ -165,7 +165,8 @@ class ExecutePlan(Gamble, tag="universes.execute_plan"):
                 raise TellingRefusal("against_the_rules", "The mark is in no state to be conned.", field="plan")
             task = Task("con", terms=groundwork, edge_reach=TASK_TOKENS)
             defence = [Term(f"twice the {plan.style}", 2 * mark.attribute(plan.style)), protection(scene, mark)]
-            defence += hindering(mark.effects, "con")
+            with_options = revisions.lets_options_hinder_long_cons(table)
+            defence += hindrances(table, mark, "con") if with_options else hindering(mark.effects, "con")
 
         trial = self.begin(table, task)
         if tokens:

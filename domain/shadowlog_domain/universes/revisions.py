@@ -16,6 +16,8 @@ counts_the_nodes_hacked = _since_2
 lets_spirits_resist = _since_2
 remembers_kit_searches = _since_2
 gives_usual_effects = _since_2
+lets_options_hinder_long_cons = _since_2
+pays_for_a_sprites_powers_with_resonance = _since_2
 is_strict = _since_2
 
 

@@ -86,6 +86,17 @@ class TestHacks:
         with refused("against_the_rules", "works alone"):
             hack(matrix, program="bot", helpers=["pal"])
 
+    def test_a_modifier_is_laid_only_on_someone_who_makes_tests(self, matrix):
+        matrix.add("rex")
+        matrix.add_obstacle("gate", name="Gate", rating=3)
+        how = {"carries": {"adjective": "dazzled", "modifier": -1}}
+        assert under_revision_1(matrix, "quick_hack", character="zed", node="till", goal="look", **how).events
+        for place in ({}, {"obstacle": "gate"}):
+            with refused("invalid", "Only a character"):
+                hack(matrix, "till", **how, **place)
+        hack(matrix, "till", affects="rex", **how)
+        assert matrix.score("rex", "perception") == -1
+
     def test_each_pass_hacks_one_more_node(self, matrix):
         matrix.start_combat(["zed"])
         hack(matrix)
@@ -253,3 +264,23 @@ def test_a_healing_spell_treats_each_wound_once(game):
         game.cast("mab", spell="heal", targets=["ann"])
         assert game.wounds("ann") == left
     assert (game.sheet("ann").able, game.sheet("ann").dies_at) == (True, None)
+
+
+def test_an_option_that_hinders_counts_against_a_long_con(game):
+    game.add("ann")
+    game.add("bob")
+    game.buy_option("bob", "wire", rating=2, perk={"adjective": "lie_detector", "effect": "hinders"}, free=True)
+    game.plan_long_con("sting", name="The sting", mark="bob")
+    old = under_revision_1(game, "execute_plan", character="ann", plan="sting")
+    assert [it.total for it in old.events if getattr(it, "what", "") == "difficulty"] == [2 * 4 + 4]
+    assert sum(game.execute_plan("ann", plan="sting").working("difficulty").values()) == 2 * 4 + 4 + 2
+
+
+def test_a_sprite_pays_for_a_power_with_resonance(game):
+    game.add("tam", resonance=4, skills={"compiling": 4})
+    game.summon("tam", id="bit", name="Bit", kind="sprite", force=3, services=1, powers=["search"])
+    game.set("bit", "pools.resonance.tokens", 2)
+    with refused("not_enough", "0 magic tokens"):
+        under_revision_1(game, "use_power", character="bit", power="search", spend=2)
+    assert game.use_power("bit", power="search", spend=2).one("test_resolved").net_hits == 3 + 2
+    assert game.tokens("bit", "resonance") == 0

@@ -31,7 +31,7 @@ from shadowlog_domain.universes.actions import take_action
 from shadowlog_domain.universes.common import Opponent, OwnSpirit, able_actor, require_able
 from shadowlog_domain.universes.effects import Carried, lay
 from shadowlog_domain.universes.magic.counterspelling import ward
-from shadowlog_domain.universes.magic.spirits import ServicesChanged, spirit_in
+from shadowlog_domain.universes.magic.spirits import ARTS, ServicesChanged, spirit_in
 from shadowlog_domain.universes.magic.traditions import forbid
 from shadowlog_domain.universes.magic.usual_effects import usual_effect
 from shadowlog_domain.universes.servants import conscious_master, servant_of
@@ -133,7 +133,8 @@ class UsePower(Attempt, tag="universes.use_power"):
         is_aimed = self.resisted_by or self.damage or self.slows
         revisions.refuse_if(table, is_aimed and not target, "invalid", "Say whom the power is used on.", "target")
         revisions.refuse_if(table, self.slows and self.power != MOVEMENT, "invalid", "Only Movement slows.", "slows")
-        trial = self.begin(table, Task(self.power, rating=spirit.force, pool="magic"))
+        pool = ARTS[spirit.kind].gift if revisions.pays_for_a_sprites_powers_with_resonance(table) else "magic"
+        trial = self.begin(table, Task(self.power, rating=spirit.force, pool=pool))
         defence = [Term(self.resisted_by, target.attribute(self.resisted_by))] if target and self.resisted_by else []
         if target and (defence or self.damage or self.slows):
             defence.append(ward(table.scene, target, "banishing"))

@@ -138,6 +138,9 @@ class QuickHack(Gamble, tag="universes.quick_hack"):
                 lay(table, self.carries, self.goal, [bearer], runner.id)
 
     def _bearer(self, table: Table[Scene], node: Node) -> Bearer:
+        idle = self.carries and self.carries.modifier and not self.affects
+        detail = "Only a character makes tests. Say whom it affects, or how much it hinders instead."
+        revisions.refuse_if(table, idle, "invalid", detail, "carries")
         if not (self.affects or self.obstacle):
             return node
         if not self.carries:
