@@ -16,3 +16,8 @@ def test_writing_again_after_a_lost_reply_is_no_conflict_even_once_the_outbox_is
         assert not sequence(events)
         with pytest.raises(Conflict):
             events.write([Row("run:r1", 1, b"theirs"), announced])
+
+
+def test_sqlite_asks_for_the_sync_that_reaches_the_disk_on_macos(tmp_path):
+    with closing(EventStore.open(str(tmp_path / "shadowlog.db"))) as events:
+        assert events.database.exclusively(lambda execute: execute("PRAGMA fullfsync", ())) == [(1,)]
