@@ -96,6 +96,11 @@ def test_spawned_foes_are_numbered_on_from_those_that_are_there(game):
     assert game.spawn(copy="Guard 2").one("character_added").name == "Guard 6"
 
 
+def test_a_foe_who_came_alone_counts_as_the_first(game):
+    names = [game.spawn(template="guard").one("character_added").name for _ in range(3)]
+    assert names == ["Guard", "Guard 2", "Guard 3"]
+
+
 def test_a_request_rolls_nothing_until_it_is_granted(game):
     asked = game.send({"type": "request", "command": damage("moss", "1d6")}, by=KITS)
     assert (asked.rolls, game.sheet("moss").hp) == ((), 10)

@@ -66,7 +66,8 @@ class Spawn(Command[Any], tag="spawn"):
     def _identities(self, table: Table[Scene[Any]], usual: str) -> Iterator[tuple[str, str]]:
         base, taken = self.name or usual, {sheet.name.casefold() for sheet in table.scene.cast()}
         alone = self.count == 1 and taken.isdisjoint((base.casefold(), f"{base} 1".casefold()))
-        names = [base] if alone else (name for n in counting(1) if (name := f"{base} {n}").casefold() not in taken)
+        numbers = counting(2 if base.casefold() in taken else 1)  # A plain "Guard" is the first.
+        names = [base] if alone else (name for n in numbers if (name := f"{base} {n}").casefold() not in taken)
         for name in islice(names, self.count):
             yield slug(name, table.scene.characters), name
 
