@@ -109,11 +109,11 @@ class Undertaking(PoolCommand, kw_only=True):
         bool | None, about("Whether each roll has a die fewer than the last. By default, as the run's option says.")
     ] = None
 
-    def task_for(self, table: Table[Scene], runner: Runner) -> Task:
+    def task_for(self, table: Table[Scene], runner: Runner, reason: str | None = None) -> Task:
         scene = table.scene
         diminishing = scene.options.diminishing_pools if self.diminishing is None else self.diminishing
         progress = Progress.begun(self.threshold, self.interval.ms("interval", "each roll takes"), scene.clock)
-        return Task(self.pool_for(table, runner), self.most_rolls, diminishing, progress)
+        return Task(self.pool_for(table, runner, reason), self.most_rolls, diminishing, progress)
 
 
 class ExtendedTest(Undertaking, kw_only=True, tag="sr4.extended_test"):
@@ -132,7 +132,7 @@ class ExtendedTest(Undertaking, kw_only=True, tag="sr4.extended_test"):
 
     def play(self, table: Table[Scene]) -> None:
         runner = able(table, self.character)
-        task = self.task_for(table, runner)
+        task = self.task_for(table, runner, self.reason)
         if total_of(action(runner, task.pool)) <= 0:
             raise Refusal("not_enough", f"{runner.name} has no dice to roll for this.", field="pool")
         steps: list[Step] = []

@@ -47,7 +47,7 @@ class PoolCommand(Command[Scene], kw_only=True):
     character: Annotated[CharacterId, about("Who rolls.")]
     pool: Annotated[
         Annotated[int, Meta(ge=0, le=200)] | None,
-        about("A number of dice, in place of a skill. Wounds and drugs are counted for you.", unit="dice", claim=True),
+        about("A number of dice, in place of a skill. Wounds and penalties are taken off.", unit="dice", claim=True),
     ] = None
     skill: Annotated[Annotated[Slug, one_of(skills_within_reach)] | None, about("The skill, or the group.")] = None
     attribute: Annotated[Attribute | None, about("By default, the one that goes with the skill.")] = None
@@ -62,8 +62,12 @@ class PoolCommand(Command[Scene], kw_only=True):
         unusual = self.second_attribute is not None or self.attribute not in (None, *own)
         return super().claims(scene) or (self.skill is not None and unusual)
 
-    def pool_for(self, table: Table[Scene], runner: Runner) -> Pool:
+    def pool_for(self, table: Table[Scene], runner: Runner, reason: str | None = None) -> Pool:
         attributes = tuple(named for named in (self.attribute, self.second_attribute) if named)
+        if reason and self.pool is None and not (attributes or self.skill):
+            # In a typed line, a skill that is misspelt or out of reach is read as the reason.
+            detail = f"\u201c{reason}\u201d is no skill that {runner.name} can use."
+            raise Refusal("invalid", f"{detail} Give a skill, an attribute or a number of dice.", field="pool")
         if (self.pool is not None) == bool(attributes or self.skill):
             raise Refusal("invalid", "Give either a number of dice, or a skill or an attribute.", field="pool")
         if self.skill and not (is_active(self.skill) or self.skill in runner.skills or self.skill in runner.knowledge):
@@ -104,7 +108,7 @@ class Test(PoolCommand, kw_only=True, tag="sr4.test"):
 
     def play(self, table: Table[Scene]) -> None:
         runner = living(table, table.actor(self.character)) if self.resistance else able(table, self.character)
-        terms = (resistance if self.resistance else action)(runner, self.pool_for(table, runner))
+        terms = (resistance if self.resistance else action)(runner, self.pool_for(table, runner, self.reason))
         dice, hits, glitch = roll_pool(table, runner, "test", terms, seen_by="table")
         net_hits = hits - self.threshold
         skill = self.skill if names_the_skill_tested(table) else None

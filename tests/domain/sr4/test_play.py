@@ -34,6 +34,12 @@ def odds(game, line):
     return {it.outcome: it.ppm for it in game.foresee(line, by=SAM).odds.chances}
 
 
+@pytest.mark.parametrize("word", ["pistls", "spellcasting"])
+def test_a_skill_that_is_misspelt_or_out_of_reach_is_named_in_the_refusal(word):
+    with refused("invalid", f"{word}\u201d is no skill that Sam can use"):
+        runner().send_line(f"test {word}", by=SAM)
+
+
 def test_names_are_stored_as_ids():
     game = runner()
     sheet = game.sheet("sam")

@@ -67,6 +67,14 @@ class TestSpells:
         game.remove_character("ann")
         assert game.score("mab", "summoning") == 5
 
+    @pytest.mark.parametrize("skill", ["firearms", "heavy_weapons", "gunnery"])
+    def test_invisibility_hinders_a_shot_from_any_gun(self, game, skill):
+        gun = {"name": "gun", "weapon": {"damage": 5, "modes": ["single_shot"], "skill": skill}}
+        game.add("sid", skills={skill: 4}, gear={"gun": gun})
+        game.cast("mab", spell="veil", targets=["ann"])
+        shot = game.shoot("sid", weapon="gun", target="ann")
+        assert shot.working("difficulty")["invisible"] == 3
+
     def test_with_no_target_it_lies_on_the_caster(self, game):
         game.cast("mab", spell="veil")
         assert [it.name for it in game.sheet("mab").effects] == ["Invisibility"]

@@ -5,7 +5,7 @@ from shadowlog_domain.universes import revisions
 from shadowlog_domain.universes.state.effects import Effect
 from shadowlog_domain.universes.state.scene import Scene
 
-_ATTACKS = ("firearms", "heavy_weapons", "throwing", "close_combat")
+_ATTACKS = ("firearms", "heavy_weapons", "throwing", "close_combat", "gunnery")
 _INVISIBLE = Effect(adjective="invisible", hinders=3, skills=("perception", *_ATTACKS), sustained=True)
 _CONFUSED = Effect(adjective="confused", modifier=-2, sustained=True)
 

@@ -60,7 +60,7 @@ class Options(kit.Options, kw_only=True):
         Literal["absolute", "signed"],
         about("A spell's hits are its power less the size of its drain modifier, or less the modifier with its sign."),
     ] = "absolute"
-    spell_damage: Annotated[int, Meta(ge=-10, le=10), about("Added to the damage of every combat spell.")] = 0
+    spell_damage: Annotated[int, Meta(ge=-10, le=10), about("Added to the damage of every spell that deals any.")] = 0
 
     admin_die: Annotated[
         Literal["above_infosec", "up_to_infosec"],
