@@ -9,14 +9,17 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.support.backends import missing
 
+# The headless shell is Chromium without its window, and plays these tests in about half the processor time.
+PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+
 expect.set_options(timeout=15_000)
 
 
 @contextmanager
 def chromium():
-    names = (os.environ.get("TEST_CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome")
+    names = (os.environ.get("TEST_CHROMIUM", ""), *PROGRAMS)
     if not (program := next(filter(None, map(shutil.which, names)), None)):
-        missing("Chromium is not installed: apt-get install chromium, or set TEST_CHROMIUM to its path")
+        missing("Chromium is not installed: apt-get install chromium-headless-shell, or set TEST_CHROMIUM to its path")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=program)
 
