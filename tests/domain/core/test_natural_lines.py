@@ -67,6 +67,21 @@ def test_it_is_refused_rather_than_misread(line, code, why):
         game.send_line(line)
 
 
+@pytest.mark.parametrize(
+    ("id", "template", "line"),
+    [
+        ("cp2020", "solo", "razor: shoot gaurd 2 with heavy pistol"),
+        ("cp2020", "solo", "damage gaurd 2 3d6"),
+        ("universes", "samurai", "razor: shoot gaurd 2 with predator"),
+        ("sr4", "samurai", "damage gaurd 2 4S"),
+        ("neon", "netrunner", "damage gaurd 2 3"),
+    ],
+)
+def test_a_misspelt_name_is_blamed_whole_and_not_its_number(id, template, line):
+    with refused("unknown_character", "Nothing here is called 'gaurd 2'"):
+        game_of(id, template).send_line(line)
+
+
 def test_a_name_alone_is_not_taken_for_the_goal():
     game = game_of("universes", "hacker")
     game.send_line("add node Camera rating 3")

@@ -101,7 +101,10 @@ class Arguments:
         left: list[Token] = []
         at = 0
         while at < len(words):
-            if fill := self._match(words[at:], text, partly=False):
+            if 0 < len(left) < LONGEST_NAME and left[-1] is words[at - 1] and self._ends_an_unknown_name(words[at:]):
+                left.append(words[at])
+                at += 1
+            elif fill := self._match(words[at:], text, partly=False):
                 self.fill(*fill[1:])
                 at += fill[0]
             elif words[at].quoted and (field := self.free_text()):
@@ -119,6 +122,17 @@ class Arguments:
             detail = f"It is not clear which words of {as_typed(words, text)[:80]!r} are your own. Put those in quotes."
             raise Refusal("ambiguous", detail, field="line")
         return left
+
+    def _missing_names(self) -> list[Field]:
+        return [it for it in self.open() if it.required and it.has_choices and it.name not in self.given]
+
+    def _ends_an_unknown_name(self, words: list[Token]) -> bool:
+        """The 2 of "shoot gaurd 2", where a numbered name is needed and none follows."""
+        missing = [it for it in self._missing_names() if not it.is_open] if number_in(words[0]) else []
+        fields = [
+            field for field in missing if any(it.label.endswith(f" {words[0].text}") for it in self.choices(field))
+        ]
+        return bool(fields) and not any(self._named(words[at:], fields, called) for at in range(len(words)))
 
     def _opens_text(self, words: list[Token], text: str) -> bool:
         """An article before something that is no name: "the bank is closed"."""
@@ -169,7 +183,7 @@ class Arguments:
         if not left:
             return
         phrase, field = " ".join(word.text for word in left), self.free_text()
-        missing = [it for it in self.open() if it.required and it.has_choices and it.name not in self.given]
+        missing = self._missing_names()
         if field and (field in missing or not missing) and folded(phrase) == folded(as_typed(left, text)):
             self.fill(field, as_typed(left, text))
             return
