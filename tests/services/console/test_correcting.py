@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.services.console.screen import act_on, confirm, dialog, faults_of, go_to, row, unfold
+from tests.services.console.screen import act_on, confirm, dialog, faults_of, go_to, row, type_line, unfold
 from tests.support.browser import press
 from tests.support.commands import act, damage, note
 from tests.support.edits import amend, insert, void
@@ -54,6 +54,12 @@ def test_undo_goes_further_back_redo_returns_and_both_ask_before_touching_more(g
     press(page, "Undo")
     expect(dialog(page)).to_contain_text("Nothing is stored until you commit")
     assert gm.head == 10
+
+
+def test_a_player_who_types_undo_is_pointed_to_a_dispute(visit, gm):
+    page = visit(gm.new_seat("player", "kit"))
+    type_line(page, "undo")
+    expect(page.get_by_role("alert").filter(has_text="Only the GM can undo")).to_contain_text("Dispute")
 
 
 def test_every_other_ruling_from_the_log(gm, visit):

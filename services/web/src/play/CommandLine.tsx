@@ -31,7 +31,10 @@ export function CommandLine({ character }: { character?: string }) {
   async function play() {
     setOpen(false);
     if (!line.trim() || foreseen) return;
-    const answer = game.isGm && line.trim().toLowerCase() === "undo" ? await undo(game) : await game.send(line);
+    const isUndo = line.trim().toLowerCase() === "undo";
+    if (isUndo && !game.isGm)
+      throw new Error("Only the GM can undo. To ask for it, open the entry's Details and press Dispute.");
+    const answer = isUndo ? await undo(game) : await game.send(line);
     setHelp(answer && "help" in answer ? answer.help : "");
     setLine((now) => (now === line ? "" : now));
   }
