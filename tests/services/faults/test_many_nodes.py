@@ -7,6 +7,7 @@ from types import SimpleNamespace
 
 import psycopg
 import pytest
+from redis import Redis
 
 from tests.support.backends import LocalPostgres, LocalRedis, eventually, new_database
 from tests.support.commands import KIT, MOSS, act, damage, note
@@ -153,6 +154,21 @@ def test_nodes_that_boot_together_share_one_rate_limit(site):
 
         # Nodes that spend the same token run into debt, which a node alone never does. It needs no particular timing.
         eventually(lambda: max(waits()) > 1)
+
+
+def test_two_deployments_on_one_redis_keep_their_rates_apart(site):
+    with ExitStack() as stack:
+        redis = stack.enter_context(Redis.from_url(site.redis.url))
+        redis.flushall()
+        urls = [new_database(site.postgres.url) for _ in range(2)]
+        servers = [stack.enter_context(Server(url, redis=site.redis.url, rate_limit=1)) for url in urls]
+
+        def each_admin_has_a_key():
+            for server in servers:
+                server.admin.get("/v1/me")
+            return len(redis.keys("shadowlog:*rate:admin")) == 2
+
+        eventually(each_admin_has_a_key)
 
 
 def test_sqlite_moves_to_postgresql_with_ids_and_keys_intact(site, tmp_path):
