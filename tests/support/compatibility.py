@@ -107,7 +107,9 @@ def _tighter(key, then, now):
 
 def _branches(schema):
     nested = schema.get("anyOf") or schema.get("oneOf")
-    return [leaf for branch in nested for leaf in _branches(branch)] if nested else [schema]
+    leaves = [leaf for branch in nested for leaf in _branches(branch)] if nested else [schema]
+    values = [value for leaf in leaves for value in leaf.get("enum", ())]
+    return [leaf | {"enum": values} if "enum" in leaf else leaf for leaf in leaves]
 
 
 def _kind(schema):

@@ -9,11 +9,11 @@ import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from tests.support.commands import dispute, roll
+from tests.support.commands import KIT, MOSS, act, dispute, note, roll
 from tests.support.edits import amend, insert, restore, revert, rewind, void
 from tests.support.golden import GOLDEN, pack
-from tests.support.server import Server, ok
-from tests.support.tours import RULESET_IDS, tour_of
+from tests.support.server import Seated, Server, ok
+from tests.support.tours import RULESET_IDS, rules_of, tour_of
 
 
 def played(host, id):
@@ -49,7 +49,42 @@ def played(host, id):
         "summary": ok(gm.get()),
         "seats": ok(gm.get("/seats")),
         "states": {"gm": gm.state(), "player": player.state()},
+        "export": gm.export().decode(),
+        "characters": [gm.get(f"/characters/{id}/file").text for id in gm.state()["characters"]],
         "entries": {"gm": gm.entries(), "player": player.entries()},
+    }
+
+
+WORDS = "Ines Okafor"
+
+
+def campaigned(host):
+    """Two runs of a campaign, with a granted import, a voided grant, redactions and a webhook."""
+    campaign = ok(host.post("/v1/campaigns", {"name": "Rain", "ruleset": "neon"}), 201)["id"]
+    path = f"/v1/campaigns/{campaign}"
+    member = ok(host.post(f"{path}/members", {"name": "Ana", "role": "player"}), 201)
+    first = host.seated(ok(host.post(f"{path}/runs", {"name": "First"}), 201))
+    player = Seated(host.server, member["key"], first.run, member["id"])
+    first.send(KIT | {"gear": [{"name": f"{WORDS}'s deck", "grade": "street"}]})
+    saved = first.get("/characters/kit/file").content
+    asked = ok(player.post("/characters/import", content=saved, id="wren"), 201)
+    first.send({"type": "grant", "request": f"q{asked['seq']}"})
+    asked = player.send({"type": "request", "command": MOSS})
+    first.correct(void(first.send({"type": "grant", "request": f"q{asked['seq']}"})["seq"]))
+    first.send({"type": "spawn", "template": rules_of("neon").templates[0].id, "name": WORDS})
+    player.send(act("wren", gear=f"{WORDS}'s deck"))
+    first.send({"type": "redact", "seqs": [player.send(note(WORDS))["seq"]]})
+    first.send(note(f"Ask {WORDS}."))
+    second = host.seated(ok(host.post(f"{path}/runs", {"name": "Second"}), 201))
+    player.at(second).send(act("wren"))
+    webhook = ok(host.post("/v1/webhooks", {"url": "http://127.0.0.1:9/"}), 201)
+    return {
+        "id": campaign,
+        "host": host.key,
+        "member": member["key"],
+        "words": WORDS,
+        "webhook": webhook["id"],
+        "runs": [{"run": gm.run, "gm": gm.key, "export": gm.export().decode()} for gm in (first, second)],
     }
 
 
@@ -58,9 +93,10 @@ if __name__ == "__main__":
     release.mkdir()
     with tempfile.TemporaryDirectory() as folder:
         database = Path(folder) / "shadowlog.db"
-        with Server(database) as server:
+        with Server(database, webhook_allow="127.0.0.1/32") as server:
             host = server.new_host()
-            pack(release / "clients.json.gz", {"host": host.key, "runs": {id: played(host, id) for id in RULESET_IDS}})
+            runs, campaign = {id: played(host, id) for id in RULESET_IDS}, campaigned(server.new_host())
+            pack(release / "clients.json.gz", {"host": host.key, "runs": runs, "campaign": campaign})
             pack(release / "openapi.json.gz", server.http.get("/openapi.json").content)
         with closing(sqlite3.connect(database)) as connection:
             connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
