@@ -356,7 +356,7 @@ class Catalogue(RuleSetSummary):
     options: dict[str, Any]
     """The JSON Schema of the run's options, with their defaults."""
     option_fields: tuple[CatalogueField, ...]
-    recommended_options: Annotated[dict[str, Any], about("What to open a new run with.")]
+    recommended_options: Annotated[dict[str, Any], about("What a new run has, unless it is told otherwise.")]
     templates: tuple[Template, ...]
     imports: Annotated[tuple[str, ...], about("The kinds of character file that it reads.")]
 

@@ -17,7 +17,7 @@ from shadowlog_domain.core.rules.shared.options import Changes
 QueryT = TypeVar("QueryT")
 AnyCommandT = TypeVar("AnyCommandT")
 
-Characters = Annotated[tuple[Id, ...], Meta(max_length=MAX_CHARACTERS)]
+Characters = Annotated[tuple[Name, ...], Meta(max_length=MAX_CHARACTERS)]
 Cursor = Annotated[int, Meta(ge=0, le=2**53 - 1)]
 Line = Annotated[str, Meta(max_length=MAX_LINE)]
 Include = Annotated[
@@ -93,7 +93,8 @@ class NewFork(Value):
     """The last entry to copy. The head, if it is left out."""
     name: Name | None = None
     ref: Ref | None = None
-    scrub: Annotated[bool, Meta(description="Leave the redacted words out of the copy, and hash it afresh.")] = False
+    scrub: Annotated[bool, about("Refuse unless there are redacted words to leave out.")] = False
+    original: Annotated[bool, about("Copy the bytes that the receipts fit, redacted words and all.")] = False
 
 
 class NewSeat(Value):
@@ -160,11 +161,16 @@ class FeedPosition(Page):
 
 class RecapFormat(Struct):
     format: Annotated[Literal["json", "markdown"] | None, about("Without it, the Accept header decides.")] = None
+    secrets: Annotated[bool, about("All that this seat may see, and not just what the table saw.")] = False
+
+
+class ExportFormat(Struct):
+    original: Annotated[bool, about("For the GM: the bytes that the receipts fit, redacted words and all.")] = False
 
 
 class EntryPage(Page):
     upto: Annotated[Seq | None, Meta(description="No entry later than this. For paging backwards.")] = None
-    character: Annotated[Id | None, Meta(description="Only entries with an event that names this character.")] = None
+    character: Annotated[Name | None, Meta(description="Only entries with an event that names this character.")] = None
     event: Annotated[Name | None, Meta(description="Only entries with an event of this type.")] = None
     wait: Annotated[float, Meta(ge=0, le=60, description="Seconds to wait if there is nothing yet.")] = 0
     include: Include = ""
@@ -190,7 +196,7 @@ class RunImport(Struct):
 
 class CharacterImport(Struct):
     id: Annotated[
-        Id | None, about("The character's id, or one made from its name. An existing one's sheet is updated.")
+        Name | None, about("The id or name of a character to update, or an id for a new one. Without it, someone new.")
     ] = None
     hidden: bool = False
     ref: Ref | None = None

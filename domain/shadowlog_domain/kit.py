@@ -3,7 +3,7 @@
 from shadowlog_domain.core.basics.choices import Choice, named, words
 from shadowlog_domain.core.basics.refusal import Refusal, TellingRefusal
 from shadowlog_domain.core.basics.seats import Audience, Seat
-from shadowlog_domain.core.basics.values import END, CharacterId, Id, Name, NewId, PromptId, Text, Value, about, id_of
+from shadowlog_domain.core.basics.values import CharacterId, Id, Key, Name, NewId, PromptId, Text, Value, about, id_of
 from shadowlog_domain.core.basics.words import capitalised, count_of, listing, sentence, spaced
 from shadowlog_domain.core.dice.derivation import ALWAYS, Dice, Faces, d, d6, d10, hits
 from shadowlog_domain.core.dice.notation import Formula, Notation, parse
@@ -26,6 +26,7 @@ from shadowlog_domain.core.rules.importing import Imported, Importer
 from shadowlog_domain.core.rules.narration import ConditionChanged
 from shadowlog_domain.core.rules.package_data import read_data
 from shadowlog_domain.core.rules.requirements import charge, require_capacity, require_distinct, require_funds
+from shadowlog_domain.core.rules.revisions import Change, HouseChange
 from shadowlog_domain.core.rules.rule import Command, Cost, Due, Event, Later, Names, Query, SheetEvent, due_event
 from shadowlog_domain.core.rules.ruleset import RuleSet
 from shadowlog_domain.core.rules.scene import Character, Glimpse, Options, Scene, View, dropping
@@ -41,7 +42,6 @@ from shadowlog_domain.core.rules.tour import Step, Tour
 __all__ = [
     "ALWAYS",
     "DAY",
-    "END",
     "HOUR",
     "MINUTE",
     "MONTH",
@@ -50,6 +50,7 @@ __all__ = [
     "Asking",
     "Audience",
     "Card",
+    "Change",
     "Character",
     "CharacterId",
     "Choice",
@@ -69,9 +70,11 @@ __all__ = [
     "Glimpse",
     "HealthBar",
     "Hidden",
+    "HouseChange",
     "Id",
     "Imported",
     "Importer",
+    "Key",
     "Later",
     "Name",
     "Names",

@@ -1,13 +1,15 @@
 """Reads exports from files, and keeps a long log on disk while it is checked."""
 
-import codecs
 import io
+import json
 import tempfile
 from array import array
 from collections.abc import Iterator
 from typing import IO, Self
 
 from shadowlog.abandonment import stop_if_abandoned
+from shadowlog_domain.core.log.entry import MAX_ENTRY_BYTES
+from shadowlog_domain.core.verify.chain import VerificationError
 
 
 class Spool:
@@ -38,8 +40,13 @@ class Spool:
 
 
 def lines_of(file: IO[bytes]) -> Iterator[bytes]:
-    """UTF-8 lines, whatever their ends. Windows PowerShell saves redirected output as UTF-16."""
+    """UTF-8 lines, whatever their ends. One that is too long for an entry is cut off just past the limit."""
     buffered = io.BufferedReader(file)  # type: ignore[type-var]
-    wide = buffered.peek(2)[:2] in (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
-    for line in io.TextIOWrapper(buffered, encoding="utf-16" if wide else "utf-8", errors="replace"):
-        yield line.encode()
+    text = io.TextIOWrapper(buffered, encoding=json.detect_encoding(buffered.peek(4)[:4]))
+    try:
+        while line := text.readline(MAX_ENTRY_BYTES + 3):
+            yield line.encode()
+    except UnicodeError:
+        raise VerificationError(
+            0, "This file is not UTF-8 text. Export it again, and do not save it from an editor."
+        ) from None

@@ -5,6 +5,7 @@ import random
 from contextlib import suppress
 
 import pytest
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from shadowlog_domain.core.basics.refusal import Refusal
@@ -78,7 +79,7 @@ def test_a_corrected_run_equals_a_fresh_run_of_the_surviving_commands(id, table_
         except Refusal:
             continue
         made = game.correct(*edits)
-        corrections[made.seq] = edits
+        corrections[made.seq] = plain(made.entry.command.edits)
 
         scene, played = play_afresh(game, corrections)
         after = effects(game)
@@ -90,7 +91,8 @@ def test_a_corrected_run_equals_a_fresh_run_of_the_surviving_commands(id, table_
         assert {seq for seq in before | after if before.get(seq) != after.get(seq)} <= set(previewed)
         for seq, effect in previewed.items():
             assert game.served(seq)["status"] == effect.status
-            assert after.get(seq, ((), ())) == (effect.after.rolls, facts(effect.after.events))
+            rolls = tuple(replace(roll, caption=UNSET) for roll in effect.after.rolls)
+            assert after.get(seq, ((), ())) == (rolls, facts(effect.after.events))
         assert bool(preview.diff) == (plain(first.view(GM)) != plain(scene.view(GM)))
         scenes[made.seq] = scene
 
@@ -168,7 +170,7 @@ def test_a_correction_leaves_the_projections_before_its_reach_as_they_were(id, t
         trends(game.history, SPECTATOR, parts)
         list(sheet_changes(game.history, character, SPECTATOR, parts))
         list(candidates(game.history, character, None, parts, 0))
-        return {upto for _, upto, _ in parts.keys() - known}
+        return {upto for _, upto, *_ in parts.keys() - known}
 
     assert read() >= {1, 9}
     game.correct(void(noted))

@@ -7,6 +7,7 @@ from functools import partial
 
 from shadowlog_domain.core.basics.refusal import Refusal
 from shadowlog_domain.core.dice.derivation import derive
+from shadowlog_domain.core.rules.shared.hiding import play_entry
 from shadowlog_domain.testing import GM, read
 
 
@@ -82,8 +83,9 @@ def play_afresh(game, corrections):
             thrown = [throw for throw in history.throws(line.seq) if throw.origin != throw.label]
             line.rolls = (*line.rolls, *thrown)
         table = game.rules.table(scene, line.seat, DiceSource(line, game.secret), line.address)
+        table.checks_turns = False
         try:
-            table.play(line.command)
+            play_entry(table, line.command, secret=game.entries[line.seq - 1].secret)
         except Refusal:
             continue
         scene, played[line.seq] = table.scene, table.events

@@ -72,6 +72,7 @@ class Reconfiguring(Named, total=False):
 class Forking(Named, total=False):
     at: int | None
     scrub: bool
+    original: bool
 
 
 class Sending(Referenced, total=False):

@@ -1,6 +1,5 @@
 """What each call sends and when it may be tried again, written once for the blocking client and the async one."""
 
-import random
 import uuid
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar, Unpack
@@ -8,6 +7,7 @@ from urllib.parse import quote
 
 import httpx
 import msgspec
+from tenacity import RetryCallState, retry_if_exception, stop_after_attempt, wait_exponential, wait_random
 
 from shadowlog_contracts.client.arguments import (
     CommandLike,
@@ -32,6 +32,8 @@ from shadowlog_contracts.client.arguments import (
 )
 from shadowlog_contracts.client.errors import DiceNeeded, Unavailable
 from shadowlog_contracts.problems import Problem
+
+_BACKOFF = wait_exponential(0.15, max=7) + wait_random(0, 0.2)
 
 Json = dict[str, Any]
 Faces = Sequence[int]
@@ -60,15 +62,24 @@ class Call(NamedTuple):
         assert self.json
         return self._replace(json=self.json | {"dice": [*self.json["dice"], list(faces)]})
 
-    def wait_after(self, error: Exception, tries: int, most: int) -> float:
-        """Seconds to wait before trying again, if that cannot do anything twice. Otherwise it raises."""
-        problem = error if isinstance(error, Problem) else Unavailable("unavailable", f"No answer: {error!r}")
-        turned_away = problem.status == 429 or isinstance(error, httpx.ConnectError)
-        repeatable = self.method == "GET" or self.once is not None
-        if tries >= most or not (turned_away or (repeatable and isinstance(problem, Unavailable))):
-            raise problem
-        asked = problem.retry_after or 0 if problem is error else 0
-        return max(asked, min(0.1 * 2.0**tries, 5) * (1 + random.random()))
+    def retrying(self, retries: int) -> dict[str, Any]:
+        """Tenacity's settings. A call is tried again only if that cannot do anything twice."""
+
+        def may_repeat(error: BaseException) -> bool:
+            is_turned_away = getattr(error, "status", 0) == 429 or isinstance(error.__cause__, httpx.ConnectError)
+            return is_turned_away or (isinstance(error, Unavailable) and (self.method == "GET" or bool(self.once)))
+
+        def wait(state: RetryCallState) -> float:
+            error = state.outcome and state.outcome.exception()
+            asked = isinstance(error, Problem) and not error.__cause__ and error.retry_after
+            return max(asked or 0, _BACKOFF(state))
+
+        return {
+            "retry": retry_if_exception(may_repeat),
+            "wait": wait,
+            "stop": stop_after_attempt(retries + 1),
+            "reraise": True,
+        }
 
 
 def _given(values: Mapping[str, Any], nulls: tuple[str, ...] = ()) -> Json:
@@ -284,8 +295,8 @@ class RunCalls(Generic[R]):
     def change(self, **changes: Unpack[Named]) -> R:
         return self._call("PATCH", "", json=changes, nulls=("ref",))
 
-    def recap(self) -> R:
-        return self._call("GET", "/recap")
+    def recap(self, *, secrets: bool = False) -> R:
+        return self._call("GET", "/recap", {"secrets": secrets})
 
     def state(self, **moment: Unpack[When]) -> R:
         return self._call("GET", "/state", moment)

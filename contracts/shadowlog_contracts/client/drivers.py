@@ -4,15 +4,15 @@ import asyncio
 import inspect
 import time
 from collections.abc import AsyncIterator, Coroutine, Iterator
-from contextlib import aclosing, closing, suppress
+from contextlib import aclosing, closing, contextmanager, suppress
 from typing import Any, Self
 
 import httpx
-import msgspec
+from httpx_sse import EventSource
+from tenacity import AsyncRetrying, Retrying
 
 from shadowlog_contracts.client.calls import Call, Json, RunCalls, ServiceCalls
 from shadowlog_contracts.client.errors import DiceNeeded, Unavailable, problem_in
-from shadowlog_contracts.problems import Problem
 
 Later = Coroutine[Any, Any, Json]
 
@@ -26,19 +26,16 @@ def _settings(url: str, key: str) -> dict[str, Any]:
     return {"base_url": url, "headers": {"Authorization": f"Bearer {key}"}, "timeout": _TIMEOUT, "limits": limits}
 
 
+@contextmanager
+def _as_unavailable() -> Iterator[None]:
+    try:
+        yield
+    except httpx.TransportError as error:
+        raise Unavailable("unavailable", f"No answer: {error!r}") from error
+
+
 def _json(response: httpx.Response) -> Json:
     return response.json() if response.content else {}
-
-
-class _Events:
-    """Picks entries out of a stream's bytes. It splits at newlines only: a note may hold other line separators."""
-
-    def __init__(self) -> None:
-        self._rest = b""
-
-    def take(self, chunk: bytes) -> list[Json]:
-        *lines, self._rest = (self._rest + chunk).split(b"\n")
-        return [msgspec.json.decode(line[6:]) for line in lines if line.startswith(b"data: ")]
 
 
 class Client(ServiceCalls[Json]):
@@ -68,37 +65,35 @@ class Client(ServiceCalls[Json]):
                 call = call.with_roll(call.throw(needed))
 
     def response(self, call: Call, *, stream: bool = False) -> httpx.Response:
-        tries = 0
-        while True:
-            try:
+        def attempt() -> httpx.Response:
+            with _as_unavailable():
                 response = self._http.send(call.request(self._http), stream=stream)
                 if response.is_success:
                     return response
                 response.read()
-                raise problem_in(response)
-            except (Problem, httpx.TransportError) as error:
-                time.sleep(call.wait_after(error, tries, self._retries))
-                tries += 1
+            raise problem_in(response)
+
+        return Retrying(**call.retrying(self._retries))(attempt)
 
 
 class Run(RunCalls[Json]):
     _client: Client
 
-    def recap_markdown(self) -> str:
-        return self._client.response(self._at("GET", "/recap", {"format": "markdown"})).text
+    def recap_markdown(self, *, secrets: bool = False) -> str:
+        return self._client.response(self._at("GET", "/recap", {"format": "markdown", "secrets": secrets})).text
 
-    def export(self) -> bytes:
-        return self._client.response(self._at("GET", "/export")).content
+    def export(self, *, original: bool = False) -> bytes:
+        return self._client.response(self._at("GET", "/export", {"original": original})).content
 
     def follow(self, after: int = 0, *, include: str | None = None) -> Iterator[Json]:
         """Every entry after a seq, once and in order, across lost connections. It raises if the seat is revoked."""
         while True:
-            call, events = self._at("GET", "/stream", {"after": after, "include": include}), _Events()
+            call = self._at("GET", "/stream", {"after": after, "include": include})
             with suppress(Unavailable, httpx.TransportError), closing(self._client.response(call, stream=True)) as body:
-                for chunk in body.iter_bytes():
-                    for entry in events.take(chunk):
-                        after = entry["seq"]
-                        yield entry
+                for event in EventSource(body).iter_sse():
+                    if event.event == "message" and event.data:
+                        after = int(event.id)
+                        yield event.json()
             time.sleep(_RECONNECT_SECONDS)
 
 
@@ -130,36 +125,34 @@ class AsyncClient(ServiceCalls[Later]):
                 call = call.with_roll(await faces if inspect.isawaitable(faces) else faces)
 
     async def response(self, call: Call, *, stream: bool = False) -> httpx.Response:
-        tries = 0
-        while True:
-            try:
+        async def attempt() -> httpx.Response:
+            with _as_unavailable():
                 response = await self._http.send(call.request(self._http), stream=stream)
                 if response.is_success:
                     return response
                 await response.aread()
-                raise problem_in(response)
-            except (Problem, httpx.TransportError) as error:
-                await asyncio.sleep(call.wait_after(error, tries, self._retries))
-                tries += 1
+            raise problem_in(response)
+
+        return await AsyncRetrying(**call.retrying(self._retries))(attempt)
 
 
 class AsyncRun(RunCalls[Later]):
     _client: AsyncClient
 
-    async def recap_markdown(self) -> str:
-        return (await self._client.response(self._at("GET", "/recap", {"format": "markdown"}))).text
+    async def recap_markdown(self, *, secrets: bool = False) -> str:
+        return (await self._client.response(self._at("GET", "/recap", {"format": "markdown", "secrets": secrets}))).text
 
-    async def export(self) -> bytes:
-        return (await self._client.response(self._at("GET", "/export"))).content
+    async def export(self, *, original: bool = False) -> bytes:
+        return (await self._client.response(self._at("GET", "/export", {"original": original}))).content
 
     async def follow(self, after: int = 0, *, include: str | None = None) -> AsyncIterator[Json]:
         """Every entry after a seq, once and in order, across lost connections. It raises if the seat is revoked."""
         while True:
-            call, events = self._at("GET", "/stream", {"after": after, "include": include}), _Events()
+            call = self._at("GET", "/stream", {"after": after, "include": include})
             with suppress(Unavailable, httpx.TransportError):
                 async with aclosing(await self._client.response(call, stream=True)) as body:
-                    async for chunk in body.aiter_bytes():
-                        for entry in events.take(chunk):
-                            after = entry["seq"]
-                            yield entry
+                    async for event in EventSource(body).aiter_sse():
+                        if event.event == "message" and event.data:
+                            after = int(event.id)
+                            yield event.json()
             await asyncio.sleep(_RECONNECT_SECONDS)

@@ -1,7 +1,9 @@
 /**
  * A client of the Shadowlog API, for browsers and Node.js. Its source is contracts/typescript/src/index.ts.
- * It is one module with no imports, so that a page can load it straight from a server, at /console/client.js.
+ * It is built into one module with no imports, so that a page can load it straight from a server, at /console/client.js.
  */
+import { EventSourceParserStream, type EventSourceMessage } from "eventsource-parser/stream";
+import retry from "p-retry";
 import type { components } from "./schema.js";
 
 export type Schemas = components["schemas"];
@@ -17,7 +19,7 @@ export type Include = "cards" | "corrected" | "cards,corrected";
 export type Sending = Omit<Schemas["CommandRequest"], "command" | "line"> & Throwing;
 export type Edit = Schemas["CorrectionRequest"]["edits"][number];
 export type ProblemCode = Schemas["Problem"]["code"];
-export type DiceNeeded = { label: string; count: number; sides: number; explodes: number };
+export type DiceNeeded = { label: string; caption: string; character: string | null; count: number; sides: number; explodes: number };
 export type Moment = { at?: number; history?: "recorded" | "corrected" };
 export type Page = { after?: number; limit?: number };
 export type RunSearch = Page & { q?: string; ref?: string; closed?: boolean; disputed?: boolean; order?: "oldest" | "newest" };
@@ -110,21 +112,25 @@ export class Shadowlog {
     if (call.json !== undefined) headers["Content-Type"] = "application/json";
     const request = { method, headers, body: call.data ?? JSON.stringify(call.json), signal: call.signal };
     const repeatable = method === "GET" || call.once !== undefined;
+    const url = this.url + path + (search && `?${search}`);
+    let askedToWait = 0;
 
-    for (let tries = 0; ; tries++) {
-      let wait = Math.min(100 * 2 ** tries, 5000) * (1 + Math.random());
-      try {
-        const response = await fetch(this.url + path + (search && `?${search}`), request);
-        if (response.ok) return await read(response);
-        wait = Math.max(wait, Number(response.headers.get("Retry-After")) * 1000 || 0);
-        throw await problemIn(response);
-      } catch (error) {
-        const turnedAway = error instanceof Problem && error.status === 429;
-        const mayRetry = turnedAway || (repeatable && isPassing(error));
-        if (!mayRetry || tries >= this.retries || call.signal?.aborted) throw error;
-      }
-      await sleep(wait);
+    async function once() {
+      askedToWait = 0;
+      const response = await fetch(url, request);
+      if (response.ok) return await read(response);
+      askedToWait = Number(response.headers.get("Retry-After")) * 1000 || 0;
+      throw await problemIn(response);
     }
+
+    async function shouldRetry({ error }: { error: Error }) {
+      const turnedAway = error instanceof Problem && error.status === 429;
+      if (!turnedAway && !(repeatable && isPassing(error))) return false;
+      await sleep(askedToWait);
+      return true;
+    }
+
+    return await retry(once, { retries: this.retries, minTimeout: 100, maxTimeout: 5000, randomize: true, signal: call.signal, shouldRetry });
   }
 }
 
@@ -160,9 +166,10 @@ export class Run {
   summary = () => this.json<Schemas["RunSummary"]>("GET", "");
   delete = () => this.json<void>("DELETE", "");
   change = (json: Schemas["RunChanges"]) => this.json<Schemas["RunSummary"]>("PATCH", "", { json });
-  recap = () => this.json<Schemas["Recap"]>("GET", "/recap");
-  recapMarkdown = () =>
-    this.client.attempt("GET", `${this.path}/recap`, this.seated({ query: { format: "markdown" } }), (response) => response.text());
+  /** What the whole table saw, unless `secrets` is set. */
+  recap = (query: { secrets?: boolean } = {}) => this.json<Schemas["Recap"]>("GET", "/recap", { query });
+  recapMarkdown = (query: { secrets?: boolean } = {}) =>
+    this.client.attempt("GET", `${this.path}/recap`, this.seated({ query: { ...query, format: "markdown" } }), (response) => response.text());
   fork = (json: Schemas["NewFork"] = {}) => this.json<Schemas["RunWithKey"]>("POST", "/forks", { json });
   seats = () => this.json<Schemas["Seats"]>("GET", "/seats");
   createSeat = (json: Schemas["NewSeat"]) => this.json<Schemas["SeatWithKey"]>("POST", "/seats", { json });
@@ -186,7 +193,8 @@ export class Run {
     this.json<Entries>("GET", "/entries", { query });
   query = (query: Schemas["AnyQuery"]) => this.json<Schemas["QueryAnswer"]>("POST", "/queries", { json: { query } });
   audit = () => this.json<Schemas["Audit"]>("GET", "/audit");
-  export = () => this.client.attempt("GET", `${this.path}/export`, this.seated({}), (response) => response.blob());
+  export = (query: { original?: boolean } = {}) =>
+    this.client.attempt("GET", `${this.path}/export`, this.seated({ query }), (response) => response.blob());
   importCharacter = (data: BodyInit, query: { id?: string; hidden?: boolean; ref?: string } = {}) =>
     this.json<Schemas["ImportedCharacter"]>("POST", "/characters/import", { data, query, once: newKey() });
 
@@ -232,10 +240,10 @@ export class Run {
         const call = this.seated({ query: { after, include: how.include }, signal: connection.signal });
         const response = await this.client.attempt("GET", `${this.path}/stream`, call, (response) => response);
         how.onLive?.(true);
-        for await (const line of linesOf(response, hangUp)) {
-          if (line === "event: seat") how.onSeat?.();
-          if (!line.startsWith("data: ")) continue;
-          const entry = JSON.parse(line.slice(6)) as Entry;
+        for await (const { event, data } of eventsIn(response, hangUp)) {
+          if (event === "seat") how.onSeat?.();
+          if (event) continue;
+          const entry = JSON.parse(data) as Entry;
           after = entry.seq;
           yield entry;
         }
@@ -276,15 +284,21 @@ export async function withTableDice<T>(
   }
 }
 
-async function* linesOf(response: Response, onSilence: () => void): AsyncGenerator<string> {
-  const reader = response.body!.pipeThrough(new TextDecoderStream()).getReader();
-  for (let rest = ""; ; ) {
-    const watchdog = setTimeout(onSilence, SILENCE_MS);
-    const { value, done } = await reader.read().finally(() => clearTimeout(watchdog));
-    if (done) return;
-    const lines = (rest + value).split("\n");
-    rest = lines.pop()!;
-    yield* lines;
+async function* eventsIn(response: Response, onSilence: () => void): AsyncGenerator<EventSourceMessage> {
+  let watchdog: ReturnType<typeof setTimeout> | undefined;
+  const watch = new TransformStream<string, string>({
+    start: () => void (watchdog = setTimeout(onSilence, SILENCE_MS)),
+    transform(text, onward) {
+      clearTimeout(watchdog);
+      watchdog = setTimeout(onSilence, SILENCE_MS);
+      onward.enqueue(text);
+    },
+  });
+  const reader = response.body!.pipeThrough(new TextDecoderStream()).pipeThrough(watch).pipeThrough(new EventSourceParserStream()).getReader();
+  try {
+    for (let next; !(next = await reader.read()).done; ) yield next.value;
+  } finally {
+    clearTimeout(watchdog);
   }
 }
 

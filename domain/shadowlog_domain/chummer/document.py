@@ -1,6 +1,6 @@
 """From bytes to the XML of a Shadowrun 4 character, or a refusal that names the cause."""
 
-import codecs
+import json
 import re
 from xml.etree.ElementTree import Element, ParseError
 
@@ -11,13 +11,6 @@ from shadowlog_domain.kit import Refusal
 # A well-equipped character has about 10,000. The tree takes far more memory than its text.
 MAX_MARKUP = 500_000
 
-_BYTE_ORDER_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
 _DECLARED_CODE_PAGE = re.compile(rb"""encoding=["'](windows-125[0-8]|iso-8859-(?:[1-9]|15))["']""", re.IGNORECASE)
 # XML forbids these, but .NET writes them when they are pasted into a note.
 _CONTROL_CHARACTER = re.compile(r"&#x(?:[0-8BCEF]|1[0-9A-F]);|[\x00-\x08\x0b\x0c\x0e-\x1f]")
@@ -49,24 +42,16 @@ def parse(data: bytes) -> Element:
     return root
 
 
-def _encoding(data: bytes) -> str:
-    """The bytes are believed before the declaration, which still says UTF-16 after an editor saves as UTF-8."""
-    for mark, encoding in _BYTE_ORDER_MARKS:
-        if data.startswith(mark):
-            return encoding
-    if b"\0" in data[:2]:
-        return "utf-16-be" if data[0] == 0 else "utf-16-le"
-    declared = _DECLARED_CODE_PAGE.search(data[:200])
-    return declared[1].decode() if declared else "utf-8"
-
-
 def _text(data: bytes) -> str:
-    encoding = _encoding(data)
+    # The bytes are believed before the declaration, which still says UTF-16 after an editor saves as UTF-8.
+    encoding: str = json.detect_encoding(data)
+    if encoding == "utf-8" and (declared := _DECLARED_CODE_PAGE.search(data[:200])):
+        encoding = declared[1].decode()
     try:
         return data.decode(encoding)
     except UnicodeDecodeError as error:
         detail = (
-            f"The file is not {encoding.upper()} text (at byte {error.start:,}). "
+            f"The file is not {encoding.removesuffix('-sig').upper()} text (at byte {error.start:,}). "
             "Send the .chum file as Chummer saved it, or save it as UTF-8."
         )
         raise Refusal("invalid", detail) from None

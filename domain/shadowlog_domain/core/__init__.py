@@ -1,4 +1,4 @@
 """What every rule set shares. Each folder imports only those listed before it.
 
-basics, dice, rules, log, views, corrections, verify, play.
+basics, dice, rules, log, views, corrections, redaction, verify, play.
 """

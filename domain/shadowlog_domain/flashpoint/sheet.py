@@ -8,7 +8,7 @@ from msgspec import Meta
 from shadowlog_domain import kit
 from shadowlog_domain.flashpoint.sr3 import FULL_TRACK, Attribute, Track, track_penalty
 from shadowlog_domain.flashpoint.tables import Column, rewards_at
-from shadowlog_domain.kit import END, Gauge, HealthBar, Name, Section, Value, about, count_of, spaced
+from shadowlog_domain.kit import Gauge, HealthBar, Key, Name, Section, Value, about, count_of, spaced
 
 MAX_MEMBERS = 20
 MAX_LISTED = 200
@@ -28,7 +28,7 @@ def titled(name: str) -> str:
     return "SMG" if name == "smg" else spaced(name).title()
 
 
-Skill = Annotated[str, Meta(pattern=rf"^[a-z0-9][a-z0-9_-]*{END}", max_length=64)]
+Skill = Key
 Rating = Annotated[int, Meta(ge=0, le=50)]
 Attributes = Annotated[
     dict[Attribute, Rating], Meta(max_length=len(get_args(Attribute))), about("The rating of each attribute.")

@@ -6,7 +6,6 @@ from msgspec import Meta
 
 from shadowlog_domain.kit import (
     DAY,
-    END,
     HOUR,
     MINUTE,
     MONTH,
@@ -14,6 +13,7 @@ from shadowlog_domain.kit import (
     WEEK,
     Duration,
     GameTime,
+    Key,
     Name,
     Refusal,
     Value,
@@ -32,7 +32,7 @@ MAX_FASTER_PERCENT = 500
 MAX_SLOWER_PERCENT = 50
 MAX_ESSENCE_HUNDREDTHS = 5000
 
-Slug = Annotated[str, Meta(pattern=rf"^[a-z0-9][a-z0-9_-]*{END}", max_length=64)]
+Slug = Key
 NewSlug = Annotated[Slug, about("A short id for it, in lower case. It is made from the name if it is left out.")]
 Rating = Annotated[int, Meta(ge=0, le=MAX_RATING)]
 Ratings = Annotated[dict[Slug, Rating], Meta(max_length=MAX_SKILLS)]

@@ -9,11 +9,13 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from shadowlog_domain.core.basics.choices import called, named
+from shadowlog_domain.core.basics.naming import character_called
 from shadowlog_domain.core.basics.refusal import Refusal, RefusalCode
 from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.basics.unions import applied
 from shadowlog_domain.core.basics.validation import refusal_for
-from shadowlog_domain.core.basics.values import Value, tag_of
+from shadowlog_domain.core.basics.values import Value, plain, tag_of
 from shadowlog_domain.core.corrections.proposal import Preview, Proposal
 from shadowlog_domain.core.dice.derivation import derive
 from shadowlog_domain.core.log import deciding
@@ -22,15 +24,13 @@ from shadowlog_domain.core.log.entry import AnyEntry
 from shadowlog_domain.core.log.history import History
 from shadowlog_domain.core.log.in_memory import LinesLog
 from shadowlog_domain.core.log.record_commands import Correct, OpenRun
-from shadowlog_domain.core.log.redaction import redactor_of
 from shadowlog_domain.core.play.actions import Action, actions_of
 from shadowlog_domain.core.play.checks import Forecast, forecast
 from shadowlog_domain.core.play.completions import completions_of
-from shadowlog_domain.core.play.sending import answer_query, understanding
+from shadowlog_domain.core.play.sending import answer_query, decide_sent, understanding, understood_edits
 from shadowlog_domain.core.rules.ruleset import SHARED_COMMANDS, RuleSet
 from shadowlog_domain.core.rules.tour import Step
 from shadowlog_domain.core.verify.chain import FORMAT, Header
-from shadowlog_domain.core.views.differences import plain
 from shadowlog_domain.core.views.serving import serve
 
 __all__ = ["AUDITOR", "GM", "SPECTATOR", "Game", "Played", "plain", "player", "read", "refused", "toured"]
@@ -142,10 +142,11 @@ class Game:
         return self._send(None, line, by, dice, False)
 
     def _send(self, command: Json | None, line: str | None, by: Seat, dice: TableDice, secret: bool) -> Played:
+        by = self.seated(by)
         envelope = read({"command": None, "dice": dice, "secret": secret}, applied(deciding.CommandEnvelope, Any))
         with understanding(self.rules, self.run, by, command, line) as understood:
             self.warnings = understood.warnings
-            decision = deciding.decide(
+            decision = decide_sent(
                 self.history, by, replace(envelope, command=understood.command), self.secret, self.stamp()
             )
         played = self.keep(decision)
@@ -154,16 +155,20 @@ class Game:
         return played
 
     def actions(self, character: str | None = None, *, by: Seat = GM) -> list[Action]:
-        return actions_of(self.rules, self.run, self.rules.asking(self.scene, by), character)
+        asking = self.rules.asking(self.scene, self.seated(by))
+        return actions_of(self.rules, self.run, asking, character and self._id_if_here(character))
 
     def foresee(self, command: Json | str, *, by: Seat = GM) -> Forecast:
         """Of a command or a line, with its odds."""
+        by = self.seated(by)
         sent = (None, command) if isinstance(command, str) else (plain(command), None)
         with understanding(self.rules, self.run, by, *sent) as understood:
             return forecast(self.rules, self.run, by, understood.command, odds=True)
 
     def completions(self, line: str, *, by: Seat = GM) -> list[str]:
-        return [it.line for it in completions_of(self.rules, self.run, self.rules.asking(self.scene, by), line)]
+        return [
+            it.line for it in completions_of(self.rules, self.run, self.rules.asking(self.scene, self.seated(by)), line)
+        ]
 
     def play_step(self, step: Step, *, table_dice: bool = True) -> Played:
         """One step of the rule set's tour."""
@@ -179,36 +184,35 @@ class Game:
             raise AttributeError(verb)
         fields = sorted(msgspec.structs.fields(kind), key=lambda f: (not f.required, f.name not in _FIRST))
 
-        def send(*values: Any, by: Seat = GM, dice: TableDice = None, **named: Any) -> Played:
+        def send(*values: Any, by: Seat = GM, dice: TableDice = None, **more: Any) -> Played:
             command = {"type": tag_of(kind)} | dict(zip((f.name for f in fields), values, strict=False))
-            return self.send(command | named, by=by, dice=dice)
+            return self.send(command | more, by=by, dice=dice)
 
         return send
 
-    def propose_edits(self, *edits: Json, by: Seat = GM, **more: Any) -> Proposal:
-        correct = read({"type": "correct", "edits": edits} | more, applied(Correct, self.rules.game_command))
-        return Proposal(self.history, by, correct, partial(derive, self.secret))
+    def propose_edits(self, *edits: Json, by: Seat = GM, secret: bool = False, **more: Any) -> Proposal:
+        sent = read({"type": "correct", "edits": edits} | more, applied(Correct, dict[str, Any]))
+        correct = replace(sent, edits=understood_edits(self.history, by, sent.edits))
+        return Proposal(self.history, by, correct, partial(derive, self.secret), secret=secret)
 
     def preview(self, *edits: Json) -> Preview:
         return self.propose_edits(*edits).preview()
 
-    def correct(self, *edits: Json, secret: bool = False, **how: Any) -> Played:
-        proposal = self.propose_edits(*edits, **how)
-        entry = proposal.entry(self.stamp(), secret=secret)
-        return self.keep(deciding.conclude(self.rules, self.run, entry, proposal.scene))
+    def correct(self, *edits: Json, **how: Any) -> Played:
+        return self.keep(self.propose_edits(*edits, **how).decision(self.stamp()))
 
     @property
     def history(self) -> History:
         return History(self.log, self.run)
 
     def served(self, seq: int, seat: Seat = GM) -> Any:
-        return plain(redactor_of(self.run.redacted)(serve(self.history, self.entries[seq - 1], seat)))
+        return plain(serve(history := self.history, history.entry(seq), self.seated(seat)))
 
     def export(self) -> list[bytes]:
         return [msgspec.json.encode(Header(FORMAT, self.run.seq, self.run.hash)), *self.lines]
 
     def query(self, query: Json, *, by: Seat = GM) -> Value:
-        return answer_query(self.rules, self.run, by, plain(query))
+        return answer_query(self.rules, self.run, self.seated(by), plain(query))
 
     @property
     def scene(self) -> Any:
@@ -220,10 +224,24 @@ class Game:
         return str(list(self.scene.prompts)[-1])
 
     def sheet(self, character: str) -> Any:
-        return self.scene.characters[character]
+        """By id or by name."""
+        return self.scene.characters[self.id_of(character)]
+
+    def id_of(self, character: str) -> str:
+        return character_called(character, self.rules.asking(self.scene, GM).characters())
+
+    def seated(self, seat: Seat) -> Seat:
+        """With ids in place of names, so that `player("Razor")` will do."""
+        return replace(seat, characters=tuple(map(self._id_if_here, seat.characters)))
+
+    def _id_if_here(self, character: str) -> str:
+        if character in self.scene.characters:
+            return character
+        found = called(character, named({it.id: it for it in self.scene.cast() if not it.hidden}))
+        return str(found[0].value) if len(found) == 1 else character
 
     def state(self, seat: Seat = GM) -> Any:
-        return plain(self.scene.view(seat))
+        return plain(self.scene.view(self.seated(seat)))
 
 
 def toured(

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from shadowlog_domain.kit import CharacterId, Cost, Event, Names, Refusal, Table, about, count_of, spaced
 from shadowlog_domain.universes import revisions
 from shadowlog_domain.universes.state import revision_1
+from shadowlog_domain.universes.state.basics import NodeRef
 from shadowlog_domain.universes.state.runner import Runner
 from shadowlog_domain.universes.state.scene import Scene
 from shadowlog_domain.universes.state.world import Fighter, Node
@@ -97,7 +98,7 @@ class NodeEngaged(Event[Scene], tag="universes.node_engaged"):
     rank = "detail"
 
     character: CharacterId
-    node: str
+    node: NodeRef
     name: str
 
     def apply(self, scene: Scene) -> Scene:

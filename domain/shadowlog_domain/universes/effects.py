@@ -30,7 +30,7 @@ from shadowlog_domain.kit import (
 )
 from shadowlog_domain.universes import choices
 from shadowlog_domain.universes.common import ObstacleId, SheetEvent, held, played, require_able
-from shadowlog_domain.universes.state.basics import Actor, NodeId
+from shadowlog_domain.universes.state.basics import Actor, NodeId, NodeRef, ObstacleRef
 from shadowlog_domain.universes.state.effects import ActiveEffect, Effect, Sustained
 from shadowlog_domain.universes.state.runner import Runner
 from shadowlog_domain.universes.state.scene import Bearer, Scene
@@ -97,8 +97,8 @@ class Place(Value):
     """Where an effect lies: on a `character`, or on a `node` or an `obstacle` of that `name`."""
 
     character: CharacterId | None = None
-    node: str | None = None
-    obstacle: str | None = None
+    node: NodeRef | None = None
+    obstacle: ObstacleRef | None = None
     name: str | None = None
 
     @staticmethod

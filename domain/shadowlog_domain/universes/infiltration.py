@@ -25,7 +25,7 @@ from shadowlog_domain.kit import (
 )
 from shadowlog_domain.universes import choices
 from shadowlog_domain.universes.common import ObstacleId, OwnSkill, pay, require_place
-from shadowlog_domain.universes.state.basics import Difficulty, Nuyen
+from shadowlog_domain.universes.state.basics import Difficulty, Nuyen, ObstacleRef
 from shadowlog_domain.universes.state.effects import hindering
 from shadowlog_domain.universes.state.scene import Scene
 from shadowlog_domain.universes.state.world import Obstacle
@@ -78,7 +78,7 @@ class AddObstacle(Command[Scene], tag="universes.add_obstacle"):
 class ObstacleRevealed(Event[Scene], tag="universes.obstacle_revealed"):
     seen_by = "table"
 
-    obstacle: str
+    obstacle: ObstacleRef
     name: str
     rating: int
 
@@ -110,7 +110,7 @@ class ObstacleEvent(Event[Scene]):
     seen_by = "table"
 
     character: CharacterId
-    obstacle: str
+    obstacle: ObstacleRef
     name: str
 
     def change(self, obstacle: Obstacle) -> Obstacle:

@@ -158,6 +158,7 @@ class MissionEnded(Event[Scene], tag="universes.mission_ended"):
             options=scene.options,
             requests=scene.requests,
             counters=scene.counters,
+            hidden_things=tuple(it for it in scene.hidden_things if it[0] != "obstacles"),
             authorities={id: replace(authority, indexes={}) for id, authority in scene.authorities.items()},
             nodes={id: _as_it_was(node) for id, node in nodes},
             plans=scene.plans,

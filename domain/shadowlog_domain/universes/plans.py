@@ -29,7 +29,7 @@ from shadowlog_domain.universes.common import Announced, require_place
 from shadowlog_domain.universes.matrix.hacks import NodeHacked
 from shadowlog_domain.universes.matrix.nodes import Wired, node_of, require_access
 from shadowlog_domain.universes.social import protection
-from shadowlog_domain.universes.state.basics import NodeId, Tokens
+from shadowlog_domain.universes.state.basics import NodeId, PlanRef, Tokens
 from shadowlog_domain.universes.state.effects import hindering
 from shadowlog_domain.universes.state.scene import Scene
 from shadowlog_domain.universes.state.world import Plan, Style
@@ -118,7 +118,7 @@ class TaskCompleted(Event[Scene], tag="universes.task_completed"):
 class PlanTokensMoved(Event[Scene], tag="universes.plan_tokens_moved"):
     seen_by = "table"
 
-    plan: str
+    plan: PlanRef
     name: str
     tokens: int
 
@@ -189,7 +189,7 @@ class AbandonPlan(Command[Scene], tag="universes.abandon_plan"):
 class PlanClosed(Event[Scene], tag="universes.plan_closed"):
     seen_by = "table"
 
-    plan: str
+    plan: PlanRef
     name: str
     succeeded: bool
 

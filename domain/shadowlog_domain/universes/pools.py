@@ -158,7 +158,9 @@ class Refresh(Refill, tag="universes.refresh"):
         runner = able_actor(table, self.character)
         if self.pool == "hacking" and self.authority is None:
             detail = "Name the authority whose systems this refresh touches."
-            raise Refusal("invalid", detail, field="authority", choices=named(table.scene.authorities))
+            raise Refusal(
+                "invalid", detail, field="authority", choices=named(table.scene.known_to(table.seat).authorities)
+            )
         is_quick = self.pool in ("combat", *table.scene.options.quick_pools)
         if table.scene.fighter(runner.id) and not is_quick:
             raise Refusal("against_the_rules", f"The {self.pool} pool needs a rest, not a fight.", field="pool")

@@ -1,6 +1,6 @@
 """Decodes a body strictly, whatever its content type says. Litestar's own decoding takes "12" for 12."""
 
-import codecs
+import json
 import re
 from itertools import accumulate
 from typing import TypeVar
@@ -22,9 +22,7 @@ _NOT_A_BRACKET = bytes(set(range(256)) - set(b"[]{}"))
 
 def decode(data: bytes, decoder: msgspec.json.Decoder[T]) -> T:
     try:
-        if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            data = data.decode("utf-16").encode()
-        data = data.removeprefix(codecs.BOM_UTF8)
+        data = data.decode(json.detect_encoding(data)).encode()
         if not data.strip():
             raise ServiceError("malformed", "The body is empty, and should be a JSON object.")
         _refuse_depth(data)

@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any
 
 from msgspec import UNSET, Struct
+from msgspec.structs import replace
 
 from shadowlog.api.schemas import standalone
 from shadowlog_contracts.answers import Catalogue, CatalogueField, CatalogueItem, RuleSetSummary
@@ -12,7 +13,7 @@ from shadowlog_domain.core.basics.choices import words
 from shadowlog_domain.core.basics.fields import Field, fields_of
 from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.basics.unions import members
-from shadowlog_domain.core.basics.values import tag_of
+from shadowlog_domain.core.basics.values import plain, tag_of
 from shadowlog_domain.core.basics.words import capitalised
 from shadowlog_domain.core.log.codec import codec_of
 from shadowlog_domain.core.log.record_commands import RECORD_COMMANDS
@@ -30,7 +31,9 @@ def summary_of(rules: RuleSet) -> RuleSetSummary:
 @cache
 def catalogue_of(rules: RuleSet) -> Catalogue:
     examples = examples_of(rules)
-    options = standalone(rules.options)
+    options, defaults = standalone(rules.options), plain(rules.default_options)
+    for name, value in rules.recommended_options.items():
+        options["properties"][name]["default"] = value
     blank = rules.asking(rules.scene(), Seat("", "", "gm"))
 
     def item(kind: Any, shape: Any = None) -> CatalogueItem:
@@ -57,7 +60,7 @@ def catalogue_of(rules: RuleSet) -> Catalogue:
         queries=tuple(map(item, rules.queries)),
         events=tuple(map(tag_of, members(codec_of(rules).event))),
         options=options,
-        option_fields=_described(rules.options, blank),
+        option_fields=tuple(replace(it, default=defaults[it.name]) for it in _described(rules.options, blank)),
         recommended_options=rules.recommended_options,
         templates=rules.templates,
         imports=(*(importer.name for importer in rules.importers), "a character saved from Shadowlog"),

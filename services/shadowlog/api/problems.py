@@ -9,7 +9,6 @@ from litestar.exceptions import MethodNotAllowedException, NotFoundException
 from litestar.exceptions.http_exceptions import RequestEntityTooLarge
 
 from shadowlog.api.bodies import MIB
-from shadowlog.api.responses import redacted
 from shadowlog.errors import ServiceError
 from shadowlog_contracts.problems import Problem
 from shadowlog_domain.core.basics.refusal import DiceNeeded, Refusal
@@ -19,7 +18,6 @@ log = logging.getLogger(__name__)
 
 def problem_response(request: Request[Any, Any, Any], error: Exception) -> Response[bytes]:
     problem = as_problem(request, error)
-    problem.detail, problem.more = redacted(request, problem.detail), redacted(request, problem.more)
     headers = dict(error.headers or {}) if isinstance(error, MethodNotAllowedException) else {}
     if problem.retry_after:
         headers["retry-after"] = str(problem.retry_after)
@@ -36,7 +34,8 @@ def as_problem(request: Request[Any, Any, Any], error: Exception) -> Problem:
                 error.code, error.detail, pointer=error.pointer, retry_after=error.retry_after, more=error.more
             )
         case DiceNeeded(label=label, count=count, sides=sides, explodes=explodes):
-            more = {"label": label, "count": count, "sides": sides, "explodes": explodes}
+            more: dict[str, Any] = {"label": label, "count": count, "sides": sides, "explodes": explodes}
+            more |= {"caption": error.caption, "character": error.character}
             return Problem(error.code, error.detail, pointer=f"/{error.field}", more=more)
         case Refusal():
             return Problem(

@@ -7,7 +7,6 @@ from msgspec.structs import asdict, replace
 from shadowlog.access.keys import first_gm
 from shadowlog.access.run_access import RunAccess
 from shadowlog.api.guards import seat_at_run
-from shadowlog.api.responses import RedactedResponse
 from shadowlog.application.command_handler import Committed
 from shadowlog.application.list_runs import summarise_run
 from shadowlog.application.open_run import Opened, RunCreator
@@ -21,25 +20,20 @@ REPLAYED = {"Idempotent-Replayed": "true"}
 
 
 def run_router(*handlers: ControllerRouterHandler) -> Router:
-    return Router(
-        RUN,
-        route_handlers=handlers,
-        guards=[seat_at_run],
-        response_class=RedactedResponse,
-    )
+    return Router(RUN, route_handlers=handlers, guards=[seat_at_run])
 
 
 async def entry_response(services: Services, access: RunAccess, committed: Committed) -> Response[Served]:
     served = await served_entry(services, access, committed.entry)
     served = replace(served, warnings=committed.warnings) if committed.warnings else served
-    return RedactedResponse(served, headers=REPLAYED if committed.replayed else {})
+    return Response(served, headers=REPLAYED if committed.replayed else {})
 
 
 async def run_with_key(services: Services, creator: RunCreator, id: str) -> RunWithKey:
     """A member who opens a run is its GM with their own key."""
     seat, key = (creator.caller.id, creator.key) if creator.caller.kind == "seat" else first_gm(id, creator.key)
     access = await services.authenticator.enter(creator.caller, id)
-    return RunWithKey(**asdict(access.live.redactor(await summarise_run(services, access))), gm_key=key, gm_seat=seat)
+    return RunWithKey(**asdict(await summarise_run(services, access)), gm_key=key, gm_seat=seat)
 
 
 async def opened_response(services: Services, creator: RunCreator, opened: Opened) -> Response[RunWithKey]:

@@ -28,8 +28,7 @@ def numbered(id: int, data: object) -> bytes:
 
 
 def notice(name: str, data: object) -> bytes:
-    """With no space after `data:`, which is allowed: release 1's clients take any line with one for an entry."""
-    return b"event: %s\ndata:%s\n\n" % (name.encode(), msgspec.json.encode(data))
+    return b"event: %s\ndata: %s\n\n" % (name.encode(), msgspec.json.encode(data))
 
 
 def event_stream(batches: AsyncGenerator[bytes, None]) -> Streamed:

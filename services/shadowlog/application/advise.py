@@ -8,14 +8,13 @@ from shadowlog.access.run_access import RunAccess
 from shadowlog.application.services import Services
 from shadowlog_contracts.answers import Actions, Check, Completions, Objection, Pickers
 from shadowlog_contracts.requests import CommandRequest, DraftRequest
-from shadowlog_domain.core.basics.choices import called, suggestion
+from shadowlog_domain.core.basics.naming import character_called
 from shadowlog_domain.core.basics.refusal import Refusal
 from shadowlog_domain.core.log.deciding import CommandEnvelope, require_rights
 from shadowlog_domain.core.play.actions import actions_of
 from shadowlog_domain.core.play.checks import forecast
 from shadowlog_domain.core.play.completions import completions_of
 from shadowlog_domain.core.play.help import help_for
-from shadowlog_domain.core.play.names import ambiguous
 from shadowlog_domain.core.play.pickers import pickers_for
 from shadowlog_domain.core.play.sending import understanding
 
@@ -23,14 +22,7 @@ from shadowlog_domain.core.play.sending import understanding
 def list_actions(access: RunAccess, character: str | None) -> Actions:
     rules, run = access.live.rules, access.live.run
     asking = rules.asking(run.scene, access.seat())
-    if character:
-        everyone = asking.characters()
-        if len(found := called(character, everyone)) > 1:
-            raise ambiguous(character, found, "")
-        if not found:
-            detail = f"There is no character {character!r} here. {suggestion(character, everyone)}"
-            raise Refusal("unknown_character", detail.strip(), choices=everyone)
-        character = str(found[0].value)
+    character = character and character_called(character, asking.characters())
     return Actions(run.seq, tuple(actions_of(rules, run, asking, character)))
 
 

@@ -51,7 +51,7 @@ def _filed(services: Services, caller: Caller, wanted: NewCampaign, first: Cache
         raise ServiceError("invalid", "That run is part of a campaign already.", pointer="/from_run")
     if first:
         require_same_game(first, rules, "/from_run")
-    options = settle((first.run.scene if first else rules.scene()).options, wanted.options)
+    options = settle(first.run.scene.options if first else rules.default_options, wanted.options)
     host = first.filed.host if first else caller.id
     return CampaignFiled(new_id("c"), wanted.name, rules.id, options, wanted.ref, host, microseconds())
 
@@ -62,7 +62,7 @@ def _listings(filed: CampaignFiled) -> tuple[str, str]:
 
 def _adoption(campaign: Campaign, run: CachedRun) -> Iterator[Row]:
     """The run's seats become members, with the same ids and keys."""
-    seats = [run.redactor(seat) for seat in run.roster.seats.values()]
+    seats = list(run.roster.seats.values())
     yield from (campaign.row(record, i) for i, record in enumerate((Pointer(run.id), *seats)))
     yield from relabelling(run.roster, campaign=campaign.filed.id)
     yield from (run.roster.row(SeatRevoked(seat.id), i) for i, seat in enumerate(seats, 1))

@@ -11,15 +11,16 @@ from shadowlog.application.services import Services
 from shadowlog.errors import ServiceError
 from shadowlog.storage.run_cache import CachedRun
 from shadowlog_contracts.answers import CarriedFrom
-from shadowlog_domain.core.basics.choices import called, named, suggestion
+from shadowlog_domain.core.basics.naming import character_called
 from shadowlog_domain.core.basics.refusal import Refusal
+from shadowlog_domain.core.basics.values import plain
 from shadowlog_domain.core.basics.words import listing
 from shadowlog_domain.core.corrections.proposal import LaterRun
 from shadowlog_domain.core.log.edits import Edit, Link, Recarry
 from shadowlog_domain.core.log.history import History
 from shadowlog_domain.core.log.links import carried_now, changed_since, links_in_force
+from shadowlog_domain.core.rules.asking import labelled
 from shadowlog_domain.core.rules.ruleset import RuleSet
-from shadowlog_domain.core.views.differences import plain
 
 
 def still_playing(source: CachedRun, characters: Iterable[str]) -> list[str]:
@@ -28,7 +29,7 @@ def still_playing(source: CachedRun, characters: Iterable[str]) -> list[str]:
     if source.run.closed or not names:
         return []
     where = f"{'is' if len(names) == 1 else 'are'} still in the open run \u201c{source.filed.name}\u201d"
-    return [source.redactor(f"{listing(names)} {where}. What happens there from now on will not follow.")]
+    return [f"{listing(names)} {where}. What happens there from now on will not follow."]
 
 
 def require_same_game(source: CachedRun, rules: RuleSet, pointer: str) -> None:
@@ -49,15 +50,9 @@ async def with_sheet_from_its_run(
     there.require("take a character from that run")
     source, wanted = there.live, str(command.get("character") or command.get("id") or "")
     require_same_game(source, access.live.rules, "/command/run")
-    run, everyone = source.run, named(source.run.scene.characters)
-    if len(found := called(wanted, everyone)) != 1:
-        detail = (
-            f"That run has no one character called {wanted[:80]!r}. {suggestion(wanted, found or everyone)}".strip()
-        )
-        raise Refusal(
-            "ambiguous" if found else "unknown_character", detail, field="command/character", choices=found or everyone
-        )
-    sheet = source.redactor(run.scene.carried(run.scene.characters[found[0].value]))
+    run = source.run
+    id = character_called(wanted, labelled(run.scene.cast(), there.seat()), "command/character")
+    sheet = run.scene.carried(run.scene.characters[id])
     filled = {
         "id": sheet.id,
         "name": sheet.name,
@@ -74,37 +69,27 @@ async def with_sheet_from_its_run(
 async def carried_from(services: Services, access: RunAccess) -> tuple[CarriedFrom, ...]:
     """A player hears only of characters that they can see, and of changes to their own."""
     seat, scene, found = access.seat(), access.live.run.scene, []
-    staleness = _Staleness(services)
     for link in links_in_force(access.live.history):
         if seen := tuple(id for id in link.characters if seat.sees_all or scene.shows(id, seat)):
-            stale = any(map(seat.owns, await staleness.of(access.live, link)))
+            stale = any(map(seat.owns, await _stale(services, access.live, link)))
             found.append(CarriedFrom(link.run, link.seq, link.hash, stale, seen))
     return tuple(found)
 
 
-class _Staleness:
-    """For one request, since many ways may lead back to the same run."""
-
-    def __init__(self, services: Services) -> None:
-        self._services = services
-        self._known: dict[tuple[str, Link], set[str]] = {}
-
-    async def of(self, live: CachedRun, link: Link) -> set[str]:
-        if (live.id, link) not in self._known:
-            self._known[live.id, link] = set()
-            if source := await _source(self._services, live, link):
-                changed = await _changed(self._services, source, link)
-                self._known[live.id, link] = changed | await self.behind(source, link)
-        return self._known[live.id, link]
-
-    async def behind(self, source: CachedRun, link: Link) -> set[str]:
-        """Those of the link's characters that had come into its source stale."""
-        earlier = (
-            it
-            for it in links_in_force(source.history)
-            if it.into <= link.at and set(it.characters) & set(link.characters)
-        )
-        return {id for it in earlier for id in await self.of(source, it)} & set(link.characters)
+async def _stale(services: Services, live: CachedRun, link: Link) -> set[str]:
+    """The link's characters whom a correction has changed, in its source or in any run that they came through."""
+    found: set[str] = set()
+    seen: set[tuple[str, Link, str]] = set()
+    waiting = [(live, link, set(link.characters))]
+    while waiting:
+        live, link, ids = waiting.pop()
+        ids = {id for id in ids if (live.id, link, id) not in seen}
+        seen.update((live.id, link, id) for id in ids)
+        if ids and (source := await _source(services, live, link)):
+            found |= ids & await _changed(services, source, link)
+            earlier = (it for it in links_in_force(source.history) if it.into <= link.at)
+            waiting += ((source, it, ids & set(it.characters)) for it in earlier)
+    return found
 
 
 async def _source(services: Services, live: CachedRun, link: Link) -> CachedRun | None:
@@ -128,12 +113,11 @@ async def with_fresh_sheets(services: Services, live: CachedRun, edits: Sequence
         if not (source := await _source(services, live, link)):
             continue
         if await _changed(services, source, link):
-            fresh = await services.store.work(partial(carried_now, source.history, link))
-            carried.append(replace(fresh, sheets=source.redactor(fresh.sheets)))
-        elif await _Staleness(services).behind(source, link):
+            carried.append(await services.store.work(partial(carried_now, source.history, link)))
+        elif await _stale(services, live, link):
             raise Refusal(
                 "bad_edit",
-                f"Recarry \u201c{source.redactor(source.filed.name)}\u201d first: it is stale itself.",
+                f"Recarry \u201c{source.filed.name}\u201d first: it is stale itself.",
                 field="edits",
             )
     return tuple(Recarry(tuple(carried)) if isinstance(edit, Recarry) else edit for edit in edits)
@@ -155,7 +139,7 @@ async def downstream(services: Services, live: CachedRun, corrected: Callable[[]
             for later, onward in await _takers(services, run):
                 if onward.at >= link.into and (shared := sorted(set(onward.characters) & set(link.characters))):
                     waiting.append((later, replace(onward, characters=tuple(shared))))
-    return tuple(LaterRun(run.id, run.redactor(run.filed.name)) for run in found.values())
+    return tuple(LaterRun(run.id, run.filed.name) for run in found.values())
 
 
 def _changed_by(now: History, corrected: Callable[[], History], link: Link) -> list[str]:

@@ -1,14 +1,13 @@
 """Commits an entry to a run exactly once: waits for the run's turn, decides, writes, and tries again after a race."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from shadowlog.access.quota import Quota
 from shadowlog.access.run_access import RunAccess
+from shadowlog.application.control import changed_seats, require_own_ids
 from shadowlog.application.race import Race
 from shadowlog.clock import written
 from shadowlog.delivery.notifier import Notifier
@@ -17,17 +16,16 @@ from shadowlog.storage.async_store import AsyncStore
 from shadowlog.storage.event_store import Conflict
 from shadowlog.storage.idempotency import IdempotencyKey
 from shadowlog.storage.records import Row, SecretSealed
-from shadowlog.storage.run_cache import CachedRun
-from shadowlog.storage.run_rows import next_rows
+from shadowlog.storage.run_cache import CachedRun, RunCache
+from shadowlog.storage.run_rows import next_rows, relabelling
 from shadowlog_domain.core.basics.refusal import Refusal
 from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.dice.derivation import commitment
-from shadowlog_domain.core.log.deciding import Decision, Stamp
+from shadowlog_domain.core.log.deciding import Decision, SeatChange, Stamp
 from shadowlog_domain.core.log.entry import AnyEntry
 from shadowlog_domain.core.log.history import History
 from shadowlog_domain.core.log.in_memory import worth_keeping
 from shadowlog_domain.core.log.run import AnyRun
-from shadowlog_domain.core.rules.shared.requests import CharacterAssigned
 
 Decide = Callable[[History, Seat, bytes, Stamp], Decision]
 """Makes the next entry from the run as it stands, the sender's seat and the dice secret."""
@@ -53,8 +51,9 @@ def stamp() -> Stamp:
 
 
 class CommandHandler:
-    def __init__(self, store: AsyncStore, notifier: Notifier, quota: Quota) -> None:
+    def __init__(self, store: AsyncStore, runs: RunCache, notifier: Notifier, quota: Quota) -> None:
         self._store = store
+        self._runs = runs
         self._notifier = notifier
         self._quota = quota
 
@@ -93,6 +92,7 @@ class CommandHandler:
         decision = await race.off_the_loop(deciding) if slow else deciding()
         if decision.refusal and once and (entry := await self._sent_before(access, once)):
             return Committed(entry, replayed=True)
+        await require_own_ids(self._runs, live, history.run, decision)
         if not decision.entry.redacts and access.caller.kind != "admin":
             await self._quota.require_room(live.filed.host)
         await self._write(live, history.run, decision, stamped.next_secret, secret, once, race.deadline)
@@ -110,7 +110,7 @@ class CommandHandler:
         once: IdempotencyKey | None,
         deadline: float,
     ) -> None:
-        entry, line, run, refusal = decision
+        entry, line, run, refusal, seat_changes = decision
         rows = [Row(live.log.stream, entry.seq, line)]
         if once and not refusal:
             rows.append(once.row(live.id, entry.seq))
@@ -118,7 +118,7 @@ class CommandHandler:
         if run.commitment != commitment(secret):
             secret = next_secret
             rows.append(Row(f"secrets:{live.id}", entry.seq, SecretSealed(secret)))
-        seats = list(_assignments(live, entry))
+        seats = _roster_rows(live, seat_changes, run.name if before.name == live.filed.name else live.filed.name)
         await self._store.write([*rows, *seats], deadline)
         live.fold_rosters(seats)
         live.advance(run, secret, (entry,))
@@ -138,12 +138,13 @@ class CommandHandler:
         return entry
 
 
-def _assignments(live: CachedRun, entry: AnyEntry) -> Iterator[Row]:
-    """A granted character is its player's from the same commit on."""
-    assigned = [event for event in entry.events if isinstance(event, CharacterAssigned)]
-    if assigned and (seat := live.seats.get(assigned[0].seat)):
-        characters = tuple(dict.fromkeys((*seat.characters, *(event.character for event in assigned))))
-        yield live.roster_of(seat.id).row(replace(seat, characters=characters))
+def _roster_rows(live: CachedRun, changes: Sequence[SeatChange], name: str) -> list[Row]:
+    """They take effect in the entry's own commit. A redaction may have changed the run's `name`."""
+    rows = relabelling(live.roster, name=name) if name != live.filed.name else []
+    for seat in changed_seats(live.seats, changes):
+        roster = live.roster_of(seat.id)
+        rows.append(roster.row(seat, sum(row.originator_id == roster.stream for row in rows)))
+    return rows
 
 
 def _require_head(live: CachedRun, expect: int | None) -> None:

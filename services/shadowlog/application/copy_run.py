@@ -1,9 +1,9 @@
 """Makes a new run from another's entries: a fork of a stored run, or an import of an export."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, suppress
+from contextlib import suppress
 from itertools import islice
-from typing import TypeVar, cast
+from typing import TypeVar
 
 from eventsourcing.persistence import PersistenceError
 from msgspec.structs import replace
@@ -24,11 +24,13 @@ from shadowlog.storage.stored_log import StoredLog
 from shadowlog_contracts.requests import NewFork, RunImport
 from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.log.deciding import CommandEnvelope, decide
-from shadowlog_domain.core.log.history import History, Log
+from shadowlog_domain.core.log.history import History, fold
 from shadowlog_domain.core.log.in_memory import LinesLog
 from shadowlog_domain.core.log.record_commands import Reopen
-from shadowlog_domain.core.log.run import AnyRun
-from shadowlog_domain.core.verify.scrubbing import scrubbed
+from shadowlog_domain.core.log.run import AnyRun, Run
+from shadowlog_domain.core.log.source import Log
+from shadowlog_domain.core.redaction.old_words import with_old_words_masked, without_old_words
+from shadowlog_domain.core.redaction.scrubbing import scrub
 from shadowlog_domain.core.verify.verifier import verify
 
 T = TypeVar("T")
@@ -37,27 +39,27 @@ T = TypeVar("T")
 async def fork_run(services: Services, creator: RunCreator, access: RunAccess, wanted: NewFork) -> str:
     await services.quota.require_room(creator.caller.id)
     live = access.live
-    seat = live.redactor(access.seat())
-    at = wanted.at or live.run.seq
+    seat, history, at = access.seat(), live.history, wanted.at or live.run.seq
     if at > live.run.seq:
         raise ServiceError("cursor_past_head", f"The last entry is {live.run.seq}.", pointer="/at")
-
-    redaction = live.run.redacted  # As of now: a fork from before a redaction must not bring the words back.
-    if wanted.scrub and not redaction.words:
-        raise ServiceError(
-            "invalid", "Nothing in this run is redacted, so there is nothing to scrub.", pointer="/scrub"
-        )
+    if wanted.scrub and (wanted.original or not history.run.redacted_upto):
+        why = "The original is not scrubbed" if wanted.original else "Nothing in this run is redacted"
+        raise ServiceError("invalid", f"{why}, so there is nothing to scrub.", pointer="/scrub")
+    if wanted.original and at < history.run.redacted_upto:
+        detail = f"A copy of the original must reach its last redaction, entry {history.run.redacted_upto}."
+        raise ServiceError("invalid", detail, pointer="/at")
 
     def copy() -> str:
-        origin, lines = History(live.log, live.log.run_at(at)), live.log.lines(0, at)
-        with ExitStack() as spools:
-            if wanted.scrub:
-                origin = scrubbed(origin, redaction, lambda: spools.enter_context(Spool()), lambda: stamp().salt)
-                lines = iter(cast(LinesLog, origin.log))
+        reopen = Reopen(live.id, wanted.name or live.filed.name)
+        with Spool() as spool:
+            if wanted.original or not history.run.redacted_upto:
+                log: Log = live.log
+                run, lines = live.log.run_at(at), live.log.lines(0, at)
             else:
-                origin = History(origin.log, replace(origin.run, redacted=redaction))
-            reopen = Reopen(live.id, wanted.name or live.redactor(live.filed.name))
-            return _store_copy(services.store.events, creator, seat, origin, lines, reopen, wanted.ref)
+                scrub(history, live.log.lines(0, at), spool)
+                log = scrubbed = LinesLog(live.rules, spool)
+                run, lines = _folded(scrubbed), iter(scrubbed)
+            return _store_copy(services.store.events, creator, seat, log, run, lines, reopen, wanted.ref)
 
     return await services.store.bulk(copy)
 
@@ -85,7 +87,7 @@ async def import_run(
                 Reopen(header.run, wanted.name or header.name[:200] or origin.run.name),
                 (spool[i] for i in range(len(spool))),
             )
-            return _store_copy(services.store.events, creator, seat, origin, lines, reopen, wanted.ref)
+            return _store_copy(services.store.events, creator, seat, origin.log, origin.run, lines, reopen, wanted.ref)
 
     return await services.store.bulk(copy)
 
@@ -94,20 +96,22 @@ def _store_copy(
     events: EventStore,
     creator: RunCreator,
     seat: Seat,
-    origin: History,
+    source: Log,
+    run: AnyRun,
     lines: Iterable[bytes],
     reopen: Reopen,
     ref: str | None,
 ) -> str:
     """Copies in short commits, so as to hold up no one. The run exists only once the last has filed it."""
-    id, stamped, rules = new_id("r"), stamp(), origin.log.rules
+    id, stamped, rules, origin = new_id("r"), stamp(), source.rules, History(source, run)
     log = StoredLog(events, id, rules)
-    decision = decide(origin, seat, CommandEnvelope(command=reopen), b"", stamped)
+    reopen = replace(reopen, name=without_old_words(origin, reopen.name))
+    decision = with_old_words_masked(origin, decide(origin, seat, CommandEnvelope(command=reopen), b"", stamped))
     mark = mark_unfinished(events, id)
     try:
         for chunk in _chunks(enumerate(lines, 1), PAGE // 2):
             events.write([Row(log.stream, seq, line) for seq, line in chunk])
-        for runs in _chunks(_checkpoints(origin.log, origin.run.seq), 20):
+        for runs in _chunks(_checkpoints(source, run.seq), 20):
             log.keep(runs)
         while True:
             try:
@@ -119,6 +123,13 @@ def _store_copy(
         with suppress(PersistenceError):
             tidy(events, id, mark)
     return id
+
+
+def _folded(log: LinesLog) -> AnyRun:
+    run: AnyRun = Run(scene=log.rules.scene())
+    for entry in log.entries(0, len(log.lines)):
+        log.passed(run := fold(log, run, [entry]))
+    return run
 
 
 def _checkpoints(log: Log, at_most: int) -> Iterator[AnyRun]:

@@ -15,14 +15,14 @@ from shadowlog.storage.idempotency import IdempotencyKey
 from shadowlog_contracts.requests import CorrectionRequest
 from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.basics.unions import applied
+from shadowlog_domain.core.basics.values import plain
 from shadowlog_domain.core.corrections.proposal import Preview, Proposal
 from shadowlog_domain.core.dice.derivation import derive
-from shadowlog_domain.core.log.deciding import Decision, Stamp, conclude
+from shadowlog_domain.core.log.deciding import Decision, Stamp
 from shadowlog_domain.core.log.entry import AnyEntry
 from shadowlog_domain.core.log.history import History
 from shadowlog_domain.core.log.record_commands import Correct
 from shadowlog_domain.core.play.sending import understood_edits
-from shadowlog_domain.core.views.differences import plain
 
 
 async def preview_correction(services: Services, access: RunAccess, request: CorrectionRequest[Any]) -> Preview:
@@ -48,8 +48,7 @@ async def commit_correction(
         if (proposal.needs_confirm or request.confirm) and request.confirm != proposal.confirm:
             why = "Its effects have changed since that preview." if request.confirm else "It has knock-on effects."
             raise _Unconfirmed(proposal, why)
-        entry = proposal.entry(stamp, secret=request.secret, ref=request.ref)
-        return conclude(history.log.rules, history.run, entry, proposal.scene)
+        return proposal.decision(stamp, ref=request.ref)
 
     def same_as(entry: AnyEntry) -> bool:
         sent = {"type": "correct", "edits": plain(request.edits), "reason": request.reason, "settles": request.settles}
@@ -66,7 +65,7 @@ async def commit_correction(
 
 def _propose(history: History, seat: Seat, secret: bytes, request: CorrectionRequest[Any]) -> Proposal:
     correct = Correct(understood_edits(history, seat, request.edits), request.reason, request.settles)
-    return Proposal(history, seat, correct, partial(derive, secret))
+    return Proposal(history, seat, correct, partial(derive, secret), secret=request.secret)
 
 
 async def _preview(services: Services, access: RunAccess, proposal: Proposal) -> Preview:

@@ -6,37 +6,44 @@ import msgspec
 
 from shadowlog.access.run_access import RunAccess
 from shadowlog.application.command_handler import Committed
+from shadowlog.application.read_run import id_among
 from shadowlog.application.send_command import send_command
 from shadowlog.application.services import Services
 from shadowlog.errors import ServiceError
 from shadowlog.storage.idempotency import IdempotencyKey
 from shadowlog_contracts.answers import CharacterFile
 from shadowlog_contracts.requests import CharacterImport, CommandRequest
-from shadowlog_domain.core.basics.choices import slug
+from shadowlog_domain.core.basics.choices import called
+from shadowlog_domain.core.basics.naming import character_called
 from shadowlog_domain.core.basics.refusal import Refusal
 from shadowlog_domain.core.basics.validation import refusal_for
+from shadowlog_domain.core.basics.values import is_id, plain
 from shadowlog_domain.core.rules.importing import Imported
 from shadowlog_domain.core.rules.ruleset import RuleSet
-from shadowlog_domain.core.views.differences import plain
+from shadowlog_domain.core.rules.scene import dropping
+
+MAX_SAVED_BYTES = 2**20
 
 
 async def import_character(
     services: Services, access: RunAccess, data: bytes, wanted: CharacterImport, key: str | None
 ) -> tuple[Committed, tuple[str, ...]]:
     """The entry, and what it left out of the file. A player's import is a request."""
-    rules, seat, scene = access.live.rules, access.seat(), access.live.run.scene
+    rules, seat, history = access.live.rules, access.seat(), access.live.history
+    scene = history.run.scene
     if seat.role not in ("gm", "player"):
         raise ServiceError("forbidden", "Only the GM may add a character, or a player ask for one.")
-    read = await services.store.bulk(lambda: _saved_here(rules, data) or rules.read_character(data, wanted.id or "new"))
-    command = read.command | {"hidden": wanted.hidden, "ref": wanted.ref}
+    read = await services.store.bulk(lambda: _saved_here(rules, data) or rules.read_character(data, "new"))
+    command = dropping(read.command, "id") | {"hidden": wanted.hidden, "ref": wanted.ref}
     command |= {"left_out": [it[:4000] for it in read.left_out[:100]]} if read.left_out else {}
-    command["id"] = id = wanted.id or slug(read.command["name"])
     if key and (earlier := await IdempotencyKey.of(access.live.id, key, None).earlier(services.store)):
-        scene = await services.store.work(
-            lambda: access.live.log.run_at(earlier.seq - 1).scene
-        )  # A retry is no update.
-    if scene.shows(id, seat) and seat.owns(id):
-        command = {"type": "update_character", "character": id, "command": command}
+        # A retry is no update.
+        scene = await services.store.work(lambda: access.live.run_at(history, earlier.seq - 1).scene)
+    own = [it for it in rules.asking(scene, seat).characters() if seat.owns(str(it.value))]
+    if wanted.id and (called(wanted.id, own) or not is_id(wanted.id)):
+        command = {"type": "update_character", "character": character_called(wanted.id, own, "id"), "command": command}
+    elif wanted.id:
+        command["id"] = wanted.id
     if not seat.is_gm:
         command = {"type": "request", "command": command}
     committed = await send_command(services, access, CommandRequest(command=command), key)
@@ -52,21 +59,24 @@ def _saved_here(rules: RuleSet, data: bytes) -> Imported | None:
         return None
     if not isinstance(document, dict) or not str(document.get("format")).startswith("shadowlog-character/"):
         return None
+    if len(data) > MAX_SAVED_BYTES:
+        raise Refusal("limit_exceeded", f"A saved character is {MAX_SAVED_BYTES >> 20} MiB at most. Save it again.")
     try:
-        file = msgspec.convert(document, CharacterFile)
+        file = msgspec.json.decode(msgspec.json.encode(document), type=CharacterFile)
+        sheet = msgspec.convert({"id": "new"} | file.sheet, rules.sheet) if file.ruleset == rules.game else None
+    except (UnicodeError, RecursionError):
+        raise Refusal("invalid", "This saved character is damaged. Save it again.") from None
     except msgspec.ValidationError as error:
         raise Refusal("invalid", f"This saved character cannot be read. {refusal_for(error).detail}") from None
-    if file.ruleset != rules.game:
+    if not sheet:
         raise Refusal("invalid", f"This character is from {file.ruleset[:64]}, and this run plays {rules.game}.")
-    name = str(file.sheet.get("name", "Unnamed"))
-    return Imported({"type": "bring_character", "name": name, "sheet": file.sheet, "clock": file.clock}, ())
+    return Imported({"type": "bring_character", "name": sheet.name, "sheet": plain(sheet), "clock": file.clock}, ())
 
 
 def character_file(access: RunAccess, id: str) -> CharacterFile:
     scene, seat = access.live.run.scene, access.seat()
-    if not scene.shows(id, seat):
-        raise ServiceError("not_found", "There is no such character here.")
+    id = id_among(id, access.live.rules.asking(scene, seat).characters())
     if not seat.owns(id):
         raise ServiceError("forbidden", "Only the GM and its own player may save a character.")
-    sheet = access.live.redactor(scene.carried(scene.characters[id]))
+    sheet = scene.carried(scene.characters[id])
     return CharacterFile("shadowlog-character/1", access.live.rules.game, scene.clock, plain(sheet))

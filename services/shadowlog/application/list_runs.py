@@ -64,20 +64,8 @@ async def listed_runs(services: Services, runs: Sequence[RunFiled], *, sees_all:
     found = []
     for filed in runs:
         label, status = (latest.get(f"{kind}:{filed.id}") for kind in ("label", "status"))
-        listed = _listed(
-            label.record if label else filed,
-            heads[f"run:{filed.id}"],
-            status.record if status else RunStatus(),
-            sees_all,
-        )
-        if (
-            status
-            and status.record.redacted
-            and filed.ruleset in services.rulesets
-            and (live := await services.runs.find(filed.id))
-        ):
-            listed = live.redactor(listed)
-        found.append(listed)
+        filed = label.record if label else filed
+        found.append(_listed(filed, heads[f"run:{filed.id}"], status.record if status else RunStatus(), sees_all))
     return found
 
 

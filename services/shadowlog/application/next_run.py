@@ -11,10 +11,10 @@ from shadowlog.storage.idempotency import IdempotencyKey
 from shadowlog.storage.run_cache import CachedRun
 from shadowlog_contracts.answers import CampaignRoster, RosterEntry
 from shadowlog_contracts.requests import Carry, NewRun, NextRun
-from shadowlog_domain.core.basics.choices import Choice, suggestion
-from shadowlog_domain.core.basics.refusal import Refusal
+from shadowlog_domain.core.basics.naming import character_called
 from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.log.links import links_in_force
+from shadowlog_domain.core.rules.asking import labelled
 from shadowlog_domain.core.rules.scene import Scene
 
 _GM = Seat("", "", "gm")
@@ -22,10 +22,10 @@ _GM = Seat("", "", "gm")
 
 async def roster_of(services: Services, access: CampaignAccess) -> CampaignRoster:
     seat, found = access.seat(), []
-    homes = await _homes(services, access.campaign, seat)
+    homes = await homes_of(services, access.campaign, seat)
     for live in {live.id: live for live in homes.values()}.values():
         scene = live.run.scene
-        for card in live.redactor(scene.view(seat).cards()):
+        for card in scene.view(seat).cards():
             if card.character and homes.get(card.character) is live:
                 in_party = _is_in_party(access.campaign, scene, card.character)
                 condition = scene.characters[card.character].condition()
@@ -44,14 +44,12 @@ async def open_next_run(
 
     async def plan() -> NewRun:
         campaign = (await services.authenticator.enter_campaign(creator.caller, id)).campaign
-        homes = await _homes(services, campaign, _GM)
+        homes = await homes_of(services, campaign, _GM)
         party = [it for it, live in homes.items() if _is_in_party(campaign, live.run.scene, it)]
         by_run: dict[str, list[str]] = defaultdict(list)
-        for i, character in enumerate(party if wanted.characters is None else wanted.characters):
-            if character not in homes:
-                everyone = [Choice(it, live.run.scene.characters[it].name) for it, live in homes.items()]
-                detail = f"The campaign has no character {character!r}. {suggestion(character, everyone)}".strip()
-                raise Refusal("unknown_character", detail, field=f"characters/{i}", choices=everyone)
+        everyone = labelled([live.run.scene.characters[it] for it, live in homes.items()], _GM)
+        for i, text in enumerate(party if wanted.characters is None else wanted.characters):
+            character = character_called(text, everyone, f"characters/{i}")
             by_run[homes[character].id].append(character)
         carries = tuple(Carry(run, tuple(characters)) for run, characters in by_run.items())
         return NewRun(campaign.filed.ruleset, wanted.name, campaign.filed.options, carries, wanted.ref)
@@ -60,7 +58,7 @@ async def open_next_run(
     return await open_as_planned(services, creator, plan, once, access.campaign)
 
 
-async def _homes(services: Services, campaign: Campaign, seat: Seat) -> dict[str, CachedRun]:
+async def homes_of(services: Services, campaign: Campaign, seat: Seat) -> dict[str, CachedRun]:
     """Where each character last stood, as far as the seat knows: the latest run that they were not carried from."""
     runs = [live for id in list(campaign.runs) if (live := await services.runs.find(id))]
     left = {

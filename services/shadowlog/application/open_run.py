@@ -24,7 +24,6 @@ from shadowlog_domain.core.log import deciding
 from shadowlog_domain.core.log.deciding import Decision
 from shadowlog_domain.core.log.links import Departure
 from shadowlog_domain.core.log.record_commands import OpenRun
-from shadowlog_domain.core.log.redaction import redactor_of
 from shadowlog_domain.core.rules.requirements import require_distinct
 from shadowlog_domain.core.rules.ruleset import RuleSet
 
@@ -72,7 +71,7 @@ async def open_as_planned(
             own_seat(creator.caller, services.hosts, campaign.seats if campaign else {}),
             OpenRun(rules.id, wanted.name, sources[0][0].id if sources else None),
             stamped,
-            options=wanted.options,
+            options=rules.recommended_options | wanted.options,
             earlier=[departure for _, departure in sources],
         )
         rows = filing(id, creator, rules.id, wanted.ref, decision, stamped.next_secret, once, campaign)
@@ -118,8 +117,8 @@ def filing(
     campaign: Campaign | None = None,
 ) -> list[Row]:
     """The rows that make a run exist."""
-    entry, line, run, _ = last
-    host, name = campaign.filed.host if campaign else creator.caller.id, redactor_of(run.redacted)(run.name)
+    entry, line, run = last[:3]
+    host, name = campaign.filed.host if campaign else creator.caller.id, run.name
     key_row = once.version if once else None
     filed = RunFiled(
         id, ruleset, name, ref, host, entry.at, microseconds(), key_row, campaign.filed.id if campaign else None

@@ -1,5 +1,6 @@
 """Reads a run's state, and what is projected from it, as a seat sees them."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from shadowlog.access.run_access import RunAccess
@@ -8,7 +9,10 @@ from shadowlog.delivery.paging import filling_a_page
 from shadowlog.errors import ServiceError, require_reached
 from shadowlog_contracts.answers import SheetHistory
 from shadowlog_contracts.requests import Moment, Page
+from shadowlog_domain.core.basics.choices import Choice, called
+from shadowlog_domain.core.basics.naming import character_called
 from shadowlog_domain.core.log.entry import AnyEntry
+from shadowlog_domain.core.rules.asking import labelled
 from shadowlog_domain.core.rules.scene import Character, Glimpse, Scene, View
 from shadowlog_domain.core.views.serving import Served, serve
 from shadowlog_domain.core.views.sheet_history import sheet_changes
@@ -22,20 +26,34 @@ async def view_at(services: Services, access: RunAccess, moment: Moment) -> tupl
     if at < history.run.seq and moment.history == "corrected":
         scene = await services.store.work(lambda: history.scene_at(at))
     elif at < history.run.seq:
-        scene = (await services.store.work(lambda: access.live.log.run_at(at))).scene
+        scene = (await services.store.work(lambda: access.live.run_at(history, at))).scene
     return at, scene.view(seat)
 
 
 async def character_at(services: Services, access: RunAccess, id: str, moment: Moment) -> Character | Glimpse:
     _, view = await view_at(services, access, moment)
-    if id not in view.characters:
+    return view.characters[id_among(id, labelled(list(view.characters.values()), access.seat()))]
+
+
+def id_among(text: str, everyone: Sequence[Choice]) -> str:
+    """For an id or a name in a path."""
+    if not called(text, everyone):
         raise _no_such_character()
-    return view.characters[id]
+    return character_called(text, everyone)
+
+
+def id_in_log(access: RunAccess, text: str) -> str:
+    """One who has left is known only by id."""
+    run, seat = access.live.run, access.seat()
+    everyone = access.live.rules.asking(run.scene, seat).characters()
+    has_left = text in run.character_ids and seat.owns(text)
+    return character_called(text, everyone) if called(text, everyone) and not has_left else text
 
 
 async def character_history(services: Services, access: RunAccess, id: str, page: Page) -> SheetHistory:
     history, seat, projections = access.live.history, access.seat(), access.live.projections
     require_reached(page.after, history.run.seq)
+    id = id_in_log(access, id)
 
     def read() -> SheetHistory:
         changes = sheet_changes(history, id, seat, projections, page.after)

@@ -1,12 +1,14 @@
 """Making, changing and revoking a run's seats and a campaign's members. They are kept beside the log, not in it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from msgspec.structs import asdict, replace
 
 from shadowlog.access import keys
+from shadowlog.access.keys import Caller
 from shadowlog.access.run_access import CampaignAccess, RunAccess
+from shadowlog.application.next_run import homes_of
 from shadowlog.application.services import Services
 from shadowlog.errors import ServiceError
 from shadowlog.storage.event_store import Conflict
@@ -15,6 +17,11 @@ from shadowlog.storage.records import CampaignFiled, SeatFiled, SeatRevoked
 from shadowlog.storage.roster import Roster
 from shadowlog_contracts.answers import SeatSummary
 from shadowlog_contracts.requests import NewSeat, SeatChanges, given_in
+from shadowlog_domain.core.basics.choices import called
+from shadowlog_domain.core.basics.naming import character_called
+from shadowlog_domain.core.basics.seats import ONLOOKER
+from shadowlog_domain.core.basics.values import is_id
+from shadowlog_domain.core.rules.asking import labelled
 
 MAX_SEATS = 500
 
@@ -26,6 +33,8 @@ async def create_seat(services: Services, access: Access, wanted: NewSeat) -> tu
     id = new_id("s")
     roster = _roster(access, id)
     key = keys.seat_key(roster.filed.id, id)
+    access.require("manage seats")
+    wanted = replace(wanted, characters=await _ids_of(services, access, wanted.characters))
 
     def made() -> SeatFiled:
         if len(roster.seats) >= MAX_SEATS:
@@ -42,13 +51,17 @@ def list_seats(access: Access) -> tuple[SeatSummary, ...]:
 
 async def change_seat(services: Services, access: Access, id: str, changes: SeatChanges) -> SeatSummary:
     roster, given = _roster(access, id), given_in(changes)
+    access.require("manage seats")
+    if "characters" in given:
+        given["characters"] = await _ids_of(services, access, given["characters"], _found(roster, id).characters)
 
     def changed() -> SeatFiled:
         seat = _found(roster, id)
         # Demoting the host's seat would be as good as revoking it. Who plays whom is the GM's business.
         if given.get("role", seat.role) != seat.role:
             _require_maker(access, seat, "change its role")
-        return replace(seat, **given)
+        kept = given.get("characters", seat.characters)
+        return replace(seat, **given, reserved=tuple(id for id in seat.reserved if id in kept))
 
     return _summary(await _append(services, access, roster, changed), roster)
 
@@ -60,7 +73,7 @@ async def rekey_seat(services: Services, access: Access, id: str) -> str:
     def rekeyed() -> SeatFiled:
         seat = _found(roster, id)
         # A GM replaces a player's leaked key, but must not take over another GM's seat.
-        if seat.role == "gm" and seat.id != access.seat().id:
+        if seat.role == "gm" and seat.id != access.caller.id:
             _require_maker(access, seat, "give it a new key")
         return replace(seat, key_hash=keys.hash_of(key))
 
@@ -86,8 +99,9 @@ async def _append(services: Services, access: Access, roster: Roster[Any], decid
     """One at a time on this node, or many made at once would each keep losing the race."""
     async with roster.turn:
         while True:
-            seat = access.require("manage seats")
-            if isinstance(roster.filed, CampaignFiled) and access.caller.kind == "seat" and seat.id not in roster.seats:
+            access.require("manage seats")
+            # By the key's own seat, since `as` never adds a right.
+            if isinstance(roster.filed, CampaignFiled) and not _is_of(roster, access.caller):
                 raise ServiceError(
                     "forbidden", "That seat belongs to the campaign, and only its host or its GMs may change it."
                 )
@@ -106,6 +120,33 @@ async def _append(services: Services, access: Access, roster: Roster[Any], decid
                     roster.runs if isinstance(roster.filed, CampaignFiled) else [roster.filed.id]
                 )
                 return record
+
+
+def _is_of(roster: Roster[Any], caller: Caller) -> bool:
+    return caller.kind != "seat" or caller.id in roster.seats
+
+
+async def _ids_of(
+    services: Services, access: Access, characters: Sequence[str], had: Sequence[str] = ()
+) -> tuple[str, ...]:
+    """A name means someone in the table's sight. Any other id may be given before its character arrives."""
+    if set(characters) <= set(had):
+        return tuple(characters)
+    homes = (
+        dict.fromkeys(access.live.run.scene.characters, access.live)
+        if isinstance(access, RunAccess)
+        else await homes_of(services, access.campaign, access.seat())
+    )
+    in_sight = labelled(
+        [it for id, live in homes.items() if not (it := live.run.scene.characters[id]).hidden], ONLOOKER
+    )
+
+    def id_of(i: int, text: str) -> str:
+        if text in homes or text in had or (is_id(text) and not called(text, in_sight)):
+            return text
+        return character_called(text, in_sight, f"characters/{i}")
+
+    return tuple(dict.fromkeys(id_of(*it) for it in enumerate(characters)))
 
 
 def _summary(seat: SeatFiled, roster: Roster[Any]) -> SeatSummary:

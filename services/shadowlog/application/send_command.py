@@ -16,11 +16,11 @@ from shadowlog_contracts.requests import CommandRequest
 from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.basics.words import count_of
 from shadowlog_domain.core.log.codec import codec_of
-from shadowlog_domain.core.log.deciding import CommandEnvelope, Decision, Stamp, decide
+from shadowlog_domain.core.log.deciding import CommandEnvelope, Decision, Stamp
 from shadowlog_domain.core.log.entry import AnyEntry
 from shadowlog_domain.core.log.history import History
 from shadowlog_domain.core.log.record_commands import Redact
-from shadowlog_domain.core.play.sending import understanding
+from shadowlog_domain.core.play.sending import decide_sent, understanding
 from shadowlog_domain.core.play.verbs import verbs_of
 
 _CROWD = 40
@@ -39,7 +39,7 @@ async def send_command(
         with understanding(rules, history.run, seat, sent, request.line) as understood:
             command, slips[:] = understood
             envelope = CommandEnvelope(command=command, dice=request.dice, secret=request.secret, ref=request.ref)
-            return decide(history, seat, envelope, secret, stamp, _seat_names(services, access, command))
+            return decide_sent(history, seat, envelope, secret, stamp, _seat_names(services, access, command))
 
     def same_as(entry: AnyEntry) -> bool:
         by_hand = tuple(roll.faces for roll in entry.rolls if roll.source == "table")

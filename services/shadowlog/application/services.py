@@ -42,7 +42,7 @@ class Services:
         self.notifier = Notifier(self.store, self.hosts, self.relay)
         self.feed = HostFeed(self.store, self.runs, self.notifier)
         self.webhooks = Webhooks(self.store, self.feed, self.hosts, settings.webhook_allow)
-        self.commands = CommandHandler(self.store, self.notifier, self.quota)
+        self.commands = CommandHandler(self.store, self.runs, self.notifier, self.quota)
 
 
 @asynccontextmanager

@@ -16,10 +16,11 @@ from shadowlog.cli.transcript import as_markdown, as_text
 from shadowlog.registry import installed_rulesets
 from shadowlog.spool import Spool, lines_of
 from shadowlog.text import printable, recap_as_markdown
-from shadowlog_domain.core.basics.seats import Seat
+from shadowlog_domain.core.basics.seats import ALL_SEEING, ONLOOKER
 from shadowlog_domain.core.basics.words import count_of
 from shadowlog_domain.core.log.history import History, load
 from shadowlog_domain.core.log.links import links_in_force
+from shadowlog_domain.core.redaction.old_words import as_served, without_old_words
 from shadowlog_domain.core.verify import verifier
 from shadowlog_domain.core.verify.chain import Failure
 from shadowlog_domain.core.verify.links import link_failure
@@ -74,6 +75,7 @@ def verify(file: IO[bytes], sources: tuple[IO[bytes], ...], receipt: str | None,
 def _with_links(first: Checked, others: list[Checked]) -> tuple[Verdict, list[str]]:
     """The exports may be given in any order."""
     runs = {it.header.run: it.history for it in (first, *others) if it.header and it.history}
+    scrubbed = {it.header.run: it.header.scrubbed_from for it in (first, *others) if it.header}
     failures = [
         replace(it.verdict.failure, reason=f"In another export: {it.verdict.failure.reason}")
         for it in others
@@ -83,7 +85,7 @@ def _with_links(first: Checked, others: list[Checked]) -> tuple[Verdict, list[st
     for history in () if failures or not first.verdict.ok else runs.values():
         for link in links_in_force(history):
             if source := runs.get(link.run):
-                failures += filter(None, [link_failure(history, link, source)])
+                failures += filter(None, [link_failure(history, link, source, scrubbed[link.run])])
                 told.append(
                     f"Link:    {count_of(len(link.characters), 'character')} came from run {link.run} as it had them."
                 )
@@ -103,6 +105,8 @@ def _report(verdict: Verdict) -> Iterator[str]:
         yield f"         {dice.sealed:,} still sealed, and not checked. Send reveal_dice and export again."
     if dice.table:
         yield f"         {dice.table:,} thrown at the table, which nobody can check."
+    if verdict.scrubbed_from:
+        yield f"This copy is scrubbed, so receipts from entry {verdict.scrubbed_from} on fit only the original."
     if verdict.receipt_seq:
         yield f"Receipt: it is entry {verdict.receipt_seq}, so the log up to there is the one that was played."
 
@@ -111,7 +115,7 @@ def _report(verdict: Verdict) -> Iterator[str]:
 @click.argument("file", type=click.File("rb"))
 @click.option("--at", type=click.IntRange(1), metavar="N", help="Stop after entry N, as the table saw it then.")
 @click.option("--markdown", is_flag=True, help="Write Markdown, for a campaign wiki.")
-@click.option("--public", is_flag=True, help="Leave out what a spectator could not see.")
+@click.option("--public/--secrets", default=True, help="What the whole table saw, which is the default, or all of it.")
 @click.option("--recap", is_flag=True, help="Tell only the story, as corrected, by game day, in Markdown.")
 def replay(file: IO[bytes], at: int | None, markdown: bool, public: bool, recap: bool) -> None:
     """Tell an export as a transcript, followed by the sheets."""
@@ -122,12 +126,11 @@ def replay(file: IO[bytes], at: int | None, markdown: bool, public: bool, recap:
         assert history
         if at and at > verdict.entries:
             raise click.ClickException(f"There is no entry {at}; the last is {verdict.entries}.")
-        history = History(history.log, replace(load(history.log, at), redacted=history.run.redacted)) if at else history
+        name = without_old_words(history, (header and header.name) or history.run.name)
+        history, reader = as_served(history), ONLOOKER if public else ALL_SEEING
+        history = History(history.log, load(history.log, at)) if at else history
         if recap:
-            reader = Seat("", "", "spectator" if public else "auditor")
-            click.echo(
-                recap_as_markdown(recap_of(history, reader, (header and header.name) or history.run.name)), nl=False
-            )
+            click.echo(recap_as_markdown(recap_of(history, reader, name)), nl=False)
             return
-        for line in (as_markdown if markdown else as_text)(history, public=public):
+        for line in (as_markdown if markdown else as_text)(history, reader):
             click.echo(line)

@@ -38,8 +38,7 @@ def play(link: str | None, ruleset: str | None, run_id: str | None, server: str,
         parts._replace(fragment="").geturl().rstrip("/"), key or Settings.read().settled_admin_key(), retries=2
     ) as client:
         if ruleset:
-            options = client.ruleset(ruleset)["recommended_options"]
-            run_id = client.create_run(ruleset, "A run from the terminal", options=options)["id"]
+            run_id = client.create_run(ruleset, "A run from the terminal")["id"]
         if not (run_id := run_id or given.get("run") or client.me()["run"]):
             raise click.UsageError("Say which run with --run, or open one with --new.")
         _Session(client.run(run_id)).loop()

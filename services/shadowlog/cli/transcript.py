@@ -1,27 +1,23 @@
 """A run told as text or as Markdown. Everything from the log passes through `printable`, and then the escaper."""
 
 from collections.abc import Iterator
-from typing import TypeVar
 
 from shadowlog.text import escaped, printable
 from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.log.history import History
-from shadowlog_domain.core.log.redaction import redactor_of
 from shadowlog_domain.core.rules.cards import Card, Gauge
 from shadowlog_domain.core.views.serving import ServedEntry, serve
 
-T = TypeVar("T")
 
-
-def as_text(history: History, *, public: bool) -> Iterator[str]:
-    yield printable(f"{_redacted(history, history.run.name)} ({history.log.rules.name})")
+def as_text(history: History, reader: Seat) -> Iterator[str]:
+    yield printable(f"{history.run.name} ({history.log.rules.name})")
     yield ""
-    for entry in _entries(history, public):
+    for entry in _entries(history, reader):
         notes = "".join(f"[{note}] " for note in _notes(entry))
         yield printable(f"{entry.seq:>5}  {entry.by.name}: {notes}{entry.text}")
         if entry.rolls:
             yield printable(f"{'':7}{_dice(entry)}")
-    for card in _cards(history, public):
+    for card in _cards(history, reader):
         yield ""
         yield from map(printable, card_lines(card))
 
@@ -30,37 +26,29 @@ def card_lines(card: Card) -> list[str]:
     return [_heading(card), *(f"  {title}: {gauges}" for title, gauges in _sections(card))]
 
 
-def as_markdown(history: History, *, public: bool) -> Iterator[str]:
-    yield f"# {escaped(_redacted(history, history.run.name))}\n"
+def as_markdown(history: History, reader: Seat) -> Iterator[str]:
+    yield f"# {escaped(history.run.name)}\n"
     yield f"Played under {escaped(history.log.rules.name)}.\n"
-    for entry in _entries(history, public):
+    for entry in _entries(history, reader):
         told = escaped(entry.text).strip()
         told = f"~~{told}~~" if entry.status in ("voided", "dropped") else told
         asides = [*_notes(entry), *([_dice(entry)] if entry.rolls else [])]
         aside = f" *({escaped('; '.join(asides))})*" if asides else ""
         yield f"- **{entry.seq}** {escaped(entry.by.name)}: {told}{aside}"
-    for card in _cards(history, public):
+    for card in _cards(history, reader):
         yield f"\n## {escaped(_heading(card))}\n"
         for title, gauges in _sections(card):
             yield f"- **{escaped(title)}**: {escaped(gauges)}"
 
 
-def _reader(public: bool) -> Seat:
-    return Seat("", "", "spectator" if public else "auditor")
+def _entries(history: History, reader: Seat) -> Iterator[ServedEntry]:
+    served = (serve(history, entry, reader) for entry in history.log.entries(0, history.run.seq))
+    return (entry for entry in served if isinstance(entry, ServedEntry))
 
 
-def _entries(history: History, public: bool) -> Iterator[ServedEntry]:
-    served = (serve(history, entry, _reader(public)) for entry in history.log.entries(0, history.run.seq))
-    return (_redacted(history, entry) for entry in served if isinstance(entry, ServedEntry))
-
-
-def _cards(history: History, public: bool) -> tuple[Card, ...]:
-    cards: tuple[Card, ...] = history.run.scene.view(_reader(public)).cards()
-    return _redacted(history, cards)
-
-
-def _redacted(history: History, value: T) -> T:
-    return redactor_of(history.run.redacted)(value)
+def _cards(history: History, reader: Seat) -> tuple[Card, ...]:
+    cards: tuple[Card, ...] = history.run.scene.view(reader).cards()
+    return cards
 
 
 def _notes(entry: ServedEntry) -> Iterator[str]:
@@ -76,7 +64,7 @@ def _notes(entry: ServedEntry) -> Iterator[str]:
 
 def _dice(entry: ServedEntry) -> str:
     return "; ".join(
-        f"{roll.label} {len(roll.faces)}d{roll.sides} {' '.join(map(str, roll.faces))}"
+        f"{roll.caption} {len(roll.faces)}d{roll.sides} {' '.join(map(str, roll.faces))}"
         + ("" if roll.source == "service" else f", {roll.source} dice")
         for roll in entry.rolls
     )

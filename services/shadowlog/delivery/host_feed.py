@@ -1,7 +1,7 @@
 """One feed of the entries of all of a host's runs: in order within each run, with no gap or repeat from any cursor."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from shadowlog.storage.outbox import feed_stream, sequence
 from shadowlog.storage.run_cache import RunCache
 from shadowlog_contracts.answers import FeedItem
 from shadowlog_domain.core.basics.seats import Seat
-from shadowlog_domain.core.log.redaction import redactor_of
+from shadowlog_domain.core.log.history import History
 from shadowlog_domain.core.views.serving import serve
 
 _GATHER_SECONDS = 0.005
@@ -92,12 +92,17 @@ class HostFeed:
                 parts.append((live.id, live.history, first, last, offset))
 
         more = bool(rows) and end < rows[-1].originator_version
-        served = (
-            Placed(entry.seq + offset, FeedItem(run, redactor_of(history.run.redacted)(serve(history, entry, seat))))
-            for run, history, first, last, offset in parts
-            for entry in history.log.entries(first - 1, last)
-        )
+        served = (placed for part in parts for placed in _served(seat, *part))
         placed, is_full = await self._store.work(lambda: filling_a_page(served, limit)) if parts else ([], False)
         if is_full and placed[-1].cursor < end:
             end, more = placed[-1].cursor, True
         return FeedPage(placed, end, more)
+
+
+def _served(seat: Seat, run: str, history: History, first: int, last: int, offset: int) -> Iterator[Placed]:
+    try:
+        for entry in history.log.entries(first - 1, last):
+            yield Placed(entry.seq + offset, FeedItem(run, serve(history, entry, seat)))
+    except ServiceError as error:
+        if error.code != "not_found":  # It may have been erased this very moment.
+            raise

@@ -40,9 +40,9 @@ class Reader:
         )
 
     def _with_extras(self, history: History, seat: Seat, page: Entries, wanted: EntryPage) -> Iterator[Served]:
-        log, watcher = self._access.live.log, self._watcher
-        if "cards" in wanted.include and not (watcher and watcher.run.seq == wanted.after):
-            watcher = self._watcher = CardWatcher(log, log.run_at(wanted.after), seat)
+        log, watcher = history.log, self._watcher
+        if "cards" in wanted.include and not (watcher and (watcher.run.seq, watcher.log) == (wanted.after, log)):
+            watcher = self._watcher = CardWatcher(log, self._access.live.run_at(history, wanted.after), seat)
         for served in page.entries:
             if watcher:
                 served = watcher.with_cards(served, seat, log.entries(watcher.run.seq, served.seq))

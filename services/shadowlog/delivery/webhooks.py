@@ -127,12 +127,17 @@ class Webhooks:
                 continue
             if progress.now.held_until < time.time() + SEND_SECONDS + 1:
                 await progress.write(cursor=at - 1, held_until=time.time() + _HOLD_SECONDS)
-            attempt = await client.send(f"{item.run}_{item.entry.seq}", "entry", item)
+            attempt = await client.send(_message_id(item), "entry", item)
             if attempt.failure:
                 await progress.write(cursor=at - 1, held_until=0, **_after_failure(progress.now, item, attempt))
                 return
             progress.now = replace(progress.now, tries=0)
         await progress.write(cursor=page.next, held_until=0, tries=0)
+
+
+def _message_id(item: FeedItem) -> str:
+    """With the hash, since a restored run uses a seq again for another entry."""
+    return f"{item.run}_{item.entry.seq}_{item.entry.hash[:16]}"
 
 
 def _is_wanted(webhook: WebhookFiled, item: FeedItem) -> bool:

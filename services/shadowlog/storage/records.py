@@ -81,6 +81,8 @@ class SeatFiled(Record, tag="seat_filed"):
     ref: str | None
     made_by_host: bool
     key_hash: str
+    reserved: tuple[str, ...] = ()
+    """Those of its characters that it had before a grant gave them, and so keeps if that grant is taken back."""
 
 
 class SeatRevoked(Record, tag="seat_revoked"):

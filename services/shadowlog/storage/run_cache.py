@@ -19,9 +19,10 @@ from shadowlog.storage.roster import Roster
 from shadowlog.storage.stored_log import StoredLog
 from shadowlog_domain.core.dice.derivation import commitment
 from shadowlog_domain.core.log.entry import AnyEntry
-from shadowlog_domain.core.log.history import History, fold
-from shadowlog_domain.core.log.redaction import Redactor, redactor_of
+from shadowlog_domain.core.log.history import History, fold, load
+from shadowlog_domain.core.log.masking import as_redacted
 from shadowlog_domain.core.log.run import AnyRun, Run
+from shadowlog_domain.core.log.source import Log
 from shadowlog_domain.core.rules.ruleset import RuleSet
 
 MAX_WAITING_ON_A_RUN = 256
@@ -41,6 +42,7 @@ class CachedRun:
         self._campaigns = campaigns
         self.rules = rules
         self.log = StoredLog(store.events, filed.id, self.rules)
+        self._masked: Log = self.log
         self.roster = Roster(f"roster:{filed.id}", filed)
         self.campaign: Campaign | None = None
         self.run: AnyRun = Run(scene=self.rules.scene())
@@ -76,11 +78,14 @@ class CachedRun:
 
     @property
     def history(self) -> History:
-        return History(self.log, self.run)
+        if self._masked.redacted_upto != self.run.redacted_upto:
+            self._masked = as_redacted(self.log, self.run)
+        return History(self._masked, self.run)
 
-    @property
-    def redactor(self) -> Redactor:
-        return redactor_of(self.run.redacted)
+    def run_at(self, history: History, seq: int) -> AnyRun:
+        """As the table saw it then, but for words that have been redacted since."""
+        is_masked_later = any(first <= seq < by for by, first in history.run.lasting_redactions)
+        return load(history.log, seq) if is_masked_later else self.log.run_at(seq)
 
     async def take_turn(self, deadline: float) -> None:
         """Writers on one run go one at a time. Follow this with `end_turn`."""
@@ -110,6 +115,8 @@ class CachedRun:
             if len(fresh) != run.seq - self.run.seq:
                 self.recent.clear()
             self.recent.extend(fresh)
+            if run.redacted_upto != self.run.redacted_upto:
+                self.recent.clear()
             self.run, self.secret = run, secret
             self.wake()
 

@@ -16,7 +16,7 @@ from shadowlog_domain.core.log.run import AnyRun
 
 def status_of(run: AnyRun) -> RunStatus:
     secret = sum(dispute.secret for dispute in run.disputes)
-    return RunStatus(run.closed, len(run.disputes) - secret, secret, bool(run.redacted.words))
+    return RunStatus(run.closed, len(run.disputes) - secret, secret, bool(run.redacted_upto or run.unmasked_words))
 
 
 def first_rows(filed: RunFiled, run: AnyRun) -> list[Row]:

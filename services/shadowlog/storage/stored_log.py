@@ -22,12 +22,13 @@ from shadowlog_domain.core.log.history import load
 from shadowlog_domain.core.log.in_memory import CHECKPOINT_EVERY, spacing
 from shadowlog_domain.core.log.run import AnyRun, Run
 from shadowlog_domain.core.rules.ruleset import RuleSet
-from shadowlog_domain.core.verify.chain import FORMAT, Header
 
 _REBUILD_EVERY = 5 * CHECKPOINT_EVERY
 
 
 class StoredLog:
+    redacted_upto = 0
+
     def __init__(self, events: EventStore, id: str, rules: RuleSet) -> None:
         self.events = events
         self.id = id
@@ -44,10 +45,6 @@ class StoredLog:
 
     def entries(self, after: int, upto: int) -> Iterator[AnyEntry]:
         return map(codec_of(self.rules).entries.decode, self.lines(after, upto))
-
-    def export(self, run: AnyRun, name: str) -> Iterator[bytes]:
-        yield msgspec.json.encode(Header(FORMAT, run.seq, run.hash, self.id, name, self.rules.id))
-        yield from self.lines(0, run.seq)
 
     def run_at(self, seq: int, known: AnyRun | None = None) -> AnyRun:
         """Folds on from a `known` run if that is near. A long fold leaves snapshots behind it."""

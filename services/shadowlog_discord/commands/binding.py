@@ -25,8 +25,7 @@ class Game(commands.GroupCog, group_name="game", group_description="Choose what 
     async def new(self, interaction: discord.Interaction, rules: str, name: app_commands.Range[str, 1, 200]) -> None:
         """Open a game in this channel, with you as its GM"""
         channel, api = await self._free_channel(interaction), self._games.api
-        options = (await api.ruleset(rules))["recommended_options"]
-        run = await api.create_run(rules, name, options=options, ref=f"{REF}{channel}")
+        run = await api.create_run(rules, name, ref=f"{REF}{channel}")
         binding = Binding(channel, run["id"], run["id"])
         await self._games.bind(binding, after=0)
         await self._games.join(binding, interaction.user, "gm")

@@ -236,11 +236,9 @@ def test_a_bad_file_is_refused_with_its_cause(ruleset, data, cause):
         read(data, ruleset)
 
 
-def test_other_rule_sets_and_bad_ids_are_refused():
+def test_other_rule_sets_are_refused():
     with refused("invalid", "not neon"):
         read(ruleset="neon")
-    with refused("invalid", "An id"):
-        rules_of("sr4").read_character(RATCHET.encode(), "two words")
 
 
 ODD = ["", "-1", "0", "7", "999", "+4", "1.5", "9" * 15, "9" * 40, "True", "Ж", "x" * 300, "Firearms", "Contact", "3D"]

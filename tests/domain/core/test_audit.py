@@ -61,7 +61,7 @@ def test_a_correction_shows_what_it_replaced_and_the_dice_that_it_covered(game):
     game.correct(amend(4, act(), dice=[[6, 6]]))
     (replaced,) = report(game).corrections[0].replaced
     assert (replaced.seq, replaced.name, replaced.command) == (4, "Player", first.entry.command)
-    assert replaced.covered == replaced.before.rolls == first.rolls
+    assert replaced.covered == replaced.before.rolls and replaced.covered[0].faces == first.rolls[0].faces
     assert replaced.after.rolls[0].faces == (6, 6)
 
 

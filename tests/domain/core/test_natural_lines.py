@@ -3,6 +3,7 @@
 import pytest
 
 from shadowlog_domain.testing import Game, player, refused
+from tests.support.names import by_name
 from tests.support.tours import rules_of
 
 MINUS_2 = {"source": "modifier", "value": -2}
@@ -20,7 +21,7 @@ def game_of(id, template):
     [
         ("sr4", "samurai", "razor: roll perception", {"type": "sr4.test", "skill": "perception"}),
         ("universes", "samurai", "razor: roll perception difficulty 2", {"type": "universes.test", "difficulty": 2}),
-        ("universes", "samurai", "start fight", {"characters": ["guard-1", "guard-2", "razor"]}),
+        ("universes", "samurai", "start fight", {"type": "universes.start_combat"}),
         ("universes", "hacker", "add node Camera rating 3", {"name": "Camera", "security": 3}),
         ("cp2020", "solo", "start fight", {"type": "cp2020.fight"}),
         ("cp2020", "solo", "damage razor 3d6", {"amount": "3d6"}),
@@ -46,7 +47,7 @@ def game_of(id, template):
 def test_it_is_understood(id, template, line, command):
     game = game_of(id, template)
     game.send_line(line)
-    assert game.served(game.run.seq)["command"].items() >= command.items()
+    assert by_name(game.scene.characters, game.served(game.run.seq)["command"]).items() >= command.items()
 
 
 @pytest.mark.parametrize(
@@ -111,6 +112,6 @@ def test_a_flashpoints_card_says_that_the_staffer_moves_next():
     game, waits = game_of("flashpoint", "samurai"), []
     for line in ("razor: begin force 4 find the ganger", "draw", "resist stand in"):
         game.send_line(line)
-        gauges = game.scene.view(player("razor")).cards()[-1].sections[0].gauges
+        gauges = game.scene.view(game.seated(player("razor"))).cards()[-1].sections[0].gauges
         waits += [it.text.removeprefix("the staffer to ") for it in gauges if it.label == "Waiting for"]
     assert waits == ["draw an action", "roll the action", "reroll or accept"]

@@ -38,7 +38,7 @@ def test_a_name_is_never_guessed(game):
     game.send_line("spawn guard x2")
     with refused("ambiguous", "Guard 1 or Guard 2") as caught:
         game.send_line("damage guard")
-    assert [it.value for it in caught.value.choices] == ["guard-1", "guard-2"]
+    assert [it.value for it in caught.value.choices] == [game.id_of("Guard 1"), game.id_of("Guard 2")]
     with refused("unknown_character", "Did you mean Moss?"):
         game.send_line("damage mosss")
     with refused("invalid", "Did you mean damage?"):
@@ -50,9 +50,9 @@ def test_a_name_is_never_guessed(game):
 def test_a_command_takes_names_and_an_exact_id_wins(game):
     game.send({"type": "neon.add_character", "name": "Zoë O'Hara", "hp": 5, "rez": 5})
     game.send(KIT | {"id": "twin", "name": "moss"})
-    assert game.send(damage("zoe ohara")).entry.command.character == "zoe-ohara"
+    assert game.send(damage("zoe ohara")).entry.command.character == game.id_of("Zoë O'Hara")
     assert game.send(damage("moss")).entry.command.character == "moss"
-    with refused("ambiguous", "Moss (moss) or moss (twin)"):
+    with refused("ambiguous", "Moss (1) or moss (2)"):
         game.send(damage("MOSS"))
     assert game.give_gear("Kit", "blade", "Cutting Edge").entry.command.grade == "cutting_edge"
 
@@ -93,7 +93,7 @@ def test_spawned_foes_are_numbered_on_from_those_that_are_there(game):
     played = game.spawn(template="guard", count=5, hidden=True)
     assert [it.name for it in played.all("character_added")] == [f"Guard {n}" for n in range(1, 6)]
     assert game.served(played.seq, KITS)["hidden"]
-    assert game.spawn(copy="Guard 2").one("character_added").name == "Guard 6"
+    assert game.spawn(copy="Guard 2", hidden=True).one("character_added").name == "Guard 6"
 
 
 def test_a_foe_who_came_alone_counts_as_the_first(game):

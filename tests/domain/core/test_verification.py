@@ -1,8 +1,10 @@
+import io
 import json
 
 import pytest
 import rfc8785
 
+from shadowlog.spool import lines_of
 from shadowlog_domain.core.log.entry import canonical
 from shadowlog_domain.core.verify.audit import audit
 from shadowlog_domain.core.verify.verifier import verify
@@ -108,7 +110,9 @@ def test_what_is_not_an_export_is_said_to_be_none(export, header):
 
 def test_spacing_key_order_and_escapes_do_not_matter(export):
     lines = [json.dumps(backwards(json.loads(line))).encode() + b"\r\n" for line in export]
-    assert verdict([b"\xef\xbb\xbf" + lines[0], b"\r\n", *lines[1:], b" "]) == verdict(export)
+    assert verdict(lines_of(io.BytesIO(b"".join([b"\xef\xbb\xbf", lines[0], b"\r\n", *lines[1:], b" "])))) == verdict(
+        export
+    )
 
 
 def test_only_a_receipt_catches_a_rewrite_of_sealed_or_table_dice(export):

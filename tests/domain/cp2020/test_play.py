@@ -6,6 +6,7 @@ from shadowlog_domain.cp2020 import CP2020
 from shadowlog_domain.kit import DAY, HOUR, HealthBar, Turn
 from shadowlog_domain.testing import GM, SPECTATOR, Game, plain, player, refused
 from tests.domain.cp2020.cast import PISTOL, RIFLE, SAVED, TORSO, add, fight, layer, plated, served
+from tests.support.names import by_name
 
 VEE, MARK = player("vee"), player("mark")
 HOLSTERED = PISTOL | {"held": False}
@@ -62,7 +63,7 @@ def test_every_template_can_shoot_in_the_first_round(game, template):
 def test_lines_as_people_type_them(game, line, fields):
     add(game, guns=[PISTOL | {"name": "Ares Predator"}, RIFLE])
     game.send_line("spawn guard x2")
-    command = plain(game.send_line(line, by=VEE).entry.command)
+    command = by_name(game.scene.characters, game.send_line(line, by=VEE).entry.command)
     assert {name: command[name] for name in fields} == fields
 
 

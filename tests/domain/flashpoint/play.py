@@ -36,12 +36,12 @@ def take(game, code, successes=0, action="melee"):
 
 
 def tracks(game, character="brawler"):
-    sheet = game.state()["characters"][character]
+    sheet = game.state()["characters"][game.id_of(character)]
     return sheet["stun"], sheet["physical"]
 
 
 def karma(game, character="brawler"):
-    return game.state()["characters"][character]["karma_left"]
+    return game.state()["characters"][game.id_of(character)]["karma_left"]
 
 
 def latest(game):

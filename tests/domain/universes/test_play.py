@@ -6,6 +6,7 @@ from shadowlog_domain.kit import DAY, HOUR, MINUTE, HealthBar, Turn
 from shadowlog_domain.testing import GM, SPECTATOR, plain, player, refused
 from shadowlog_domain.universes import UNIVERSES
 from tests.domain.universes.conftest import AVERAGE, Universes
+from tests.support.names import by_name
 
 SAMURAI, HACKER, SHAMAN, RIGGER = map(player, ("samurai", "hacker", "shaman", "rigger"))
 
@@ -50,7 +51,8 @@ def test_three_lines_reach_a_resolved_shot():
     ],
 )
 def test_lines_as_people_type_them(game, seat, line, meant):
-    assert plain(game.send_line(line, by=seat).entry.command).items() >= meant.items()
+    command = game.send_line(line, by=seat).entry.command
+    assert by_name(game.scene.characters, command).items() >= meant.items()
 
 
 class TestActions:
@@ -149,11 +151,13 @@ def test_a_card_counts_health_down_and_shows_the_turn(game):
     game.send_line("everyone fights")
     game.damage("samurai", kind="stun", value=4 + 3 + 2)
     game.send_line("shoot guard 1 with predator", by=SAMURAI)
-    view = game.scene.view(SAMURAI)
-    (card,) = (it for it in view.cards() if it.character == "samurai")
+    view = game.scene.view(game.seated(SAMURAI))
+    (card,) = (it for it in view.cards() if it.title == "Samurai")
     assert card.health == HealthBar(9 - 2, 9)
     assert [gauge.value for it in card.sections if it.title == "This turn" for gauge in it.gauges] == [1]
-    assert view.turn_order() == Turn(1, ("guard-1", "guard-2", "hacker", "rigger", "samurai", "shaman"), None)
+    assert view.turn_order() == Turn(
+        1, tuple(map(game.id_of, ("guard-1", "guard-2", "hacker", "rigger", "samurai", "shaman"))), None
+    )
 
 
 def test_a_character_who_moves_to_another_run_keeps_the_time_that_is_left(game):

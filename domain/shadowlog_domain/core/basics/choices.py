@@ -1,12 +1,13 @@
 """Things that can be named, and how what someone typed is matched to them."""
 
-import re
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from functools import lru_cache
 from itertools import count
 from typing import Any
+
+from slugify import slugify
 
 from shadowlog_domain.core.basics.values import Value
 from shadowlog_domain.core.basics.words import listing, spaced
@@ -26,14 +27,21 @@ def folded(text: object) -> str:
 
 @lru_cache(maxsize=8192)
 def _folded(text: str) -> str:
-    bare = "".join(
-        c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c) and c not in "'\u2019"
-    )
-    return " ".join(re.findall(r"[^\W_]+", bare.casefold())) or text.strip()
+    letters = map(_bare, unicodedata.normalize("NFKC", text).casefold())
+    return " ".join("".join(letters).split()) or text.strip()
+
+
+def _bare(letter: str) -> str:
+    """Only Latin letters lose their accents. In other scripts a mark makes another letter."""
+    if letter in "'\u2019":
+        return ""
+    if not letter.isascii() and unicodedata.name(letter, "").startswith(("LATIN", "COMBINING")):
+        return slugify(letter)
+    return letter if unicodedata.category(letter)[0] in "LMN" else " "
 
 
 def slug(name: str, taken: Collection[str] = (), *, joint: str = "-") -> str:
-    """An id for something new."""
+    """An id in ASCII, for something new that is no character."""
     if (base := _slug(name, joint)) not in taken:
         return base
     return next(id for n in count(2) if (id := f"{base}{joint}{n}") not in taken)
@@ -41,15 +49,17 @@ def slug(name: str, taken: Collection[str] = (), *, joint: str = "-") -> str:
 
 @lru_cache(maxsize=8192)
 def _slug(name: str, joint: str) -> str:
-    return joint.join(re.findall("[a-z0-9]+", folded(name)))[:56].strip(joint) or "new"
+    return slugify(folded(name), separator=joint, max_length=56) or "new"
 
 
-def called(text: str, choices: Iterable[Choice]) -> list[Choice]:
-    """Those whose value is exactly this, or else whose value or name it is in any spelling."""
+def called(text: str, choices: Iterable[Choice], *, typed: bool = False) -> list[Choice]:
+    """Those that it names. A program's exact id comes first, but what someone `typed` is a name before it is an id."""
     choices, wanted = list(choices), folded(text)
-    found = [it for it in choices if it.value == text] or [
-        it for it in choices if wanted in (folded(it.value), folded(it.label))
+    by_id = [it for it in choices if it.value == text]
+    by_name = [it for it in choices if wanted == folded(it.label)] or [
+        it for it in choices if it.label.endswith(")") and wanted == folded(it.label.rpartition(" (")[0])
     ]
+    found = (by_name or by_id if typed else by_id or by_name) or [it for it in choices if wanted == folded(it.value)]
     return list({it.value: it for it in found}.values())
 
 

@@ -68,9 +68,15 @@ class DiceRefusal(Refusal):
     """About the dice that came with the command. Its `field` counts from the list of them."""
 
     may_follow_dice = True
+    caption = ""
+    character: str | None = None
 
     def within(self, parent: str) -> None:
         pass
+
+    def about(self, label: str, caption: str, character: str | None) -> None:
+        """Says whose roll it is. A label holds an id, which means nothing to a player."""
+        self.detail, self.caption, self.character = self.detail.replace(label, caption, 1), caption, character
 
     def sent_at(self, parent: str) -> None:
         super().within(parent)

@@ -46,6 +46,11 @@ class Seat(Value):
         return thing.audience == "table" or self.sees_all or any(map(self.controls, thing.owners))
 
 
+ONLOOKER = Seat("", "", "spectator")
+"""Sees what the whole table sees."""
+ALL_SEEING = Seat("", "", "auditor")
+
+
 def narrow(audience: Audience, owners: tuple[str, ...], hidden: set[str]) -> tuple[Audience, tuple[str, ...]]:
     """Settles who sees something, given the hidden characters that it concerns.
 

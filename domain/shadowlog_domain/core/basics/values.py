@@ -16,6 +16,8 @@ class Value(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 # In Python `$` also matches before a final newline.
 END = r"$(?!\n)"
 _ID = rf"^[A-Za-z0-9][A-Za-z0-9_.-]*{END}"
+# No capitals, spaces or ASCII punctuation but for - and _.
+_KEY = rf"^[^\x00-\x2f\x3a-\x60\x7b-\x7f][^\x00-\x2c./\x3a-\x5e\x60\x7b-\x7f]*{END}"
 
 
 def about(
@@ -43,7 +45,9 @@ def id_of(kind: str) -> Meta:
 
 
 Id = Annotated[str, Meta(pattern=_ID, max_length=64)]
-NewId = Annotated[Id, about("A short id for it. It is made from the name if it is left out.")]
+NewId = Annotated[Id, about("A short id for it. One is made if it is left out.")]
+Key = Annotated[str, Meta(pattern=_KEY, max_length=64)]
+"""A word of the game or of the table's own, such as a skill: `close_combat`, in any script."""
 CharacterId = Annotated[str, id_of("characters")]
 PromptId = Annotated[str, id_of("prompts"), about("The question that this answers.")]
 
@@ -59,3 +63,8 @@ def tag_of(kind: type[msgspec.Struct]) -> str:
 
 def is_id(text: str) -> bool:
     return len(text) <= 64 and re.match(_ID, text) is not None
+
+
+def plain(value: object) -> Any:
+    """As JSON's own types."""
+    return msgspec.json.decode(msgspec.json.encode(value))

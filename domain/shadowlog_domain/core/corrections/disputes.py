@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, cast
 from shadowlog_domain.core.corrections.replay import Replayed
 from shadowlog_domain.core.log.history import History
 from shadowlog_domain.core.log.record_commands import Correct, Corrected, disputed_entry
-from shadowlog_domain.core.rules.revisions import Revision
+from shadowlog_domain.core.rules.revisions import CoreChange, Revision
 
 
 class DisputeEffect(NamedTuple):
@@ -19,7 +19,7 @@ def effect_on_disputes(
     history: History, correct: Correct[Any], replayed: Replayed, revision: Revision
 ) -> DisputeEffect:
     run = history.run
-    if revision.core == 1:
+    if not revision.has(CoreChange.DISPUTES_ARE_NAMED):
         answered, reopened = {it.result.seq for it in replayed.touched}, []
     else:
         before = history.plan.reverted

@@ -1,24 +1,27 @@
 """Previews a correction, and makes it an entry."""
 
 import hashlib
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from msgspec.structs import replace
 
 from shadowlog_domain.core.basics.refusal import Refusal
-from shadowlog_domain.core.basics.seats import Seat
+from shadowlog_domain.core.basics.seats import ALL_SEEING, Seat
 from shadowlog_domain.core.basics.values import Value
 from shadowlog_domain.core.corrections.disputes import effect_on_disputes
 from shadowlog_domain.core.corrections.replay import Touched, replay
 from shadowlog_domain.core.dice.derivation import Roll, Thrower
 from shadowlog_domain.core.dice.sources import FreshDice, stand_in
-from shadowlog_domain.core.log.deciding import Stamp, draft
+from shadowlog_domain.core.log.deciding import Decision, SeatChange, Stamp, assignments, conclude, draft
 from shadowlog_domain.core.log.edits import Recarry, Rewind
 from shadowlog_domain.core.log.entry import AnyEntry, Refused, Status, canonical
-from shadowlog_domain.core.log.history import History, Log, Outcome
+from shadowlog_domain.core.log.history import History, Outcome
 from shadowlog_domain.core.log.record_commands import Correct, Corrected
 from shadowlog_domain.core.log.run import AnyRun, advance
+from shadowlog_domain.core.log.source import Log
+from shadowlog_domain.core.rules.captions import captioned
 from shadowlog_domain.core.rules.revisions import Revision
 from shadowlog_domain.core.rules.rule import Event
 from shadowlog_domain.core.views.differences import Difference, between_states
@@ -30,8 +33,13 @@ class Telling(Value):
     text: str
 
     @classmethod
-    def of(cls, outcome: Outcome) -> "Telling":
-        return cls(outcome.rolls, outcome.events, outcome.text)
+    def of(cls, outcome: Outcome, run: AnyRun) -> "Telling":
+        """For the GM and auditors."""
+        return cls(
+            captioned(outcome.rolls, run.scene, ALL_SEEING, run.character_ids),
+            outcome.events,
+            outcome.text,
+        )
 
 
 class Effect(Value):
@@ -72,7 +80,14 @@ class Proposal:
     """A correction worked out against a run's head, and not yet stored."""
 
     def __init__(
-        self, history: History, seat: Seat, correct: Correct[Any], thrower: Thrower, revision: Revision | None = None
+        self,
+        history: History,
+        seat: Seat,
+        correct: Correct[Any],
+        thrower: Thrower,
+        revision: Revision | None = None,
+        *,
+        secret: bool = False,
     ) -> None:
         if not seat.is_gm:
             raise Refusal("forbidden", "Only the GM corrects the record. Anyone playing may dispute an entry.")
@@ -80,7 +95,8 @@ class Proposal:
         self._seat = seat
         self._correct = correct
         self._revision = revision or history.log.rules.newest
-        self._replay = replay(history, seat, correct, thrower, self._revision)
+        self._replay = replay(history, seat, correct, thrower, self._revision, secret=secret)
+        self._secret = secret
         self._disputes = effect_on_disputes(history, correct, self._replay, self._revision)
         self.scene = self._replay.scene
 
@@ -112,9 +128,11 @@ class Proposal:
 
     def _effect(self, touched: Touched) -> Effect:
         result = touched.result
-        before, after = Telling.of(touched.before.effect), Telling.of(Outcome(result.rolls, result.events))
+        before, after = (
+            Telling.of(it, self._history.run) for it in (touched.before.effect, Outcome(result.rolls, result.events))
+        )
         if result.refusal:
-            text = f"Entry {result.seq} can no longer happen. {result.refusal.detail}"
+            text = f"Entry {result.seq} can no longer happen. {self._with_names(result.refusal.detail)}"
         elif result.seq > self._history.run.seq:
             text = f"Inserted: {after.text}"
         elif not result.in_play:
@@ -127,12 +145,27 @@ class Proposal:
             text += " (The rules have been revised since it was played.)"
         return Effect(result.seq, result.status, text, before, after, result.refusal, result.drifted)
 
+    def _with_names(self, detail: str) -> str:
+        """A rule can give only the id of someone who is no longer there."""
+        sheets = self._history.run.scene.characters
+        return re.sub("'([^']+)'", lambda it: repr(sheets[it[1]].name) if it[1] in sheets else it[0], detail)
+
     def history_after(self) -> History:
         """The run as it would be, for looking at only."""
         entry = self.entry(Stamp("", "", b""))
         return History(_LogWith(self._history.log, entry), advance(self._history.run, entry, self.scene))
 
-    def entry(self, stamp: Stamp, *, secret: bool = False, ref: str | None = None) -> AnyEntry:
+    def decision(self, stamp: Stamp, *, ref: str | None = None) -> Decision:
+        """Control that came from a grant comes and goes with that grant."""
+        touched = self._replay.touched
+        before = assignments(event for it in touched for event in it.before.effect.events)
+        after = assignments(event for it in touched for event in it.result.events)
+        lost = [SeatChange(seat, loses=character) for seat, character in sorted(before - after)]
+        gained = [SeatChange(seat, gains=character) for seat, character in sorted(after - before)]
+        decision = conclude(self._history.log.rules, self._history.run, self.entry(stamp, ref=ref), self.scene)
+        return decision._replace(seat_changes=(*lost, *gained))
+
+    def entry(self, stamp: Stamp, *, ref: str | None = None) -> AnyEntry:
         run, rules = self._history.run, self._history.log.rules
         results = tuple(it.result for it in self._replay.touched)
         table = rules.table(run.scene, self._seat, FreshDice(stand_in, ""), "", self._revision)
@@ -145,7 +178,7 @@ class Proposal:
         return replace(
             draft(run, self._seat, self._correct, stamp, table),
             events=(told,),
-            secret=secret,
+            secret=self._secret,
             ref=ref,
             reach=self._replay.reach,
             results=results,
@@ -156,6 +189,7 @@ class Proposal:
 class _LogWith:
     def __init__(self, log: Log, last: AnyEntry) -> None:
         self.rules = log.rules
+        self.redacted_upto = log.redacted_upto
         self._log = log
         self._last = last
 

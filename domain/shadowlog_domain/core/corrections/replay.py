@@ -16,9 +16,10 @@ from shadowlog_domain.core.log.entry import AnyEntry, Entry, Refused, Result, St
 from shadowlog_domain.core.log.history import NOTHING, EntryState, History, Outcome
 from shadowlog_domain.core.log.plan import Place, Plan
 from shadowlog_domain.core.log.record_commands import Correct
-from shadowlog_domain.core.rules.revisions import Revision
+from shadowlog_domain.core.rules.revisions import CoreChange, Revision
 from shadowlog_domain.core.rules.rule import Command, Event
 from shadowlog_domain.core.rules.scene import Scene
+from shadowlog_domain.core.rules.shared.hiding import play_entry
 from shadowlog_domain.core.rules.shared.options import require_table_dice
 from shadowlog_domain.core.rules.table import Table
 
@@ -41,14 +42,18 @@ class Replayed(NamedTuple):
     """The corrections that stand reverted after it."""
 
 
-def replay(history: History, seat: Seat, correct: Correct[Any], thrower: Thrower, revision: Revision) -> Replayed:
-    return _Replay(history, seat, correct, thrower, revision).run()
+def replay(
+    history: History, seat: Seat, correct: Correct[Any], thrower: Thrower, revision: Revision, *, secret: bool
+) -> Replayed:
+    return _Replay(history, seat, correct, thrower, revision, secret).run()
 
 
 class _Replay:
     def __init__(
-        self, history: History, seat: Seat, correct: Correct[Any], thrower: Thrower, revision: Revision
+        self, history: History, seat: Seat, correct: Correct[Any], thrower: Thrower, revision: Revision, secret: bool
     ) -> None:
+        self._revision = revision
+        self._secret = secret
         self._history = history
         self._seat = seat
         self._correct = correct
@@ -152,7 +157,9 @@ class _Replay:
             return RememberedDice(seq, address, entry.rolls, throws, thrower=thrower, amendments=with_dice, hand=hand)
 
         def table_for(dice: RememberedDice) -> Table[Any]:
-            return self._history.log.rules.table(scene, seat, dice, address, revision)
+            table = self._history.log.rules.table(scene, seat, dice, address, revision)
+            table.checks_turns = not self._revision.has(CoreChange.TURNS_CHECKED_ONCE)
+            return table
 
         dice = dice_for(self._thrower if for_real else stand_in, hand)
         if amendments and not hand:
@@ -164,7 +171,7 @@ class _Replay:
             dice.lend_all_but(rehearsal.asked)
         table = table_for(dice)
         try:
-            table.play(command)
+            play_entry(table, command, secret=self._secret if seq == self._seq else entry.secret)
         finally:
             self._throws += dice.throws if for_real else ()
         if hand:

@@ -5,10 +5,12 @@ import hmac
 from collections.abc import Callable, Iterable
 from functools import lru_cache
 from itertools import count
-from typing import Literal
+from typing import Annotated, Literal
+
+from msgspec import UNSET, UnsetType
 
 from shadowlog_domain.core.basics.seats import Audience
-from shadowlog_domain.core.basics.values import Value
+from shadowlog_domain.core.basics.values import Value, about
 
 MAX_DICE = 200
 ALWAYS = 50
@@ -62,6 +64,9 @@ class Roll(Value):
     audience: Audience
     owners: tuple[str, ...] = ()
     explodes: int = 0
+    caption: (
+        Annotated[str, about("The label in words, with the roller's present name. It is never stored.")] | UnsetType
+    ) = UNSET
 
 
 Thrower = Callable[[str, str, Dice, int], int]

@@ -8,7 +8,7 @@ import msgspec
 from shadowlog_domain.core.basics.refusal import BrokenRule, Refusal
 from shadowlog_domain.core.basics.unions import applied, declared, members, union
 from shadowlog_domain.core.log import record_commands
-from shadowlog_domain.core.log.entry import AnyEntry, Entry
+from shadowlog_domain.core.log.entry import MAX_ENTRY_BYTES, AnyEntry, Entry
 from shadowlog_domain.core.log.record_commands import RECORD_COMMANDS, Correct, OpenRun, Reopen, SpendDice
 from shadowlog_domain.core.rules.rule import Event
 from shadowlog_domain.core.rules.ruleset import SHARED_EVENTS, RuleSet
@@ -31,6 +31,8 @@ class Codec:
 
     def require_readable(self, entry: AnyEntry, line: bytes) -> None:
         """An entry that broke its own bounds could never be loaded again, and would take the run with it."""
+        if len(line) > MAX_ENTRY_BYTES:
+            raise Refusal("limit_exceeded", f"An entry can hold {MAX_ENTRY_BYTES >> 20} MiB. Take smaller steps.")
         try:
             self.entries.decode(line)
         except msgspec.ValidationError as error:

@@ -1,11 +1,12 @@
 """Decides what a request comes to: a new entry, or a refusal."""
 
-from collections.abc import Sequence
-from functools import partial, reduce
+from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
+from shadowlog_domain.core.basics.naming import character_called
 from shadowlog_domain.core.basics.refusal import DiceRefusal, Refusal
 from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.basics.values import Ref, Value, tag_of
@@ -13,7 +14,7 @@ from shadowlog_domain.core.dice.derivation import commitment, derive
 from shadowlog_domain.core.dice.sources import FreshDice, TableDice
 from shadowlog_domain.core.log.codec import codec_of
 from shadowlog_domain.core.log.edits import Link, SentDice
-from shadowlog_domain.core.log.entry import AnyEntry, Entry, Redaction, Refused, Stopped, seal
+from shadowlog_domain.core.log.entry import AnyEntry, Entry, Refused, Stopped, seal
 from shadowlog_domain.core.log.history import History
 from shadowlog_domain.core.log.links import Departure
 from shadowlog_domain.core.log.record_commands import (
@@ -22,14 +23,12 @@ from shadowlog_domain.core.log.record_commands import (
     DisputeDismissed,
     OpenRun,
     RecordCommand,
-    Redact,
-    Reopen,
     RunOpened,
     SpendDice,
 )
-from shadowlog_domain.core.log.redaction import words_to_redact
 from shadowlog_domain.core.log.rehearsal import rehearse, require_playable, stand_in_table, threw_real_dice
 from shadowlog_domain.core.log.run import AnyRun, Run, advance
+from shadowlog_domain.core.rules.asking import labelled
 from shadowlog_domain.core.rules.game_time import shifted
 from shadowlog_domain.core.rules.rule import Command, Event
 from shadowlog_domain.core.rules.ruleset import RuleSet
@@ -37,8 +36,9 @@ from shadowlog_domain.core.rules.scene import Scene
 from shadowlog_domain.core.rules.shared.batch import Batch
 from shadowlog_domain.core.rules.shared.cast import introduce
 from shadowlog_domain.core.rules.shared.clock import TimePassed
+from shadowlog_domain.core.rules.shared.hiding import play_entry
 from shadowlog_domain.core.rules.shared.options import OptionsSet, require_table_dice, settle
-from shadowlog_domain.core.rules.shared.requests import Grant, Request, parts_asked
+from shadowlog_domain.core.rules.shared.requests import CharacterAssigned, Grant, Request, parts_asked
 from shadowlog_domain.core.rules.table import Table
 
 AnyCommandT = TypeVar("AnyCommandT", bound=Command[Any])
@@ -62,12 +62,27 @@ class Stamp(NamedTuple):
     next_secret: bytes
 
 
+class SeatChange(NamedTuple):
+    """What an entry means for a seat. Seats are kept beside the log."""
+
+    seat: str
+    gains: str | None = None
+    loses: str | None = None
+    """A character that a grant gave it, and no longer does."""
+    name: str | None = None
+
+
+def assignments(events: Iterable[Event[Any]]) -> set[tuple[str, str]]:
+    return {(it.seat, it.character) for it in events if isinstance(it, CharacterAssigned)}
+
+
 class Decision(NamedTuple):
     entry: AnyEntry
     line: bytes
     run: AnyRun
     refusal: Refusal | None = None
     """Set when the entry only uses up the seq of a refused command. Store it, then answer with this."""
+    seat_changes: tuple[SeatChange, ...] = ()
 
 
 def open_run(
@@ -87,17 +102,19 @@ def open_run(
     if clock := max((it.state.scene.clock for it in earlier), default=0):
         table.emit(TimePassed(clock))
     opening = replace(opening, links=tuple(_carry(table, departure) for departure in earlier))
-    redacted = reduce(Redaction.joined, (it.state.redacted for it in earlier), Redaction())
-    entry = draft(run, seat, opening, stamp, table, redacts=redacted if redacted.words else None)
-    return conclude(rules, run, entry, table.scene)
+    return conclude(rules, run, draft(run, seat, opening, stamp, table), table.scene)
 
 
 def _carry(table: Table[Any], departure: Departure) -> Link:
     run, scene = departure.state, departure.state.scene
-    ids = tuple(dict.fromkeys(scene.characters if departure.characters is None else departure.characters))
+    wanted = scene.characters if departure.characters is None else departure.characters
+    everyone = labelled(scene.cast(), table.seat)
+    ids = tuple(
+        dict.fromkeys(
+            it if it in scene.characters else character_called(it, everyone, "characters_from") for it in wanted
+        )
+    )
     for id in ids:
-        if id not in scene.characters:
-            raise Refusal("unknown_character", f"The earlier run has no character {id!r}.", field="characters_from")
         if id in table.scene.characters:
             detail = f"{scene.characters[id].name} would come from two runs. Say which characters to take from each."
             raise Refusal("duplicate_id", detail, field="characters_from")
@@ -111,16 +128,12 @@ def decide(
     envelope: CommandEnvelope[Any],
     secret: bytes,
     stamp: Stamp,
-    seat_names: Sequence[str] = (),
 ) -> Decision:
-    """A refusal's `field` counts from the envelope: "command/spend", "dice/0".
-
-    `seat_names` is for `redact`: what the seat that it names has been called, oldest first.
-    """
+    """A refusal's `field` counts from the envelope: "command/spend", "dice/0"."""
     require_rights(history.run, seat, envelope)
     try:
         if isinstance(envelope.command, RecordCommand):
-            return _decide_about_the_record(history, seat, envelope, secret, stamp, seat_names)
+            return _decide_about_the_record(history, seat, envelope, secret, stamp)
         return _decide_in_the_game(history.log.rules, history.run, seat, envelope, secret, stamp)
     except Refusal as refusal:
         raise _pointed(refusal) from None
@@ -161,7 +174,7 @@ def _decide_in_the_game(
     table = rules.table(run.scene, seat, FreshDice(partial(derive, secret), address, hand), address)
     sent: dict[str, Any] = {"secret": envelope.secret, "ref": envelope.ref}
     try:
-        table.play(command)
+        play_entry(table, command, secret=envelope.secret)
         if hand and not stopped:
             hand.refuse_leftovers()
         return conclude(rules, run, draft(run, seat, command, stamp, table, stopped=stopped, **sent), table.scene)
@@ -190,7 +203,7 @@ def needs_approval(scene: Scene[Any], seat: Seat, command: Command[Any]) -> bool
 
 
 def _decide_about_the_record(
-    history: History, seat: Seat, envelope: CommandEnvelope[Any], secret: bytes, stamp: Stamp, seat_names: Sequence[str]
+    history: History, seat: Seat, envelope: CommandEnvelope[Any], secret: bytes, stamp: Stamp
 ) -> Decision:
     rules, run, command = history.log.rules, history.run, envelope.command
     table = stand_in_table(rules, run, seat)
@@ -205,16 +218,8 @@ def _decide_about_the_record(
         secret=envelope.secret or _is_about_a_secret(history, seat, table.events[0]),
         ref=envelope.ref,
         revealed=secret.hex() if command.reveals else None,
-        redacts=_redaction(history, command, seat_names),
     )
     return conclude(rules, run, entry, table.scene)
-
-
-def _redaction(history: History, command: RecordCommand, seat_names: Sequence[str]) -> Redaction | None:
-    if isinstance(command, Redact):
-        return words_to_redact(history, command, seat_names)
-    # A copy may stop short of the entries that redacted its words.
-    return history.run.redacted if isinstance(command, Reopen) and history.run.redacted.words else None
 
 
 def _is_about_a_secret(history: History, seat: Seat, event: Event[Any]) -> bool:
@@ -234,7 +239,7 @@ def require_open(run: AnyRun) -> None:
         raise Refusal("run_closed", "This run is closed. It can be disputed, corrected or forked.")
 
 
-def play(table: Table[Any], run: AnyRun, command: Command[Any], next_commitment: str) -> None:
+def play(table: Table[Any], run: AnyRun, command: Command[Any], next_commitment: str, *, secret: bool = False) -> None:
     seat = table.seat
     if isinstance(command, RecordCommand):
         if not seat.is_gm and seat.role not in command.also:
@@ -242,7 +247,7 @@ def play(table: Table[Any], run: AnyRun, command: Command[Any], next_commitment:
         table.emit(command.decide(run, seat, next_commitment))
     else:
         require_open(run)
-        table.play(command)
+        play_entry(table, command, secret=secret)
 
 
 def draft(run: AnyRun, seat: Seat, command: Command[Any], stamp: Stamp, table: Table[Any], **more: Any) -> AnyEntry:
@@ -265,4 +270,5 @@ def draft(run: AnyRun, seat: Seat, command: Command[Any], stamp: Stamp, table: T
 def conclude(rules: RuleSet, run: AnyRun, entry: AnyEntry, scene: Scene[Any]) -> Decision:
     entry, line = seal(entry)
     codec_of(rules).require_readable(entry, line)
-    return Decision(entry, line, advance(run, entry, scene))
+    gained = tuple(SeatChange(seat, gains=character) for seat, character in sorted(assignments(entry.events)))
+    return Decision(entry, line, advance(run, entry, scene), seat_changes=gained)

@@ -19,6 +19,7 @@ EventT = TypeVar("EventT", bound=Event[Any])
 Status = Literal["standing", "voided", "amended", "changed", "dropped"]
 
 NO_HASH = "0" * 64
+MAX_ENTRY_BYTES = 40 * 2**20
 
 
 class Refused(Value):
@@ -73,15 +74,23 @@ class Stopped(Refused):
     at: int
 
 
+class Mask(Value):
+    """From now on, entry `seq` is read with `value` at `path`."""
+
+    seq: int
+    path: tuple[str | int, ...]
+    value: Any
+
+
 class Redaction(Value, omit_defaults=True):
-    """Words that are no longer served."""
+    """The places that are no longer served as they were stored."""
 
+    masks: tuple[Mask, ...] = ()
+    lasting: bool = False
+    """Whether the state had some of the words too, and so has to be folded again."""
     words: tuple[str, ...] = ()
+    """Before core revision 3, a redaction stored its words, and those of them that were also `ids`."""
     ids: tuple[str, ...] = ()
-    """Those of the words that are also ids, and stay where they are used as one."""
-
-    def joined(self, other: "Redaction") -> "Redaction":
-        return Redaction(tuple(sorted({*self.words, *other.words})), tuple(sorted({*self.ids, *other.ids})))
 
 
 class Entry(Value, Generic[CommandT, EventT], kw_only=True, omit_defaults=True):
@@ -147,7 +156,12 @@ def canonical(value: object) -> bytes:
     return msgspec.json.encode(_in_utf16_order(msgspec.json.decode(data)))
 
 
+def utf16(key: str) -> bytes:
+    """RFC 8785 sorts keys by this."""
+    return key.encode("utf-16-be")
+
+
 def _in_utf16_order(value: Any) -> Any:
     if isinstance(value, dict):
-        return {key: _in_utf16_order(value[key]) for key in sorted(value, key=lambda k: k.encode("utf-16-be"))}
+        return {key: _in_utf16_order(value[key]) for key in sorted(value, key=utf16)}
     return [_in_utf16_order(item) for item in value] if isinstance(value, list) else value

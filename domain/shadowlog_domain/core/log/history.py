@@ -1,32 +1,21 @@
 """Reads a log: as the table saw it then, or as the corrections have it now. It folds events and plays no rule."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.dice.derivation import Roll
 from shadowlog_domain.core.log.entry import AnyEntry, Refused, Result, Status, Throw
+from shadowlog_domain.core.log.masking import as_redacted
 from shadowlog_domain.core.log.plan import Plan
 from shadowlog_domain.core.log.record_commands import RecordCommand
 from shadowlog_domain.core.log.run import AnyRun, Run, advance
+from shadowlog_domain.core.log.source import Log
 from shadowlog_domain.core.rules.narration import facts
 from shadowlog_domain.core.rules.rule import Event
-from shadowlog_domain.core.rules.ruleset import RuleSet
 from shadowlog_domain.core.rules.scene import Scene
-
-
-class Log(Protocol):
-    """Where the entries of one run are kept."""
-
-    @property
-    def rules(self) -> RuleSet: ...
-
-    def entries(self, after: int, upto: int) -> Iterator[AnyEntry]: ...
-
-    def checkpoint(self, at_most: int) -> AnyRun | None:
-        """A run folded earlier, as late as there is one. It only saves time."""
 
 
 class Outcome(NamedTuple):
@@ -77,11 +66,14 @@ def load(log: Log, upto: int, base: AnyRun | None = None) -> AnyRun:
 
 
 def fold(log: Log, run: AnyRun, entries: Iterable[AnyEntry]) -> AnyRun:
-    corrected = False
+    corrected = redacted = False
     for entry in entries:
-        # After a correction the scene must be folded again from its reach, so put that off until the end.
+        # After either, the scene must be folded again from further back, so put that off until the end.
         corrected = corrected or entry.reach > 0
-        run = advance(run, entry, run.scene if corrected else None)
+        redacted = redacted or bool(entry.redacts and entry.redacts.lasting and entry.seq > log.redacted_upto)
+        run = advance(run, entry, run.scene if corrected or redacted else None)
+    if redacted:
+        return load(as_redacted(log, run), run.seq)
     return replace(run, scene=History(log, run).scene_at(run.seq)) if corrected else run
 
 
@@ -92,10 +84,10 @@ class _Contents(NamedTuple):
 
 
 class History:
-    """A run's past, with every correction up to the run's head in force."""
+    """A run's past, with every correction and redaction up to the run's head in force."""
 
     def __init__(self, log: Log, run: AnyRun, plan: Plan | None = None) -> None:
-        self.log = log
+        self.log = as_redacted(log, run)
         self.run = run
         self._plan = plan
         self._corrections: dict[int, _Contents] = {}

@@ -22,6 +22,8 @@ class Lines(Protocol):
 
 
 class LinesLog:
+    redacted_upto = 0
+
     def __init__(self, rules: RuleSet, lines: Lines) -> None:
         self.rules = rules
         self.lines = lines
@@ -51,5 +53,6 @@ def spacing(run: AnyRun) -> int:
 
 
 def worth_keeping(run: AnyRun) -> bool:
-    """After a correction too, until the next checkpoint, since folding through one goes back to its reach."""
-    return run.seq % CHECKPOINT_EVERY == 0 or (bool(run.corrections) and run.corrections[-1].seq == run.seq)
+    """After a correction or a redaction too, until the next checkpoint, since folding through one goes back."""
+    went_back = [*(it.seq for it in run.corrections[-1:]), *(by for by, _ in run.lasting_redactions[-1:])]
+    return run.seq % CHECKPOINT_EVERY == 0 or run.seq in went_back

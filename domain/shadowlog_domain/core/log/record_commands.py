@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, ClassVar, Generic
 
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType
 from msgspec.structs import replace
 
 from shadowlog_domain.core.basics.refusal import Refusal
@@ -162,9 +162,9 @@ class RecordOpened(RecordEvent, tag="record_opened"):
 
 
 class Redact(RecordCommand, tag="redact"):
-    """Stop serving the free text of some entries, or the old name of a seat or a character.
+    """Stop serving what was typed in some entries, or the former names of a seat or a character.
 
-    The words read [removed] wherever they appear, but for the export. A scrubbed fork has them really gone.
+    It reads [removed] there, and wherever the rules took it from there. The same words typed elsewhere stay.
     """
 
     takes_long = True
@@ -173,6 +173,10 @@ class Redact(RecordCommand, tag="redact"):
     seat: Annotated[Id | None, about("The seat whose old name goes.")] = None
     character: Annotated[CharacterId | None, about("The character whose old name goes.")] = None
     reason: Annotated[Text | None, about("Why, for the table.")] = None
+    words: Annotated[
+        Text | Annotated[tuple[Text, ...], Meta(min_length=1, max_length=100)] | UnsetType,
+        about("Only these words of it, in any case and spacing. They are not stored."),
+    ] = UNSET
 
     def decide(self, run: AnyRun, seat: Seat, next_commitment: str) -> RecordEvent:
         if not (self.seqs or self.seat or self.character):

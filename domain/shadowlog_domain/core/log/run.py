@@ -1,5 +1,6 @@
 """The Run aggregate: everything that the log up to some seq folds to."""
 
+from itertools import chain
 from typing import Any, ClassVar, Generic
 
 from msgspec.structs import replace
@@ -10,8 +11,11 @@ from shadowlog_domain.core.log.edits import Edit, Link
 from shadowlog_domain.core.log.entry import NO_HASH, AnyEntry, Redaction
 from shadowlog_domain.core.rules.revisions import Revision
 from shadowlog_domain.core.rules.rule import Event, S
-from shadowlog_domain.core.rules.shared.arrivals import BringCharacter
+from shadowlog_domain.core.rules.shared.adjust import Adjusted
+from shadowlog_domain.core.rules.shared.arrivals import BringCharacter, SheetUpdated
 from shadowlog_domain.core.rules.shared.batch import CommandT
+from shadowlog_domain.core.rules.shared.cast import CharacterAdded
+from shadowlog_domain.core.rules.shared.requests import CharacterAssigned
 
 
 class OpenDispute(Value):
@@ -46,7 +50,18 @@ class Run(Value, Generic[S, CommandT], kw_only=True):
     closed: bool = False
     record_open: bool = False
     """Whether every seat may export and audit it."""
-    redacted: Redaction = Redaction()
+    redacted_upto: int = 0
+    """The last redaction."""
+    masked: dict[int, tuple[int, ...]] = {}
+    """For each masked seq, the redactions that hold a mask for it."""
+    lasting_redactions: tuple[tuple[int, int], ...] = ()
+    """Each that changed the state: its seq, and the first seq that it masked."""
+    unmasked_words: tuple[str, ...] = ()
+    """Words that release 2 redacted, until a redaction has turned them into masks."""
+    character_ids: dict[str, str] = {}
+    """Every id that a character has had, voided or not, with the seat that it was last granted to."""
+    renamed: tuple[str, ...] = ()
+    """The characters who may have gone by another name."""
     links: tuple[Link, ...] = ()
     """As they were first made. `links_in_force` has them as corrected."""
     disputes: tuple[OpenDispute, ...] = ()
@@ -87,8 +102,37 @@ def advance(run: AnyRun, entry: AnyEntry, scene: Any = None) -> AnyRun:
         )
         run = replace(run, links=(*run.links, link))
     if entry.redacts:
-        run = replace(run, redacted=run.redacted.joined(entry.redacts))
+        run = _with_redaction(run, entry.seq, entry.redacts)
     for event in entry.events:
         if isinstance(event, RecordEvent):
             run = event.mark(run, entry)
+    for event in chain(entry.events, *(result.events for result in entry.results)):
+        if isinstance(event, _ABOUT_IDENTITY):
+            run = _with_identity(run, event)
     return run
+
+
+def _with_redaction(run: AnyRun, seq: int, redaction: Redaction) -> AnyRun:
+    if redaction.words:
+        return replace(run, unmasked_words=tuple(sorted({*run.unmasked_words, *redaction.words})))
+    seqs = sorted({mask.seq for mask in redaction.masks})
+    return replace(
+        run,
+        redacted_upto=seq,
+        masked=run.masked | {it: (*run.masked.get(it, ()), seq) for it in seqs},
+        lasting_redactions=run.lasting_redactions + (((seq, seqs[0]),) if redaction.lasting else ()),
+        unmasked_words=(),
+    )
+
+
+_ABOUT_IDENTITY = (CharacterAdded, CharacterAssigned, Adjusted, SheetUpdated)
+
+
+def _with_identity(run: AnyRun, event: CharacterAdded | CharacterAssigned | Adjusted | SheetUpdated) -> AnyRun:
+    if isinstance(event, CharacterAssigned):
+        return replace(run, character_ids=run.character_ids | {event.character: event.seat})
+    if isinstance(event, CharacterAdded):
+        return replace(run, character_ids={event.character: ""} | run.character_ids)
+    if event.character in run.renamed or (isinstance(event, Adjusted) and event.figure != "name"):
+        return run
+    return replace(run, renamed=(*run.renamed, event.character))

@@ -1,14 +1,17 @@
 """Gives the words after a verb to its command's fields: by name, by type, and never by a guess."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from itertools import takewhile
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
-from shadowlog_domain.core.basics.choices import Choice, called, folded, partly_called, suggestion
+from shadowlog_domain.core.basics import choices
+from shadowlog_domain.core.basics.choices import Choice, folded, partly_called, suggestion
 from shadowlog_domain.core.basics.fields import Field, fields_of
+from shadowlog_domain.core.basics.naming import ambiguous
 from shadowlog_domain.core.basics.refusal import Refusal, RefusalCode
 from shadowlog_domain.core.dice import notation
 from shadowlog_domain.core.play.field_names import (
@@ -19,12 +22,14 @@ from shadowlog_domain.core.play.field_names import (
     term_of,
     term_parts,
 )
-from shadowlog_domain.core.play.names import ambiguous, subject_of
+from shadowlog_domain.core.play.names import subject_of
 from shadowlog_domain.core.play.tokens import LONGEST_NAME, Token, as_typed, is_filler, number_in, phrases_in, tokens_of
 from shadowlog_domain.core.rules.asking import Asking
 
 _FLAGS = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
 _DAMAGE_CODES = {"p": "physical", "s": "stun"}
+
+called = partial(choices.called, typed=True)
 
 _Fill = tuple[int, Field, Any]
 """How many tokens were read, and the value that they give a field."""

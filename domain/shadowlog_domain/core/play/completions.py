@@ -23,6 +23,7 @@ from shadowlog_domain.core.rules.ruleset import RuleSet
 from shadowlog_domain.core.rules.shared.requests import Request
 
 MAX_COMPLETIONS = 25
+MAX_WORDS = 40
 
 
 class Completion(Value):
@@ -31,6 +32,8 @@ class Completion(Value):
 
 
 def completions_of(rules: RuleSet, run: AnyRun, asking: Asking[Any], line: str) -> list[Completion]:
+    if len(line.split()) > MAX_WORDS:
+        return []
     try:
         opening = opening_of(rules, asking, line)
     except Refusal:

@@ -1,12 +1,14 @@
 """Writes a command as a line that reads back as the same command."""
 
 import re
+from itertools import repeat
 from typing import Any
 
 import msgspec
 
 from shadowlog_domain.core.basics.fields import Field, fields_of
 from shadowlog_domain.core.basics.refusal import Refusal
+from shadowlog_domain.core.basics.values import plain
 from shadowlog_domain.core.basics.words import spaced
 from shadowlog_domain.core.log.codec import codec_of
 from shadowlog_domain.core.play.lines import read_line
@@ -15,7 +17,6 @@ from shadowlog_domain.core.play.verbs import verb_of
 from shadowlog_domain.core.rules.asking import Asking
 from shadowlog_domain.core.rules.rule import Command
 from shadowlog_domain.core.rules.ruleset import RuleSet
-from shadowlog_domain.core.views.differences import plain
 
 
 def quoted(text: str) -> str:
@@ -43,7 +44,9 @@ def line_for(rules: RuleSet, asking: Asking[Any], command: Command[Any]) -> str:
 
     def means_the_same() -> bool:
         try:
-            read = Resolver(rules, asking).decoded(read_line(rules, asking, line()), codec_of(rules).command, "command")
+            read = Resolver(rules, asking, repeat("new")).decoded(
+                read_line(rules, asking, line()), codec_of(rules).command, "command"
+            )
         except Refusal:
             return False
         return bool(read == command)

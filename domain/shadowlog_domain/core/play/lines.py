@@ -6,11 +6,12 @@ from typing import Any, NamedTuple, cast
 
 from shadowlog_domain.core.basics.choices import Choice, called, folded, partly_called, some_of, suggestion
 from shadowlog_domain.core.basics.fields import fields_of
+from shadowlog_domain.core.basics.naming import ambiguous
 from shadowlog_domain.core.basics.refusal import Refusal
 from shadowlog_domain.core.basics.values import tag_of
 from shadowlog_domain.core.dice import notation
 from shadowlog_domain.core.play.arguments import Arguments, is_notation
-from shadowlog_domain.core.play.names import Json, ambiguous, subject_of, takes_id_from_name
+from shadowlog_domain.core.play.names import Json, subject_of, takes_id_from_name
 from shadowlog_domain.core.play.offers import offers_to, prompts_answered_by
 from shadowlog_domain.core.play.tokens import tokens_of
 from shadowlog_domain.core.play.verbs import Kind, verb_of, verbs_of
@@ -63,7 +64,7 @@ def opening_of(rules: RuleSet, asking: Asking[Any], line: str, character: str | 
     head, colon, tail = line.partition(":")
     everyone = asking.characters()
     if colon and head.strip():
-        found = called(head.strip(), everyone)
+        found = called(head.strip(), everyone, typed=True)
         if found or not _verb(rules, asking, None, line).kind:
             found = found or partly_called(head, everyone)
             if len(found) > 1:

@@ -1,25 +1,38 @@
 """Turns a command as it was sent into the one that is stored, with an id in place of each name."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, NamedTuple, cast
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from shadowlog_domain.core.basics.choices import MAX_NAMED, Choice, called, either, folded, slug, suggestion
+from shadowlog_domain.core.basics.choices import Choice, called, folded, slug, suggestion
 from shadowlog_domain.core.basics.fields import Field, fields_of
+from shadowlog_domain.core.basics.naming import ambiguous
 from shadowlog_domain.core.basics.refusal import Refusal, RefusalCode
 from shadowlog_domain.core.basics.validation import refusal_for
 from shadowlog_domain.core.basics.values import tag_of
 from shadowlog_domain.core.dice import notation
+from shadowlog_domain.core.log.entry import utf16
 from shadowlog_domain.core.play.verbs import verbs_of
 from shadowlog_domain.core.rules.asking import Asking
 from shadowlog_domain.core.rules.rule import Command
 from shadowlog_domain.core.rules.ruleset import RuleSet
+from shadowlog_domain.core.rules.shared.arrivals import (
+    MAX_SPAWNED,
+    BringCharacter,
+    Spawn,
+    UpdateCharacter,
+    numbered,
+    templates_of,
+    unnumbered,
+)
+from shadowlog_domain.core.rules.shared.cast import NewCharacter
+from shadowlog_domain.core.rules.shared.options import SetOptions
 
 Json = dict[str, Any]
 
@@ -33,7 +46,11 @@ class _Unmatched(NamedTuple):
 class Resolver:
     """For one request. A name that fits nothing is left for the rule to refuse, and `explained` adds the choices."""
 
-    def __init__(self, rules: RuleSet, asking: Asking[Any]) -> None:
+    def __init__(self, rules: RuleSet, asking: Asking[Any], ids: Iterable[str] = (), *, amending: bool = False) -> None:
+        """`ids` are for the characters that are given none."""
+        self._rules = rules
+        self._ids = iter(ids)
+        self._amending = amending
         self._verbs = verbs_of(rules)
         self._shapes = rules.shapes
         self._asking = asking
@@ -53,7 +70,7 @@ class Resolver:
             kind = kinds.get(str(sent.get("type")))
             resolved = self._group(kind, sent, at, None) if kind else sent
         try:
-            return msgspec.convert(resolved, shape)
+            return msgspec.convert(_as_stored(resolved), shape)
         except msgspec.ValidationError as error:
             refusal = refusal_for(error)
             refusal.within(at)
@@ -73,7 +90,53 @@ class Resolver:
         kind = self._verbs.by_tag.get(tag) or ("." not in tag and self._verbs.by_word.get(folded(tag)))
         if not kind:
             raise self._verbs.unknown(tag, self._asking.seat, f"{path}/type")
-        return self._group(kind, sent | {"type": tag_of(kind)}, path, None)
+        command = self._group(kind, sent | {"type": tag_of(kind)}, path, None)
+        self._check_contents(command, kind, path)
+        return self._with_ids(command) if kind is Spawn else command
+
+    def _check_contents(self, command: Json, kind: type[Struct], path: str) -> None:
+        """Of the fields that take any JSON. A request is stored without being played."""
+        try:
+            if kind is BringCharacter and isinstance(sheet := command.get(field := "sheet"), dict):
+                identity = {name: command.get(name) for name in ("id", "name")}
+                msgspec.convert(identity | sheet, self._rules.sheet)
+                if _has_a_huge_number(sheet):
+                    raise Refusal("invalid", "A number on that sheet is too large.", field=f"{path}/sheet")
+            elif kind is SetOptions and isinstance(options := command.get(field := "options"), dict):
+                msgspec.convert(options, self._rules.options)
+            elif kind is UpdateCharacter and isinstance(adding := command.get(field := "command"), dict):
+                command[field] = self._command(adding | {"id": command.get("character")}, f"{path}/command")
+                msgspec.convert(command[field], self._rules.game_command)
+        except msgspec.ValidationError as error:
+            refusal = refusal_for(error)
+            refusal.detail = (
+                f"That is not a sheet of this game. {refusal.detail}" if field == "sheet" else refusal.detail
+            )
+            refusal.within(f"{path}/{field}")
+            raise refusal from None
+
+    def _with_ids(self, spawn: Json) -> Json:
+        ids = spawn.get("ids")
+        count = spawn.setdefault("count", len(ids) if isinstance(ids, list) and ids else 1)
+        if type(count) is not int or not 0 < count <= MAX_SPAWNED:
+            return spawn
+        if ids is None or (self._amending and isinstance(ids, list)):  # An amendment may change only the count.
+            unused = (id for id in self._ids if id not in (ids or ()))
+            spawn["ids"] = ids = list(islice(chain(ids or (), unused), count))
+        known = [*self._asking.characters(), *self._new]
+        usual = (
+            it.label
+            for it in (*known, *templates_of(self._asking))
+            if it.value in (spawn.get("copy"), spawn.get("template"))
+        )
+        if isinstance(ids, list) and isinstance(base := spawn.get("name") or unnumbered(next(usual, "")), str):
+            taken = [
+                it.name
+                for it in self._asking.scene.cast()
+                if not it.hidden or (spawn.get("hidden") and self._asking.seat.is_gm)
+            ]
+            self._new += map(Choice, map(str, ids), numbered(base, count, [*taken, *(it.label for it in self._new)]))
+        return spawn
 
     def _group(self, kind: type[Struct], sent: Json, path: str, character: str | None) -> Json:
         fields, given = fields_of(kind), dict(sent)
@@ -113,7 +176,7 @@ class Resolver:
         resolved = {}
         for name, value in sent.items():
             id = self._name(key, name, path, asking) if key.has_choices else name
-            id = slug(id, joint="_") if key.kind == "id" and not key.fits(id) else id
+            id = _as_id(key, id, path) if key.kind == "id" else id
             if id in resolved:
                 raise Refusal("invalid", f"{name!r:.80} is given twice.", field=path)
             resolved[id] = self._value(item, value, f"{path}/{id}", asking)
@@ -133,7 +196,7 @@ class Resolver:
             near = suggestion(text, choices)
             warning = f"This game has no {field.label.lower()} called {text[:80]!r}, so it is taken as one of your own."
             self.warnings.append(f"{warning} {near}" if near.startswith("Did") else warning)
-            return slug(text, joint="_") if field.kind == "id" and not field.fits(text) else text
+            return _as_id(field, text, path) if field.kind == "id" else text
         self._unmatched.append(_Unmatched(path, text, choices))
         if field.kind == "id" and not field.fits(text):
             code: RefusalCode = "unknown_character" if field.id_of == "characters" else "unknown_id"
@@ -153,11 +216,38 @@ class Resolver:
             given.get(name) for name in ("name", *(it.name for it in fields_of(kind).values() if it.kind == "text"))
         )
         name = next((text for text in texts if isinstance(text, str)), tag_of(kind).rpartition(".")[2])
+        if issubclass(kind, NewCharacter):
+            self._new.append(Choice(next(self._ids), name))
+            return str(self._new[-1].value)
         holders = (self._asking.view, self._asking.about(character).actor())
         maps = (part for holder in holders if holder for part in astuple(holder) if isinstance(part, dict))
         id = slug(name, {*chain.from_iterable(maps), *(str(new.value) for new in self._new)})
         self._new.append(Choice(id, name))
         return id
+
+
+def _as_id(field: Field, text: str, path: str) -> str:
+    """In its own script where the field allows that, since two words may sound alike."""
+    if text.isascii() and field.fits(text):
+        return text
+    own = "_".join(folded(text).split())[: field.most]
+    if not any(map(str.isalnum, own)):
+        raise Refusal("invalid", f"{text[:80]!r} needs a letter or a digit in it.", field=path)
+    return own if field.fits(own) else slug(text, joint="_")
+
+
+def _as_stored(value: Any) -> Any:
+    """With its keys in the order that the log will give them back in, so that it plays the same both times."""
+    if isinstance(value, dict):
+        return {key: _as_stored(value[key]) for key in sorted(value, key=utf16)}
+    return list(map(_as_stored, value)) if isinstance(value, list) else value
+
+
+def _has_a_huge_number(value: Any) -> bool:
+    """One that JSON cannot carry exactly, and so no other program could hash."""
+    if isinstance(value, dict | list):
+        return any(map(_has_a_huge_number, value.values() if isinstance(value, dict) else value))
+    return type(value) is int and abs(value) >= 2**53
 
 
 def takes_id_from_name(kind: type[Struct]) -> bool:
@@ -174,12 +264,6 @@ def subject_of(asking: Asking[Any], field: str, value: object) -> str | None:
     ):
         return cast(str, prompt.character or next(iter(prompt.blocks), None))
     return value if field == "character" and isinstance(value, str) else None
-
-
-def ambiguous(text: str, found: Sequence[Choice], field: str) -> Refusal:
-    alike = len({folded(it.label) for it in found}) < len(found)
-    named = (f"{it.label} ({it.value})" if alike else it.label for it in found[:MAX_NAMED])
-    return Refusal("ambiguous", f"{text[:80]!r} could mean {either(named)}. Say which.", field=field, choices=found)
 
 
 @cache

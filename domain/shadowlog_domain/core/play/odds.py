@@ -3,10 +3,13 @@
 import math
 from collections import Counter, defaultdict, deque
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 from itertools import combinations_with_replacement
 from typing import Annotated, Any, NamedTuple
+
+from msgspec.structs import replace
 
 from shadowlog_domain.core.basics.refusal import Refusal
 from shadowlog_domain.core.basics.seats import Seat
@@ -16,8 +19,13 @@ from shadowlog_domain.core.dice.sources import DiceSource, stand_in
 from shadowlog_domain.core.log.run import AnyRun
 from shadowlog_domain.core.rules.rule import Command, Event
 from shadowlog_domain.core.rules.ruleset import RuleSet
+from shadowlog_domain.core.rules.shared.batch import Batch
 
 MAX_PLAYS = 400
+MAX_SAMPLED_DICE = 12_000
+MAX_IN_A_BATCH = 5
+"""Odds are of the first verdict, which is looked for only so far into a batch."""
+_FEWEST_PLAYS = 25
 MILLION = 1_000_000
 _NEGLIGIBLE = Fraction(1, 10**8)
 _NO_VERDICT = "no result"
@@ -58,13 +66,20 @@ class _Scripted:
 class _Sampled:
     def __init__(self) -> None:
         self._thrown = 0
+        self.left = MAX_SAMPLED_DICE
 
     def throw(self, label: str, dice: Dice, *, by_hand: bool) -> tuple[Faces, Source]:
         self._thrown += 1
+        self.left -= dice.count
+        if self.left < 0:
+            raise _Unthrown(dice)
         return tuple([stand_in(str(self._thrown), "", dice, i) for i in range(dice.count)]), "service"
 
 
 def odds_of(rules: RuleSet, run: AnyRun, seat: Seat, command: Command[Any]) -> Odds | None:
+    if isinstance(command, Batch):
+        command = replace(command, commands=command.commands[:MAX_IN_A_BATCH])
+
     def verdict(dice: DiceSource) -> str:
         def watch(event: Event[Any]) -> None:
             if seat.sees(event) and (word := event.verdict()):
@@ -82,10 +97,13 @@ def odds_of(rules: RuleSet, run: AnyRun, seat: Seat, command: Command[Any]) -> O
 
     shares, margin = _counted(verdict), 0
     if shares is None:
-        dice = _Sampled()
-        thrown = Counter(verdict(dice) for _ in range(MAX_PLAYS))
-        shares = {outcome: Fraction(times, MAX_PLAYS) for outcome, times in thrown.items()}
-        margin = round(MILLION * 0.98 / math.sqrt(MAX_PLAYS))
+        dice, thrown = _Sampled(), Counter[str]()
+        with suppress(_Unthrown):
+            thrown.update(verdict(dice) for _ in range(MAX_PLAYS))
+        if (plays := thrown.total()) < _FEWEST_PLAYS:
+            return None
+        shares = {outcome: Fraction(times, plays) for outcome, times in thrown.items()}
+        margin = round(MILLION * 0.98 / math.sqrt(plays))
     chances = (Chance(outcome, round(share * MILLION)) for outcome, share in shares.items())
     return None if set(shares) == {_NO_VERDICT} else Odds(tuple(sorted(chances, key=lambda it: -it.ppm)), margin)
 

@@ -11,14 +11,19 @@ from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.basics.unions import union
 from shadowlog_domain.core.basics.values import Value, tag_of
 from shadowlog_domain.core.log.codec import codec_of
+from shadowlog_domain.core.log.deciding import CommandEnvelope, Decision, Stamp, decide
 from shadowlog_domain.core.log.edits import Amend, Edit, Insert
 from shadowlog_domain.core.log.history import History
+from shadowlog_domain.core.log.record_commands import Redact
 from shadowlog_domain.core.log.rehearsal import stand_in_table
 from shadowlog_domain.core.log.run import AnyRun
+from shadowlog_domain.core.play.character_ids import new_character_ids
 from shadowlog_domain.core.play.lines import read_line
 from shadowlog_domain.core.play.names import Json, Resolver
+from shadowlog_domain.core.redaction.redact import decide_redaction
 from shadowlog_domain.core.rules.rule import Command
 from shadowlog_domain.core.rules.ruleset import RuleSet
+from shadowlog_domain.core.rules.shared.cast import CharacterAdded
 
 
 class Understood(NamedTuple):
@@ -35,7 +40,7 @@ def understanding(
         detail = "Send either a command or a line, not both." if line else "The command is missing."
         raise Refusal("invalid", detail, field="command")
     asking = rules.asking(run.scene, seat)
-    resolver = Resolver(rules, asking)
+    resolver = Resolver(rules, asking, new_character_ids(run, str(run.seq + 1)))
     sent = read_line(rules, asking, line or "") if command is None else command
     understood = resolver.decoded(sent, codec_of(rules).command, "command")
     try:
@@ -55,10 +60,33 @@ def understood_edits(history: History, seat: Seat, edits: Sequence[Edit[Any]]) -
         place = history.plan.place(seq)
         # An inserted entry sits between two others, so the scene is taken from the later.
         at = min(place[0] + 1, history.run.seq) if len(place) > 1 else seq if isinstance(edit, Insert) else seq - 1
-        resolver = Resolver(rules, rules.asking(history.scene_at(at), seat))
+        if isinstance(edit, Insert):
+            ids = new_character_ids(history.run, f"{place[0]}+{len(history.plan.inserted_after(place[0])) + 1}")
+        else:
+            ids = new_character_ids(history.run, f"{seq}/{len(history.results(seq))}", _characters_made(history, seq))
+        resolver = Resolver(rules, rules.asking(history.scene_at(at), seat), ids, amending=isinstance(edit, Amend))
         return replace(edit, command=resolver.decoded(edit.command, rules.game_command, f"edits/{i}/command"))
 
     return tuple(understood(i, edit) for i, edit in enumerate(edits))
+
+
+def _characters_made(history: History, seq: int) -> list[str]:
+    """An amendment keeps their ids, or every later entry about them would be dropped."""
+    return [it.character for it in history.state_of(history.entry(seq)).last.events if isinstance(it, CharacterAdded)]
+
+
+def decide_sent(
+    history: History,
+    seat: Seat,
+    envelope: CommandEnvelope[Any],
+    secret: bytes,
+    stamp: Stamp,
+    seat_names: Sequence[str] = (),
+) -> Decision:
+    """`seat_names` is for `redact`: what the seat that it names has been called, oldest first."""
+    if isinstance(envelope.command, Redact):
+        return decide_redaction(history, seat, envelope, stamp, seat_names)
+    return decide(history, seat, envelope, secret, stamp)
 
 
 def answer_query(rules: RuleSet, run: AnyRun, seat: Seat, sent: Json) -> Value:

@@ -1,14 +1,15 @@
 """What a rule set is asked when a seat wants to know what it can name, and what it can do."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from msgspec import Meta
 
-from shadowlog_domain.core.basics.choices import Choice, named, words
+from shadowlog_domain.core.basics.choices import Choice, folded, named, words
 from shadowlog_domain.core.basics.fields import Field
 from shadowlog_domain.core.basics.seats import Seat
-from shadowlog_domain.core.rules.scene import C, Scene
+from shadowlog_domain.core.rules.scene import C, Character, Glimpse, Scene
 from shadowlog_domain.core.rules.templates import Template
 
 S_co = TypeVar("S_co", bound=Scene[Any], covariant=True)
@@ -49,10 +50,11 @@ class Asking(Generic[S_co]):
         )
 
     def characters(self) -> list[Choice]:
-        """Everyone in sight."""
+        """Everyone in sight. Those who share a name have labels that tell them apart."""
         if "characters" not in self._shared:
-            cast = self.scene.cast()
-            self._shared["characters"] = [Choice(it.id, it.name) for it in cast if self.scene.shows(it.id, self.seat)]
+            self._shared["characters"] = labelled(
+                [it for it in self.scene.cast() if self.scene.shows(it.id, self.seat)], self.seat
+            )
         return list(self._shared["characters"])
 
     def choices(self, field: Field) -> list[Choice]:
@@ -69,6 +71,31 @@ class Asking(Generic[S_co]):
         if field.id_of == "prompts":
             return [Choice(id, prompt.question) for id, prompt in self.scene.prompts_seen_by(self.seat).items()]
         return named(getattr(self.view, field.id_of, {})) if field.id_of and not field.lookup else words(field.values)
+
+
+def labelled(cast: Sequence[Character | Glimpse], seat: Seat) -> list[Choice]:
+    """In the order of their names."""
+    namesakes: dict[str, list[Character | Glimpse]] = defaultdict(list)
+    for sheet in cast:
+        namesakes[folded(sheet.name)].append(sheet)
+    return [choice for name in sorted(namesakes, key=_by_number) for choice in _told_apart(namesakes[name], seat)]
+
+
+def _by_number(name: str) -> list[str]:
+    """Guard 2 comes before Guard 10."""
+    return [word.zfill(9) if word.isdigit() else word for word in name.split()]
+
+
+def _told_apart(alike: list[Character | Glimpse], seat: Seat) -> list[Choice]:
+    if len(alike) == 1:
+        return [Choice(alike[0].id, alike[0].name)]
+    marks = [
+        "hidden" if getattr(it, "hidden", False) else "yours" if it.id in seat.characters else "in sight"
+        for it in alike
+    ]
+    if len(set(marks)) < len(marks):
+        marks = [str(number) for number in range(1, len(alike) + 1)]
+    return [Choice(it.id, f"{it.name} ({mark})") for it, mark in zip(alike, marks, strict=True)]
 
 
 def one_of(lookup: Callable[[Asking[Any]], Iterable[Choice]], *, is_open: bool = False) -> Meta:

@@ -3,11 +3,6 @@
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-import msgspec
-
-from shadowlog_domain.core.basics.refusal import Refusal
-from shadowlog_domain.core.basics.values import Id
-
 
 class Imported(NamedTuple):
     command: dict[str, Any]
@@ -26,9 +21,4 @@ class Importer(NamedTuple):
 
 
 def read_with(importers: Sequence[Importer], data: bytes, id: str) -> Imported:
-    try:
-        msgspec.convert(id, Id)
-    except (msgspec.ValidationError, UnicodeError):
-        detail = "An id is up to 64 letters, digits, dots, dashes or underscores, and starts with a letter or digit."
-        raise Refusal("invalid", detail, field="id") from None
     return next((it for it in importers if it.recognises(data)), importers[0]).read(data, id)

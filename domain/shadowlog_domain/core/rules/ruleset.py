@@ -6,6 +6,8 @@ from itertools import chain
 from types import ModuleType
 from typing import Any, get_args, get_type_hints
 
+import msgspec
+
 from shadowlog_domain.core.basics.refusal import BrokenRule, Refusal
 from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.basics.unions import applied, declared, union
@@ -16,7 +18,7 @@ from shadowlog_domain.core.rules.importing import Imported, Importer, read_with
 from shadowlog_domain.core.rules.registration import check_rule_set
 from shadowlog_domain.core.rules.revisions import Revision
 from shadowlog_domain.core.rules.rule import Command, Event, Query
-from shadowlog_domain.core.rules.scene import Scene
+from shadowlog_domain.core.rules.scene import Options, Scene
 from shadowlog_domain.core.rules.shared import (
     adjust,
     arrivals,
@@ -24,6 +26,7 @@ from shadowlog_domain.core.rules.shared import (
     chat,
     clock,
     counters,
+    hiding,
     options,
     prompts,
     requests,
@@ -37,7 +40,11 @@ from shadowlog_domain.core.rules.tour import Tour
 
 Topics = Iterable[ModuleType] | Mapping[str, Iterable[ModuleType]]
 
-_SHARED = {"Table": (chat, clock, counters), "Characters": (adjust, cast, arrivals), "Rulings": (options, prompts)}
+_SHARED = {
+    "Table": (chat, clock, counters),
+    "Characters": (adjust, cast, hiding, arrivals),
+    "Rulings": (options, prompts),
+}
 _SHARED_TOPICS = tuple(chain.from_iterable(_SHARED.values()))
 SHARED_COMMANDS: tuple[type[Command[Any]], ...] = (*declared(Command, _SHARED_TOPICS), requests.Deny)
 WRAPPERS: tuple[type[Command[Any]], ...] = (requests.Request, requests.Grant, Batch)
@@ -152,11 +159,16 @@ class RuleSet:
         shapes: dict[type[Command[Any]], Any] = {kind: kind for kind in singles}
         return shapes | {kind: batch if kind is Batch else applied(kind, asked) for kind in WRAPPERS}
 
+    @cached_property
+    def default_options(self) -> Options:
+        """Of a new run. The defaults on the class say only what old logs leave out."""
+        return msgspec.convert(self.recommended_options, self.options)
+
     def group_of(self, kind: type[Command[Any]]) -> str:
         return self.groups.get(kind, "Rulings")
 
     def asking(self, scene: Scene[Any], seat: Seat) -> Asking[Any]:
-        return Asking(scene, seat, self.templates)
+        return Asking(scene.known_to(seat), seat, self.templates)
 
     def read_character(self, data: bytes, id: str) -> Imported:
         if not self.importers:

@@ -1,7 +1,7 @@
 """The state of a game, and what a seat sees of it."""
 
 from collections.abc import Callable, Iterable, Mapping
-from typing import Annotated, Any, Generic, Literal, Self, TypeVar
+from typing import Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from msgspec.structs import replace
 
@@ -104,6 +104,9 @@ class View(Value, kw_only=True):
     options: Options
     requests: dict[str, OpenRequest] = {}
     counters: tuple[Tally, ...] = ()
+    hidden_things: Annotated[
+        tuple[tuple[str, str], ...], about("For the GM: the kind and id of each.", label="Hidden things")
+    ] = ()
 
     def turn_order(self) -> Turn | None:
         """In a fight."""
@@ -142,12 +145,17 @@ V = TypeVar("V", bound=View)
 class Scene(Value, Generic[C], kw_only=True):
     """What the log folds to. Nothing that a rule set adds here is served unless its `view` passes it on."""
 
+    hideable: ClassVar[tuple[str, ...]] = ()
+    """Its maps of named things that a GM may hide, such as "nodes". The view must have them by the same name."""
+
     characters: dict[str, C] = {}
     clock: int = 0
     prompts: dict[str, OpenPrompt] = {}
     options: Options = Options()
     requests: dict[str, OpenRequest] = {}
     counters: tuple[Tally, ...] = ()
+    hidden_things: tuple[tuple[str, str], ...] = ()
+    """What the players do not know of, each as its kind in `hideable` and its id."""
     lapsed: int = 0
     """How much of the time now passing has gone by. It is 0 between commands."""
 
@@ -171,8 +179,8 @@ class Scene(Value, Generic[C], kw_only=True):
         return character
 
     def refiled(self, old: C, new: C) -> C:
-        """The sheet after its file is imported again. Override it to keep wounds and the like from the old one."""
-        return new
+        """The sheet after its file is imported again, with its wounds. Only the game knows what those are."""
+        raise NotImplementedError
 
     def is_played_by(self, character: str, seat: Seat) -> bool:
         """Override it where a seat also plays its characters' servants."""
@@ -183,6 +191,13 @@ class Scene(Value, Generic[C], kw_only=True):
         found = self.characters.get(character)
         return found is not None and (not found.hidden or seat.owns(character))
 
+    def known_to(self, seat: Seat) -> Self:
+        """Without the things that are hidden from the seat."""
+        known = self
+        for kind, id in () if seat.sees_all else self.hidden_things:
+            known = replace(known, **{kind: dropping(getattr(known, kind), id)}, hidden_things=())
+        return known
+
     def view_as(self, kind: type[V], seat: Seat, sheet: Callable[[C], Character] | None = None, **more: Any) -> V:
         """Fills in what every view has. `sheet` may add derived figures to a character that the seat owns."""
         characters: dict[str, Character | Glimpse] = {}
@@ -191,7 +206,11 @@ class Scene(Value, Generic[C], kw_only=True):
                 characters[id] = sheet(character) if sheet else character
             elif not character.hidden:
                 characters[id] = Glimpse(id, character.name, character.condition(), character.ref)
+        if not seat.sees_all:
+            for field, id in self.hidden_things:
+                more[field] = dropping(more[field], id)
         return kind(
+            hidden_things=self.hidden_things if seat.sees_all else (),
             characters=characters,
             clock=self.clock,
             prompts=self.prompts_seen_by(seat),

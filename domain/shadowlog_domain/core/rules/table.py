@@ -7,15 +7,16 @@ import msgspec
 from msgspec.structs import replace
 
 from shadowlog_domain.core.basics.mentions import mentions
-from shadowlog_domain.core.basics.refusal import BrokenRule, Refusal, TooMuch
+from shadowlog_domain.core.basics.refusal import BrokenRule, DiceRefusal, Refusal, TooMuch
 from shadowlog_domain.core.basics.seats import Audience, Seat, narrow
 from shadowlog_domain.core.basics.validation import refusal_for
 from shadowlog_domain.core.basics.values import tag_of
 from shadowlog_domain.core.dice.derivation import MAX_DICE, Dice, Faces, Roll
 from shadowlog_domain.core.dice.notation import Formula
 from shadowlog_domain.core.dice.sources import DiceSource
+from shadowlog_domain.core.rules.captions import caption_of
 from shadowlog_domain.core.rules.narration import ConditionChanged
-from shadowlog_domain.core.rules.revisions import CORE_REVISION
+from shadowlog_domain.core.rules.revisions import CORE_REVISION, Change, CoreChange, HouseChange
 from shadowlog_domain.core.rules.rule import Command, Event, Names
 from shadowlog_domain.core.rules.scene import C, Character, OpenPrompt, Scene
 from shadowlog_domain.core.rules.templates import Template
@@ -67,7 +68,17 @@ class Table(Generic[S_co]):
         self.rolls: list[Roll] = []
         self.events: list[Event[Any]] = []
         self.rolled_in_secret = False
+        self.secret = False
+        """Whether the entry is hidden from the players."""
+        self.checks_turns = True
+        """False when a correction plays a command again. Whose turn it was must never undo a later entry."""
         self._uses: dict[str, int] = {}
+
+    def has(self, change: Change) -> bool:
+        """Whether this entry is played under a revision that has the change."""
+        if isinstance(change, CoreChange):
+            return self.core_revision >= change.revision
+        return (self.house_revision if isinstance(change, HouseChange) else self.revision) >= change.revision
 
     def play(self, command: Command[Any]) -> None:
         """Plays a command for this table's seat, and holds it to refusing before it rolls."""
@@ -128,9 +139,12 @@ class Table(Generic[S_co]):
 
     def find(self, things: Mapping[str, T], id: str, kind: str, field: str | None = None) -> T:
         """Something that is not a character: `table.find(scene.vehicles, self.vehicle, "vehicle")`."""
-        if id not in things:
+        if id not in things or (not self.seat.sees_all and self._is_hidden(things, id)):
             raise Refusal("unknown_id", f"There is no {kind} {id!r} here.", field=field or kind)
         return things[id]
+
+    def _is_hidden(self, things: Mapping[str, object], id: str) -> bool:
+        return any(it == id and things is getattr(self.scene, kind) for kind, it in self.scene.hidden_things)
 
     def require_new(self, things: Mapping[str, object], id: str, kind: str, field: str = "id") -> None:
         if id in things:
@@ -174,7 +188,11 @@ class Table(Generic[S_co]):
         if audience != "table" and not self.seat.is_gm and not any(map(self.seat.controls, owners)):
             # From here on, asking the sender for dice would tell them what the secret ones showed.
             self.rolled_in_secret = True
-        faces, source = self.dice.throw(label, dice, by_hand=not self.rolled_in_secret)
+        try:
+            faces, source = self.dice.throw(label, dice, by_hand=not self.rolled_in_secret)
+        except DiceRefusal as refusal:
+            refusal.about(label, caption_of(label, self.scene, self.seat), by.id if by else None)
+            raise
         self.rolls.append(Roll(label, dice.sides, faces, source, audience, owners, dice.explodes))
         return faces
 
@@ -199,6 +217,8 @@ class Table(Generic[S_co]):
 
         hidden = {id for id in mentions(event) if (found := after.get(id) or before.get(id)) and found.hidden}
         audience = seen_by or event.seen_by
+        if any(id in mentions(event, kind) for kind, id in self.scene.hidden_things):
+            audience = "gm"
         audience, owners = narrow(audience, event.whose() if audience == "owner" else (), hidden)
         self.events.append(replace(event, audience=audience, owners=owners, text=event.tell(Names(name_of))))
         if self.on_event:

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec.structs import asdict, replace
 
-from shadowlog_domain.core.basics.values import Value
+from shadowlog_domain.core.basics.values import Value, about
+from shadowlog_domain.core.corrections.playing_again import first_thrown
 from shadowlog_domain.core.corrections.proposal import Telling
 from shadowlog_domain.core.dice.derivation import Roll
 from shadowlog_domain.core.log.edits import Edit
@@ -14,12 +15,11 @@ from shadowlog_domain.core.log.entry import AnyEntry, Result, Status
 from shadowlog_domain.core.log.history import History, Outcome
 from shadowlog_domain.core.log.in_memory import Lines
 from shadowlog_domain.core.log.plan import Plan
-from shadowlog_domain.core.log.record_commands import Corrected, DiceSpent, Disputed, DisputeDismissed
-from shadowlog_domain.core.log.run import AnyRun
+from shadowlog_domain.core.log.record_commands import Corrected, DiceSpent, Disputed, DisputeDismissed, SpendDice
+from shadowlog_domain.core.log.run import AnyRun, Run, advance
 from shadowlog_domain.core.rules.rule import Command
 from shadowlog_domain.core.rules.ruleset import RuleSet
 from shadowlog_domain.core.verify.fairness import Fairness, fairness_of
-from shadowlog_domain.core.verify.playing_again import first_thrown
 from shadowlog_domain.core.verify.second_rolls import SentAgain, second_rolls
 from shadowlog_domain.core.verify.verifier import Verdict, verify
 
@@ -92,7 +92,19 @@ class Histogram(Value):
     fairness: Fairness
 
 
+class Previewed(Value):
+    """Dice that a preview showed a GM before anything was committed."""
+
+    head: Annotated[int, about("The run's last entry at the time.")]
+    seat: str
+    name: str
+    address: Annotated[str, about("The entry that they were for, or `A+N` for the Nth insert after entry A.")]
+    roll: Roll
+    committed: Annotated[bool, about("Whether a correction went on to throw them.")]
+
+
 class Audit(Verdict, kw_only=True):
+    previews: tuple[Previewed, ...]
     corrections: tuple[CorrectionMade, ...]
     disputes: tuple[DisputeRaised, ...]
     table_dice: tuple[ThrownByHand, ...]
@@ -101,11 +113,19 @@ class Audit(Verdict, kw_only=True):
     faces: tuple[Histogram, ...]
 
 
-def audit(export: Iterable[bytes], rulesets: Mapping[str, RuleSet], lines: Lines | None = None) -> Audit:
+def audit(
+    export: Iterable[bytes],
+    rulesets: Mapping[str, RuleSet],
+    lines: Lines | None = None,
+    previews: Iterable[Previewed] = (),
+) -> Audit:
+    verdict, _, history = verify(export, rulesets, lines=lines)
     notes = _Notes()
-    verdict, _, history = verify(export, rulesets, lines=lines, on_entry=notes.take)
+    if history:  # Afterwards, so that what a later entry redacts is masked.
+        notes.read(history)
     return Audit(
         **asdict(verdict),
+        previews=tuple(notes.judged(it, history) for it in previews) if history else (),
         corrections=tuple(notes.corrections),
         disputes=tuple(notes.disputes),
         table_dice=tuple(notes.table_dice),
@@ -124,6 +144,13 @@ class _Notes:
         self.faces: dict[tuple[str, bool, int], Counter[int]] = {}
         self.names: dict[str, str] = {}
         self._plan = Plan(())
+        self._thrown: dict[tuple[str, str, int], tuple[int, ...]] = {}
+        self._senders: dict[str, str] = {}
+
+    def judged(self, seen: Previewed, history: History) -> Previewed:
+        roll = Telling.of(Outcome((seen.roll,)), history.run).rolls[0]
+        committed = self._thrown.get((seen.address, roll.label, roll.sides), ())[-len(roll.faces) :] == roll.faces
+        return replace(seen, name=self._senders.get(seen.seat, seen.name), roll=roll, committed=committed)
 
     def histograms(self) -> Iterator[Histogram]:
         for (seat, by_hand, sides), thrown in sorted(self.faces.items()):
@@ -131,12 +158,23 @@ class _Notes:
             fairness = fairness_of(counts, len(self.faces))
             yield Histogram(seat, self.names[seat], "table" if by_hand else "service", sides, counts, fairness)
 
-    def take(self, entry: AnyEntry, history: History) -> None:
+    def read(self, history: History) -> None:
+        run: AnyRun = Run(scene=history.run.scene, character_ids=history.run.character_ids)
+        for entry in history.log.entries(0, history.run.seq):
+            run = advance(run, entry, run.scene)
+            self._take(entry, history, run)
+
+    def _take(self, entry: AnyEntry, history: History, run: AnyRun) -> None:
         self._count_dice(entry)
+        self._senders[entry.by.id] = entry.by.name
+        self._thrown |= {(it.address, it.label, it.sides): it.faces for it in entry.throws}
         if entry.reach:
-            self._note_correction(entry, history)
+            self._note_correction(entry, history, self._plan.after(run.corrections[-1]))
+        rolls = (
+            Telling.of(Outcome(entry.rolls), run).rolls if entry.stopped or isinstance(entry.command, SpendDice) else ()
+        )
         if entry.stopped:
-            self.refused.append(RefusedAfterDice(entry.seq, entry.by.name, entry.stopped.detail, entry.rolls))
+            self.refused.append(RefusedAfterDice(entry.seq, entry.by.name, entry.stopped.detail, rolls))
         match entry.events:
             case [Disputed() as raised]:
                 self.disputes.append(DisputeRaised(raised.seq, entry.seq, raised.name, raised.reason))
@@ -145,9 +183,9 @@ class _Notes:
             case [Corrected() as corrected]:
                 self._close_disputes(corrected.settles, "corrected", entry.seq)
                 if corrected.reopens:
-                    self._reopen_disputes(history.run)
+                    self._reopen_disputes(run)
             case [DiceSpent() as spent]:
-                self.refused.append(RefusedAfterDice(entry.seq, entry.by.name, spent.refusal.detail, entry.rolls))
+                self.refused.append(RefusedAfterDice(entry.seq, entry.by.name, spent.refusal.detail, rolls))
 
     def _count_dice(self, entry: AnyEntry) -> None:
         by_hand = 0
@@ -162,10 +200,10 @@ class _Notes:
         if by_hand:
             self.table_dice.append(ThrownByHand(entry.seq, entry.by.name, by_hand))
 
-    def _note_correction(self, entry: AnyEntry, history: History) -> None:
+    def _note_correction(self, entry: AnyEntry, history: History, plan: Plan) -> None:
         thrown = tuple(FirstThrown(t.seq, t.label, t.faces[t.derived.start :]) for t in entry.throws if t.derived)
         correct = entry.command
-        earlier, self._plan = self._plan, history.plan
+        earlier, self._plan = self._plan, plan
         replaced = tuple(_replaced(history, earlier, entry, it) for it in entry.results if it.seq != entry.seq)
         self.corrections.append(
             CorrectionMade(
@@ -192,6 +230,6 @@ def _replaced(history: History, earlier: Plan, correction: AnyEntry, result: Res
     if amendments := earlier.amendments(entry.seq):
         command = amendments[-1][1].command
     by_hand = any(throw.seq == entry.seq and throw.amendment == correction.seq for throw in correction.throws)
-    covered = tuple(roll for roll in before.rolls if by_hand and roll.source != "table")
-    after = Telling.of(Outcome(result.rolls, result.events))
-    return Replaced(entry.seq, entry.by.name, command, result.status, Telling.of(before), after, covered)
+    was, after = (Telling.of(it, history.run) for it in (before, Outcome(result.rolls, result.events)))
+    covered = tuple(roll for roll in was.rolls if by_hand and roll.source != "table")
+    return Replaced(entry.seq, entry.by.name, command, result.status, was, after, covered)

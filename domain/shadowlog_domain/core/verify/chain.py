@@ -6,16 +6,16 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta
 
-from shadowlog_domain.core.basics.validation import repeated_key
+from shadowlog_domain.core.basics.validation import refusal_for, repeated_key
 from shadowlog_domain.core.basics.values import Id, Value
 from shadowlog_domain.core.dice.derivation import commitment
-from shadowlog_domain.core.log.entry import NO_HASH, hashed
+from shadowlog_domain.core.log.entry import MAX_ENTRY_BYTES, NO_HASH, hashed
 from shadowlog_domain.core.log.in_memory import Lines
 
 FORMAT = "shadowlog/1"
 
 
-class Header(msgspec.Struct, frozen=True):
+class Header(msgspec.Struct, frozen=True, omit_defaults=True):
     """The first line of an export. No hash covers it, so `name` and `ruleset` are only a courtesy."""
 
     format: str
@@ -24,6 +24,7 @@ class Header(msgspec.Struct, frozen=True):
     run: Id = "unknown"
     name: str = ""
     ruleset: str = ""
+    scrubbed_from: int | None = None
 
 
 class Failure(Value):
@@ -50,7 +51,7 @@ class Chain:
         self.receipt_seq: int | None = None
         self.failure: Failure | None = None
         self._receipt = receipt
-        text = (line for line in (raw.removeprefix(b"\xef\xbb\xbf").strip() for raw in export) if line)
+        text = (line for line in (raw.strip() for raw in export) if line)
         self.header = _header(next(text, b""))
         for seq, raw in enumerate(text, 1):
             entry = _parsed(raw)
@@ -61,9 +62,13 @@ class Chain:
                     self._link(seq, entry, raw)
             except VerificationError as error:
                 self.failure = error.failure
+            if len(raw) > MAX_ENTRY_BYTES:
+                break
         self.failure = self.failure or self._ending()
 
     def _link(self, seq: int, entry: dict[str, Any] | None, raw: bytes) -> None:
+        if len(raw) > MAX_ENTRY_BYTES:
+            raise VerificationError(seq, f"Its line is longer than {MAX_ENTRY_BYTES >> 20} MiB, which no entry is.")
         if entry is None:
             raise VerificationError(seq, "Its line is cut off, or is not a JSON object.")
         if entry.get("seq") != seq:
@@ -73,9 +78,12 @@ class Chain:
         if seq > self.header.entries:
             raise VerificationError(seq, f"The header promises only {self.header.entries} entries.")
         claimed = entry.pop("hash", None)
-        digest, line = hashed(entry)
-        if raw != line:  # The stored form has none, and is the usual case.
-            _refuse_repeated_keys(seq, raw)
+        try:
+            digest, line = hashed(entry)
+            if raw != line:  # The stored form has none, and is the usual case.
+                _refuse_repeated_keys(seq, raw)
+        except RecursionError:
+            raise VerificationError(seq, "It is nested deeper than any entry.") from None
         if claimed != digest:
             raise VerificationError(seq, "Its content does not match its hash.")
         if entry.get("prev") != self.head:
@@ -101,6 +109,9 @@ class Chain:
             return Failure(read + 1, f"The file ends before it; the header promises {self.header.entries} entries.")
         if self.head != self.header.head:
             return Failure(read, "Its hash is not the head that the header promises.")
+        if self._receipt and self.receipt_seq is None and (since := self.header.scrubbed_from):
+            why = f"This copy says that it was hashed afresh from entry {since} on, so ask the GM for the original."
+            return Failure(0, f"No entry has the receipt's hash. {why}")
         if self._receipt and self.receipt_seq is None:
             return Failure(0, "No entry has the receipt's hash, so this is not the log that was played.")
         return None
@@ -108,12 +119,14 @@ class Chain:
 
 def _header(line: bytes) -> Header:
     try:
-        named = msgspec.json.decode(line)["format"]
+        named = msgspec.json.decode(line if len(line) < 2**20 else b"")["format"]
         if named == FORMAT:
             _refuse_repeated_keys(0, line)
             return msgspec.json.decode(line, type=Header)
     except msgspec.ValidationError as error:
-        raise VerificationError(0, f"The header is wrong: {error}.") from None
+        raise VerificationError(
+            0, f"The first line is not the header of an export. {refusal_for(error).detail}"
+        ) from None
     except (ValueError, msgspec.DecodeError, RecursionError, LookupError, TypeError):
         raise VerificationError(
             0, f'This is not a Shadowlog export, whose first line has "format": "{FORMAT}".'
@@ -123,7 +136,7 @@ def _header(line: bytes) -> Header:
 
 def _parsed(line: bytes) -> dict[str, Any] | None:
     try:
-        entry = msgspec.json.decode(line)
+        entry = msgspec.json.decode(line if len(line) <= MAX_ENTRY_BYTES else b"")
     except (ValueError, msgspec.DecodeError, RecursionError):
         return None
     return entry if isinstance(entry, dict) else None

@@ -69,9 +69,15 @@ def _of_entry(
             if again and gaps[again] <= NEARBY and again not in found:
                 found.add(again)
                 command = history.plan.inserted[entry.seq].edit.command if entry.reach else entry.command
-                after = Telling.of(history.state_of(history.entry(again)).effect)
+                after = Telling.of(history.state_of(history.entry(again)).effect, history.run)
                 yield SentAgain(
-                    entry.seq, again, tag_of(type(command)), _roller(roll), ended_by, Telling.of(version), after
+                    entry.seq,
+                    again,
+                    tag_of(type(command)),
+                    _roller(roll),
+                    ended_by,
+                    Telling.of(version, history.run),
+                    after,
                 )
 
 

@@ -2,28 +2,32 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
-from typing import NamedTuple
+from typing import Annotated, NamedTuple
 
 import msgspec
 from msgspec.structs import replace
 
 from shadowlog_domain.core.basics.refusal import Refusal
-from shadowlog_domain.core.basics.values import Value
+from shadowlog_domain.core.basics.values import Value, about
+from shadowlog_domain.core.corrections.playing_again import MissingDice, first_thrown, play_again
 from shadowlog_domain.core.dice.derivation import ALWAYS, commitment, derive
 from shadowlog_domain.core.log.entry import AnyEntry
 from shadowlog_domain.core.log.history import History, Outcome
 from shadowlog_domain.core.log.in_memory import Lines, LinesLog
+from shadowlog_domain.core.log.masking import as_redacted
 from shadowlog_domain.core.log.plan import Plan
-from shadowlog_domain.core.log.record_commands import Correct, OpenRun, RecordCommand, RunOpened
+from shadowlog_domain.core.log.record_commands import Correct, OpenRun, RecordCommand, Redact, Reopen, RunOpened
 from shadowlog_domain.core.log.run import AnyRun, Run, advance
+from shadowlog_domain.core.log.source import Log
 from shadowlog_domain.core.rules.narration import facts
-from shadowlog_domain.core.rules.revisions import Revision
+from shadowlog_domain.core.rules.revisions import CoreChange, Revision
 from shadowlog_domain.core.rules.ruleset import RuleSet
 from shadowlog_domain.core.rules.shared.cast import CharacterAdded, SheetFiled
 from shadowlog_domain.core.rules.shared.clock import TimePassed
 from shadowlog_domain.core.rules.shared.options import OptionsSet
+from shadowlog_domain.core.rules.shared.requests import RequestHeld
 from shadowlog_domain.core.verify.chain import Chain, Failure, Header, VerificationError
-from shadowlog_domain.core.verify.playing_again import first_thrown, play_again
+from shadowlog_domain.core.verify.masks import checked_redaction
 
 _IN_AN_OPENING = (OptionsSet, TimePassed, SheetFiled, CharacterAdded)
 
@@ -47,6 +51,9 @@ class Verdict(Value, kw_only=True):
     older_revision: int = 0
     """Entries that were too old to be played again. There are none: each is played under its own revision."""
     receipt_seq: int | None = None
+    scrubbed_from: Annotated[
+        int | None, about("In a scrubbed copy, the first entry that its receipt no longer fits.")
+    ] = None
 
 
 class Checked(NamedTuple):
@@ -95,6 +102,7 @@ def verify(
         dice=DiceCount(tally["checked"], tally["sealed"], tally["table"]),
         replayed=tally["replayed"],
         receipt_seq=chain.receipt_seq,
+        scrubbed_from=chain.header.scrubbed_from,
     )
     return Checked(verdict, chain.header, History(verifier.log, run))
 
@@ -102,6 +110,7 @@ def verify(
 class _Verifier:
     def __init__(self, log: LinesLog, secrets: Mapping[str, bytes]) -> None:
         self.log = log
+        self._masked: Log = log
         self.run: AnyRun = Run(scene=log.rules.scene())
         self.tally: Counter[str] = Counter()
         self._secrets = secrets
@@ -109,7 +118,9 @@ class _Verifier:
         self._plan = Plan(())
 
     def history(self) -> History:
-        return History(self.log, self.run, self._plan)
+        if self._masked.redacted_upto < self.run.redacted_upto:
+            self._masked = as_redacted(self.log, self.run)
+        return History(self._masked, self.run, self._plan)
 
     def check_next(self) -> AnyEntry:
         seq = self.run.seq + 1
@@ -123,6 +134,8 @@ class _Verifier:
             raise
         except msgspec.ValidationError as error:
             raise VerificationError(seq, f"It is not an entry that this version can read: {error}.") from None
+        except MissingDice as missing:
+            raise VerificationError(seq, str(missing)) from None
         except Refusal as refusal:
             raise VerificationError(seq, f"The rules refuse it: {refusal.detail}") from None
         except Exception as error:  # A forged event can make its own `apply` fail in any way at all.
@@ -174,13 +187,28 @@ class _Verifier:
             if not isinstance(first, RunOpened) or not all(isinstance(event, _IN_AN_OPENING) for event in rest):
                 raise VerificationError(1, "It holds more than an opening can: options, the clock and characters.")
             return advance(self.run, entry)
+        if entry.redacts and not entry.redacts.words:
+            if not isinstance(entry.command, Redact | Reopen):
+                raise VerificationError(entry.seq, "Only a redaction has masks.")
+            self.run = checked_redaction(self.history(), entry.redacts)
+            self._plan = Plan(self.run.corrections) if entry.redacts.lasting else self._plan
         due, scene = play_again(self.history(), entry)
+        if not entry.played_under.has(CoreChange.WHOLE_REQUESTS):
+            due = _with_summary_of(entry, due)
         if entry.reach and _facts(due) != _facts(entry):
             raise VerificationError(entry.seq, "Its results are not what its edits give.")
         if not (outcome := Outcome(due.rolls, due.events)).matches(Outcome(entry.rolls, entry.events)):
             raise VerificationError(entry.seq, f"Its outcome is not what the rules give, which is: {outcome.text:.400}")
         self.tally["replayed"] += 1
         return advance(self.run, entry, scene)
+
+
+def _with_summary_of(entry: AnyEntry, due: AnyEntry) -> AnyEntry:
+    """An old request's summary followed the order of the sender's keys, which the log does not keep."""
+    match entry.events, due.events:
+        case [RequestHeld(request=stored), *_], [RequestHeld() as held, *rest]:
+            return replace(due, events=(replace(held, request=replace(held.request, text=stored.text)), *rest))
+    return due
 
 
 def _facts(correction: AnyEntry) -> object:

@@ -4,12 +4,11 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
-import msgspec
 from msgspec import UNSET, Struct
 from msgspec.structs import astuple, replace
 
 from shadowlog_domain.core.basics.fields import Field, fields_of
-from shadowlog_domain.core.basics.values import Value
+from shadowlog_domain.core.basics.values import Value, plain
 from shadowlog_domain.core.basics.words import listing, said, spaced
 from shadowlog_domain.core.rules.scene import OpenPrompt, OpenRequest
 
@@ -46,10 +45,6 @@ class _Verbs(NamedTuple):
 _Path = tuple[_Step, ...]
 _FORESEEN = _Verbs(*(f"would {verb}" for verb in _Verbs._fields))
 _RECALLED = _Verbs("went", "became", "appeared", "disappeared", "gained", "lost", "changed")
-
-
-def plain(value: object) -> Any:
-    return msgspec.json.decode(msgspec.json.encode(value))
 
 
 def between_states(before: object, after: object) -> tuple[Difference, ...]:

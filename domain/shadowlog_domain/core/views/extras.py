@@ -6,9 +6,9 @@ from msgspec.structs import replace
 
 from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.log.entry import AnyEntry
-from shadowlog_domain.core.log.history import History, Log, fold
-from shadowlog_domain.core.log.redaction import redactor_of
+from shadowlog_domain.core.log.history import History, fold
 from shadowlog_domain.core.log.run import AnyRun
+from shadowlog_domain.core.log.source import Log
 from shadowlog_domain.core.views.serving import Mark, Served, serve
 
 
@@ -24,19 +24,19 @@ class CardWatcher:
 
     def __init__(self, log: Log, run: AnyRun, seat: Seat) -> None:
         self.run = run
-        self._log = log
+        self.log = log
         self._look(seat)
 
     def with_cards(self, served: Served, seat: Seat, entries: Iterable[AnyEntry]) -> Served:
         """`entries` are those after the run that it has reached, up to the served one."""
-        before, self.run = self.run, fold(self._log, self.run, entries)
+        before, self.run = self.run, fold(self.log, self.run, entries)
         known = self._cards
-        if (before.scene, before.redacted, self._seat) != (self.run.scene, self.run.redacted, seat):
+        if (before.scene, self._seat) != (self.run.scene, seat):
             self._look(seat)
-        view = self._view
+        view, is_redaction = self._view, self.run.redacted_upto > before.redacted_upto
         return replace(
             served,
-            cards=tuple(card for id, card in self._cards.items() if known.get(id) != card),
+            cards=tuple(card for id, card in self._cards.items() if is_redaction or known.get(id) != card),
             cards_gone=tuple(id for id in known if id not in self._cards),
             turn=view.turn_order(),
             clock=view.clock,
@@ -44,4 +44,4 @@ class CardWatcher:
 
     def _look(self, seat: Seat) -> None:
         self._seat, self._view = seat, self.run.scene.view(seat)
-        self._cards = {card.id: card for card in redactor_of(self.run.redacted)(self._view.cards())}
+        self._cards = {card.id: card for card in self._view.cards()}

@@ -5,7 +5,6 @@ from itertools import accumulate
 from typing import Any
 
 from shadowlog_domain.core.basics.seats import Seat
-from shadowlog_domain.core.log.redaction import Redactor
 from shadowlog_domain.core.rules.rule import Event, Later, Names
 from shadowlog_domain.core.rules.scene import Scene
 
@@ -16,11 +15,11 @@ class _OutOfSight(LookupError):
     pass
 
 
-def headline_of(events: Sequence[Event[Any]], scene: Scene[Any], seat: Seat, redactor: Redactor) -> str:
+def headline_of(events: Sequence[Event[Any]], scene: Scene[Any], seat: Seat) -> str:
     """From the results among the events that the seat sees, or with none from the details."""
     for rank in ("result", "detail", "working"):
         if parts := list(dict.fromkeys(_parts(events, rank, scene, seat))):
-            return _fitted(redactor(parts))  # First, or cutting the line short could leave half of a redacted word.
+            return _fitted(parts)
     return ""
 
 

@@ -18,11 +18,11 @@ class Parts(Protocol):
 
 
 def kept(parts: Parts, history: History, what: Hashable, upto: int, work: Callable[[], tuple[T, ...]]) -> tuple[T, ...]:
-    """`work` may read history as far as `upto`. It is done again after any correction that reaches back so far."""
+    """`work` may read history as far as `upto`. It is done again once that part is corrected or redacted."""
     if upto >= history.run.seq:  # The head moves on, so nobody would ask for this part again.
         return work()
     corrected_by = next((it.seq for it in reversed(history.run.corrections) if it.reach <= upto), 0)
-    if (part := parts.get(key := (what, upto, corrected_by))) is None:
+    if (part := parts.get(key := (what, upto, corrected_by, history.run.lasting_redactions[-1:]))) is None:
         part = parts[key] = work()
     return part
 

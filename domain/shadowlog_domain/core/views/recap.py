@@ -9,8 +9,7 @@ from msgspec.structs import replace
 from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.basics.values import Value
 from shadowlog_domain.core.log.entry import AnyEntry
-from shadowlog_domain.core.log.history import History
-from shadowlog_domain.core.log.redaction import Redactor, redactor_of
+from shadowlog_domain.core.log.history import History, Outcome
 from shadowlog_domain.core.rules.game_time import DAY
 from shadowlog_domain.core.rules.rule import Event
 from shadowlog_domain.core.rules.scene import Scene
@@ -18,6 +17,7 @@ from shadowlog_domain.core.rules.shared.cast import CharacterAdded
 from shadowlog_domain.core.rules.shared.chat import Noted
 from shadowlog_domain.core.rules.shared.requests import CharacterAssigned, RequestClosed, Requested, RequestHeld
 from shadowlog_domain.core.views.headlines import headline_of
+from shadowlog_domain.core.views.present_names import with_present_names
 
 
 class Beat(Value, omit_defaults=True):
@@ -41,23 +41,25 @@ class Recap(Value):
 
 def recap_of(history: History, seat: Seat, name: str) -> Recap:
     days: dict[int, list[Beat]] = defaultdict(list)
-    scene, redactor = history.log.rules.scene(), redactor_of(history.run.redacted)
+    scene, now = history.log.rules.scene(), history.run.scene
     for state in history.timeline(0, history.run.seq):
         before, scene = scene, state.effect.applied_to(scene)
-        entry, events = state.entry, [event for event in state.effect.events if seat.sees(event)]
+        entry = state.entry
+        events = list(with_present_names(Outcome((), state.effect.events).seen_by(seat), history.run, seat).events)
         if entry.seq == 1:
             events = [event for event in events if isinstance(event, CharacterAdded)]
         if seat.sees_all or not entry.secret:
             # Those who leave in this entry are still named in it.
-            everyone = replace(scene, characters=before.characters | scene.characters)
-            if beats := list(_beats(entry, events, everyone, seat, redactor)):
+            cast = before.characters | scene.characters
+            renamed = (id for id in history.run.renamed if id in cast and now.shows(id, seat))
+            cast |= {id: replace(cast[id], name=now.characters[id].name) for id in renamed}
+            everyone = replace(scene, characters=cast)
+            if beats := list(_beats(entry, events, everyone, seat)):
                 days[scene.clock // DAY + 1] += beats
-    return redactor(Recap(name, history.run.seq, tuple(Day(day, tuple(beats)) for day, beats in days.items())))
+    return Recap(name, history.run.seq, tuple(Day(day, tuple(beats)) for day, beats in days.items()))
 
 
-def _beats(
-    entry: AnyEntry, events: list[Event[Any]], scene: Scene[Any], seat: Seat, redactor: Redactor
-) -> Iterator[Beat]:
+def _beats(entry: AnyEntry, events: list[Event[Any]], scene: Scene[Any], seat: Seat) -> Iterator[Beat]:
     for note in (event for event in events if isinstance(event, Noted)):
         yield (
             Beat(entry.seq, "narration", note.note)
@@ -70,4 +72,4 @@ def _beats(
         if not isinstance(event, Noted | Requested | RequestHeld | RequestClosed | CharacterAssigned)
     ]
     if any(event.rank == "result" for event in story):
-        yield Beat(entry.seq, "action", headline_of(story, scene, seat, redactor))
+        yield Beat(entry.seq, "action", headline_of(story, scene, seat))

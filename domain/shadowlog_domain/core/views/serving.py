@@ -7,19 +7,18 @@ from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
 from shadowlog_domain.core.basics.mentions import mentions
-from shadowlog_domain.core.basics.seats import Role, Seat
+from shadowlog_domain.core.basics.seats import ONLOOKER, Role, Seat
 from shadowlog_domain.core.basics.values import Value, about, tag_of
 from shadowlog_domain.core.dice.derivation import Roll
 from shadowlog_domain.core.log.edits import Amend, Insert, Rewind
 from shadowlog_domain.core.log.entry import AnyEntry, Refused, Status, Stopped
 from shadowlog_domain.core.log.history import NOTHING, EntryState, History, Outcome
-from shadowlog_domain.core.log.redaction import redactor_of
+from shadowlog_domain.core.log.run import AnyRun
 from shadowlog_domain.core.rules.cards import Card, Turn
 from shadowlog_domain.core.rules.rule import Command, Event
 from shadowlog_domain.core.rules.shared.chat import Noted
 from shadowlog_domain.core.views.headlines import headline_of
-
-_ONLOOKER = Seat("", "", "spectator")
+from shadowlog_domain.core.views.present_names import with_present_names
 
 
 class Sender(Value):
@@ -49,6 +48,7 @@ class Mark(Value, omit_defaults=True):
 
 class Served(Value, kw_only=True):
     seq: int
+    hash: str
     warnings: (
         Annotated[tuple[str, ...], about("In the answer to a command: what may have been a slip.")] | UnsetType
     ) = UNSET
@@ -76,7 +76,6 @@ class ServedEntry(Served, kw_only=True, omit_defaults=True):
     headline: Annotated[str, about("What happened, in at most 200 characters, for this seat.")]
     table_headline: Annotated[str, about("The same for a public chat. It is empty if the table saw nothing.")]
     status: Status
-    hash: str
     secret: bool = False
     ref: str | None = None
     original: Original | None = None
@@ -100,7 +99,6 @@ class ServedEntry(Served, kw_only=True, omit_defaults=True):
 class HiddenEntry(Served, kw_only=True):
     """An entry with nothing in it for this seat. It keeps cursors free of gaps."""
 
-    hash: str
     hidden: Literal[True] = True
 
 
@@ -134,16 +132,17 @@ def serve(history: History, entry: AnyEntry, seat: Seat) -> Served:
         shown = _as_a_correction(history, entry, seat, shown)
     if shown.outcome == NOTHING and shown.command is None and not shown.corrected_by:
         return _hidden(entry, seat)
+    told = with_present_names(shown.outcome, history.run, seat)
     return ServedEntry(
         seq=entry.seq,
         at=entry.at,
         by=Sender(entry.by.id, entry.by.name, entry.by.role, entry.by.via),
         command=shown.command,
-        rolls=shown.outcome.rolls,
-        events=shown.outcome.events,
-        text=shown.outcome.text,
-        headline=_headline(history, shown.outcome, seat),
-        table_headline="" if entry.secret else _headline(history, _for_the_table(shown), _ONLOOKER),
+        rolls=told.rolls,
+        events=told.events,
+        text=told.text,
+        headline=headline_of(told.events, history.run.scene, seat),
+        table_headline="" if entry.secret else _table_headline(history.run, shown),
         status=shown.status,
         hash=entry.hash,
         secret=entry.secret,
@@ -157,12 +156,9 @@ def serve(history: History, entry: AnyEntry, seat: Seat) -> Served:
     )
 
 
-def _headline(history: History, outcome: Outcome, seat: Seat) -> str:
-    return headline_of(outcome.events, history.run.scene, seat, redactor_of(history.run.redacted))
-
-
-def _for_the_table(shown: _Shown) -> Outcome:
-    return _without_notes(shown.outcome) if shown.status in ("voided", "dropped") else shown.outcome
+def _table_headline(run: AnyRun, shown: _Shown) -> str:
+    outcome = _without_notes(shown.outcome) if shown.status in ("voided", "dropped") else shown.outcome
+    return headline_of(with_present_names(Outcome((), outcome.events), run, ONLOOKER).events, run.scene, ONLOOKER)
 
 
 def _hidden(entry: AnyEntry, seat: Seat) -> HiddenEntry:
@@ -189,6 +185,7 @@ def _as_corrected(history: History, state: EntryState, seat: Seat, as_played: _S
             now, command = _without_notes(now), None
             if now == NOTHING and not entry.reach:
                 return _Shown(NOTHING, None)
+    first = with_present_names(first, history.run, seat)
     original = Original(command=command, rolls=first.rolls, events=first.events, text=first.text)
     if amendments := history.plan.amendments(entry.seq):
         command = _amended(entry, amendments[-1][1]) if seat.sees_all else None

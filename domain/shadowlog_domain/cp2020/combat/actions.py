@@ -40,7 +40,7 @@ def has_actions(scene: Scene, character: str, count: int = 1) -> bool:
 def require_turn(table: Table[Scene], punk: Punk) -> None:
     """The hidden hold nobody up, or the refusal would give them away."""
     scene = table.scene
-    if not scene.options.enforce_turn_order or not (fighter := scene.fighters.get(punk.id)):
+    if not (scene.options.enforce_turn_order and table.checks_turns) or not (fighter := scene.fighters.get(punk.id)):
         return
     if fighter.turn == "ended":
         raise Refusal("too_soon", f"{punk.name}'s turn is over until the next round.")

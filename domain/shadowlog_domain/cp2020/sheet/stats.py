@@ -4,7 +4,7 @@ from typing import Annotated, Any, Literal, get_args
 
 from msgspec import Meta
 
-from shadowlog_domain.kit import END, Asking, Choice, Refusal, Value, about, one_of, spaced
+from shadowlog_domain.kit import Asking, Choice, Key, Refusal, Value, about, one_of, spaced
 
 Stat = Literal["int", "ref", "tech", "cool", "attr", "luck", "ma", "body", "emp"]
 STATS: tuple[Stat, ...] = get_args(Stat)
@@ -83,8 +83,8 @@ def _skills(asking: Asking[Any]) -> list[Choice]:
 
 
 Skill = Annotated[
-    str,
-    Meta(pattern=rf"^[a-z][a-z0-9_]*{END}", max_length=40, examples=["handgun"]),
+    Key,
+    Meta(examples=["handgun"]),
     one_of(_skills, is_open=True),
     about(label="Skill"),
 ]

@@ -27,7 +27,7 @@ from shadowlog_domain.universes.common import SheetEvent, able_actor, held, requ
 from shadowlog_domain.universes.magic.spells import require_score
 from shadowlog_domain.universes.magic.traditions import require_gift
 from shadowlog_domain.universes.matrix.nodes import Nodes, node_of
-from shadowlog_domain.universes.state.basics import Actor
+from shadowlog_domain.universes.state.basics import Actor, NodeRef
 from shadowlog_domain.universes.state.effects import Effect
 from shadowlog_domain.universes.state.runner import Runner
 from shadowlog_domain.universes.state.scene import Scene
@@ -134,7 +134,7 @@ class FieldMoved(SheetEvent, tag="universes.field_moved"):
     seen_by = "table"
 
     field: str
-    nodes: tuple[str, ...]
+    nodes: tuple[NodeRef, ...]
     node_names: tuple[str, ...]
 
     def change(self, runner: Runner, scene: Scene) -> Runner:

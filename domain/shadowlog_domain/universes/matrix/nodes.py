@@ -33,6 +33,7 @@ from shadowlog_domain.universes.state.basics import (
     AuthorityId,
     Interface,
     NodeId,
+    NodeRef,
     Rating,
     Security,
     Slug,
@@ -134,7 +135,7 @@ class NodeAdded(Event[Scene], tag="universes.node_added"):
 
 
 class NodeEvent(Event[Scene]):
-    node: str
+    node: NodeRef
     name: str
 
     def change(self, node: Node) -> Node:
@@ -265,7 +266,7 @@ class NodesProtected(Event[Scene], tag="universes.nodes_protected"):
     seen_by = "owner"
 
     character: CharacterId
-    nodes: tuple[str, ...]
+    nodes: tuple[NodeRef, ...]
 
     def apply(self, scene: Scene) -> Scene:
         for node in scene.nodes.values():

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, NamedTuple, get_args
 
 from msgspec import Meta
 
-from shadowlog_domain.kit import END, SECOND, CharacterId, Id, Value, about, id_of, named, one_of, words
+from shadowlog_domain.kit import SECOND, CharacterId, Id, Key, Value, about, id_of, named, one_of, words
 from shadowlog_domain.universes.state import revision_1
 
 MAX_LISTED = 200
@@ -21,7 +21,7 @@ ARMOR_CAP = 6
 BEST_SKILL = revision_1.BEST_SKILL
 BEST_ATTRIBUTE = revision_1.BEST_ATTRIBUTE
 
-Slug = Annotated[str, Meta(pattern=rf"^[a-z][a-z0-9_]*{END}", max_length=64)]
+Slug = Key
 Slugs = Annotated[tuple[Slug, ...], Meta(max_length=20)]
 Ids = Annotated[tuple[Id, ...], Meta(max_length=20)]
 Characters = Annotated[tuple[CharacterId, ...], Meta(max_length=20)]
@@ -30,6 +30,11 @@ Actor = Annotated[CharacterId, about("Who does it.")]
 Subject = Annotated[CharacterId, about("Whom it is for.")]
 Free = Annotated[bool, about("Whether it costs no nuyen.")]
 
+# In an event or on another thing, these keep what is hidden from being named to the players.
+AuthorityRef = Annotated[str, id_of("authorities")]
+NodeRef = Annotated[str, id_of("nodes")]
+ObstacleRef = Annotated[str, id_of("obstacles")]
+PlanRef = Annotated[str, id_of("plans")]
 AuthorityId = Annotated[str, id_of("authorities"), one_of(lambda it: named(dict(sorted(it.scene.authorities.items()))))]
 NodeId = Annotated[str, id_of("nodes"), one_of(lambda it: named(dict(sorted(it.scene.nodes.items()))))]
 

@@ -45,6 +45,8 @@ Bearer = Runner | Node | Obstacle
 
 
 class Scene(kit.Scene[Runner], kw_only=True):
+    hideable = ("authorities", "nodes", "obstacles", "plans")
+
     options: Options = Options()
     authorities: dict[str, Authority] = {}
     nodes: dict[str, Node] = {}

@@ -146,7 +146,11 @@ class View(kit.View, kw_only=True):
 
     def turn_order(self) -> Turn | None:
         """Everyone acts at once, so it is nobody's turn in particular."""
-        return Turn(self.combat.turn, tuple(sorted(self.combat.fighters)), None) if self.combat else None
+        if not self.combat:
+            return None
+        return Turn(
+            self.combat.turn, tuple(sorted(self.combat.fighters, key=lambda id: self.characters[id].name)), None
+        )
 
     def more_sections(self, character: str) -> Iterable[Section]:
         if self.combat and (fighter := self.combat.fighters.get(character)):

@@ -6,7 +6,7 @@ from msgspec import UNSET, Meta, UnsetType
 
 from shadowlog_domain.kit import CharacterId, Name, Term, Value, about
 from shadowlog_domain.universes.state import revision_1
-from shadowlog_domain.universes.state.basics import AdjectiveList, PoolName, Speed
+from shadowlog_domain.universes.state.basics import AdjectiveList, AuthorityRef, NodeRef, PoolName, Speed
 from shadowlog_domain.universes.state.effects import ActiveEffects, Effect
 from shadowlog_domain.universes.state.runner import Runner
 
@@ -90,14 +90,14 @@ Wireless = Annotated[
 class Node(Value, kw_only=True):
     id: str
     name: str
-    authority: str | None
+    authority: AuthorityRef | None
     security: int
     owner: CharacterId | None = None
     """Whose deck it is. While they have one, its rating stands in for `security`."""
     wireless: Wireless
     setup: int
     """How well its wireless was set up."""
-    services: dict[str, str] = {}
+    services: dict[str, NodeRef] = {}
     """The node that runs each of its remote services."""
     protector: CharacterId | None = None
     codes: dict[CharacterId, int] = {}
@@ -117,7 +117,7 @@ class Plan(Value, kw_only=True):
     id: str
     name: str
     impact: int
-    node: str | None = None
+    node: NodeRef | None = None
     mark: CharacterId | None = None
     style: Style = "charisma"
     tokens: int = 0

@@ -152,6 +152,8 @@ def _problem(known: Components) -> Schema:
             },
             "seq": member("integer", "The head, in `stale` and `cursor_past_head`. The bad entry, in `bad_export`."),
             "label": member("string", "In `dice_needed`: the roll that is asked for."),
+            "caption": member("string", "In `dice_needed`: the label in words."),
+            "character": {"type": ["string", "null"], "description": "In `dice_needed`: whose roll it is."},
             "count": member("integer", "In `dice_needed`: how many dice."),
             "sides": member("integer", "In `dice_needed`: of how many sides."),
             "explodes": member("integer", "In `dice_needed`: how often a top face is thrown again and added."),

@@ -23,11 +23,10 @@ async def me(request: Request[Caller, Any, State], services: Injected[Services])
     live = await services.runs.get(caller.run, fresh=True) if caller.run else None
     campaign = await services.runs.campaigns.find(caller.campaign) if caller.campaign else None
     seat = own_seat(caller, services.hosts, live.seats if live else campaign.seats if campaign else {})
-    name = live.redactor(seat.name) if live else seat.name
     return Me(
         "member" if campaign and not live else caller.kind,
         seat.id,
-        name,
+        seat.name,
         seat.role,
         caller.run,
         seat.characters,

@@ -11,7 +11,6 @@ from shadowlog.api.bodies import MIB
 from shadowlog.api.guards import Injected
 from shadowlog.api.inputs import IdempotencyHeader, unquoted_key
 from shadowlog.api.placeholders import AnyQuery, SentCommand
-from shadowlog.api.responses import RedactedResponse
 from shadowlog.api.routers import entry_response, run_router
 from shadowlog.application import advise
 from shadowlog.application import import_character as importing
@@ -53,7 +52,7 @@ async def send_command(
     `GET /v1/rulesets/{ruleset}` lists what a run takes.
     """
     if told := advise.help_in(access, payload):
-        return RedactedResponse(cast(Served, Help(told)), status_code=200)
+        return Response(cast(Served, Help(told)), status_code=200)
     committed = await sending.send_command(services, access, payload, unquoted_key(once))
     return await entry_response(services, access, committed)
 
@@ -119,7 +118,7 @@ async def import_character(
     """
     committed, left_out = await importing.import_character(services, access, payload, params, unquoted_key(once))
     response = await entry_response(services, access, committed)
-    return RedactedResponse(ImportedCharacter(**asdict(response.content), left_out=left_out), headers=response.headers)
+    return Response(ImportedCharacter(**asdict(response.content), left_out=left_out), headers=response.headers)
 
 
 @get("/characters/{character:str}/file")

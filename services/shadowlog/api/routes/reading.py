@@ -8,6 +8,7 @@ from typing import Annotated, Any, cast
 import msgspec
 from litestar import Response, Router, get, post
 from litestar.params import FromPath, HeaderParameter
+from msgspec.structs import replace
 
 from shadowlog.access.run_access import RunAccess
 from shadowlog.api.guards import Injected, seat_or_ticket
@@ -16,7 +17,7 @@ from shadowlog.api.placeholders import Seen
 from shadowlog.api.routers import RUN, run_router
 from shadowlog.api.sse import LastEventId, event_stream, notice, numbered, resumed_after
 from shadowlog.api.streaming import Streamed
-from shadowlog.application.read_run import character_at, character_history, view_at
+from shadowlog.application.read_run import character_at, character_history, id_in_log, view_at
 from shadowlog.application.services import Services
 from shadowlog.clock import written
 from shadowlog.delivery.reader import Reader
@@ -24,7 +25,7 @@ from shadowlog.errors import ServiceError, require_reached
 from shadowlog.text import recap_as_markdown
 from shadowlog_contracts.answers import Cards, Entries, SheetHistory, State, Ticket, Trends
 from shadowlog_contracts.requests import EntryPage, Moment, Page, RecapFormat, StreamStart
-from shadowlog_domain.core.basics.seats import Seat
+from shadowlog_domain.core.basics.seats import ONLOOKER, Seat
 from shadowlog_domain.core.views.recap import Recap, recap_of
 from shadowlog_domain.core.views.serving import Served, serve
 from shadowlog_domain.core.views.trends import trends
@@ -40,7 +41,7 @@ async def get_state(
     services: Injected[Services], access: Injected[RunAccess], params: Injected[Moment], known: KnownTags = ""
 ) -> Response[State]:
     """The state as this seat sees it, now or at an earlier entry"""
-    body: Any = msgspec.json.encode(access.live.redactor(State(*await view_at(services, access, params))))
+    body: Any = msgspec.json.encode(State(*await view_at(services, access, params)))
     etag = f'"{hashlib.sha256(body).hexdigest()[:32]}"'
     if etag in (tag.strip().removeprefix("W/") for tag in known.split(",")):
         return Response(body[:0], status_code=304, headers={"etag": etag})
@@ -92,6 +93,7 @@ async def list_entries(
     With `wait`, this is a long poll.
     """
     require_reached(params.after, access.live.run.seq)
+    params = replace(params, character=params.character and id_in_log(access, params.character))
     return await Reader(services.store, services.notifier, access).poll(params)
 
 
@@ -108,8 +110,11 @@ async def get_entry(services: Injected[Services], access: Injected[RunAccess], s
 async def get_recap(
     request: AnyRequest, services: Injected[Services], access: Injected[RunAccess], params: Injected[RecapFormat]
 ) -> Response[Recap]:
-    """The story in headlines, by game day and as corrected, as JSON or Markdown"""
-    history, seat = access.live.history, access.seat()
+    """The story in headlines, by game day and as corrected, as JSON or Markdown
+
+    It is what the whole table saw, unless `secrets` is set.
+    """
+    history, seat = access.live.history, access.seat() if params.secrets else ONLOOKER
     recap = await services.store.work(lambda: recap_of(history, seat, access.live.filed.name))
     if params.format == "markdown" or (not params.format and "text/markdown" in request.headers.get("accept", "")):
         return Response(cast(Recap, recap_as_markdown(recap)), media_type="text/markdown")
@@ -144,8 +149,7 @@ async def stream_entries(
             after, params.include, services.settings.ping_seconds
         )
         async with aclosing(following):
-            async for news in following:
-                told = access.live.redactor(news)
+            async for told in following:
                 if isinstance(told, tuple):
                     yield b"".join(numbered(entry.seq, entry) for entry in told)
                 else:

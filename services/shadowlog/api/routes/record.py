@@ -12,9 +12,10 @@ from shadowlog.api.placeholders import GameCommand
 from shadowlog.api.routers import entry_response, run_router
 from shadowlog.api.streaming import Streamed
 from shadowlog.application import correct_run
+from shadowlog.application.export_run import export_of
 from shadowlog.application.services import Services
 from shadowlog.spool import Spool
-from shadowlog_contracts.requests import CorrectionRequest
+from shadowlog_contracts.requests import CorrectionRequest, ExportFormat
 from shadowlog_domain.core.corrections.proposal import Preview
 from shadowlog_domain.core.verify.audit import Audit, audit
 from shadowlog_domain.core.views.serving import Served
@@ -46,7 +47,7 @@ async def correct(
 @get("/audit", guards=[open_record_to("audit the run")])
 async def audit_run(services: Injected[Services], access: Injected[RunAccess]) -> Audit:
     """Verify the log, and list wherever a hand could have touched the dice (GM, auditor, open record)"""
-    export = access.live.log.export(access.live.run, access.live.filed.name)
+    export = export_of(access.live.log, access.live.run, access.live.filed.name, original=True)
 
     def check() -> Audit:
         with Spool() as spool:
@@ -56,9 +57,16 @@ async def audit_run(services: Injected[Services], access: Injected[RunAccess]) -
 
 
 @get("/export", guards=[open_record_to("export the run")], media_type="application/x-ndjson", opt={"streams": True})
-async def export_run(services: Injected[Services], access: Injected[RunAccess]) -> Streamed:
-    """The whole record as JSON Lines, secrets and all (GM, auditor, open record)"""
-    export = access.live.log.export(access.live.run, access.live.filed.name)
+async def export_run(
+    services: Injected[Services], access: Injected[RunAccess], params: Injected[ExportFormat]
+) -> Streamed:
+    """The whole record as JSON Lines, secrets and all (GM, auditor, open record)
+
+    Redacted words are left out, and the entries from the first of them on are hashed afresh.
+    """
+    if params.original:
+        access.require("export the original")
+    export = export_of(access.live.log, access.live.run, access.live.filed.name, original=params.original)
 
     async def pages() -> AsyncGenerator[bytes, None]:
         while lines := await services.store.work(lambda: list(islice(export, 200))):

@@ -85,7 +85,7 @@ async def fork_run(
 ) -> RunWithKey:
     """Make a new run from this one's entries up to some seq (host)
 
-    It inherits no seat and no dice secret. With `scrub`, the redacted words are really gone from it.
+    It inherits no seat and no dice secret. Redacted words are really gone from it, unless it is the `original`.
     """
     return await run_with_key(services, creator, await copy_run.fork_run(services, creator, access, payload))
 

@@ -15,6 +15,8 @@ type Audit = Schemas["Audit"];
 
 const dice = (number = 0) => count(number, "die", "dice");
 
+const unused = (audit: Audit) => audit.previews.filter((it) => !it.committed);
+
 function Link({ seq }: { seq: number }) {
   const { run } = useGame();
   return <a href={linkTo({ run: run.id, as: run.actingAs, entry: String(seq) })}>entry {seq}</a>;
@@ -47,6 +49,8 @@ function Verdict({ audit, reload }: { audit: Audit; reload: () => void }) {
     audit.sent_again.length && `${count(audit.sent_again.length, "roll was", "rolls were")} taken back and made again.`,
     audit.corrections.some((it) => it.replaced.some(({ covered }) => covered.length)) &&
       "Dice that the service rolled were replaced by hand.",
+    unused(audit).length &&
+      `${count(unused(audit).length, "roll was", "rolls were")} seen in a preview and not committed.`,
     ...suspect.map((it) => `${it.name}'s d${it.sides} are unlikely for fair dice.`),
   ].filter(Boolean);
   const title = !audit.ok
@@ -89,7 +93,7 @@ function OwnCheck({ head }: { head: unknown }) {
     return verify(await (await run.export()).text(), receipts);
   }, [head]);
   return (
-    <Box title="Checked by this browser" kind={error ? "verdict broken" : ""}>
+    <Box title="Checked by this browser" kind={error ? "verdict broken" : value?.unchecked ? "verdict doubtful" : ""}>
       {error ? (
         <p class="error" role="alert">
           {explain(error)}
@@ -101,6 +105,8 @@ function OwnCheck({ head }: { head: unknown }) {
           The chain of {entries(value.entries)} holds, with {count(value.receipts, "receipt")} that this browser kept
           during play. It worked out {dice(value.dice)} again and found the same faces.
           {value.sealed > 0 && ` Still sealed: ${dice(value.sealed)}.`}
+          {value.unchecked > 0 &&
+            ` Words were removed from this copy, so ${count(value.unchecked, "later receipt")} can be checked only against the GM's original.`}
         </p>
       )}
     </Box>
@@ -150,6 +156,16 @@ export function AuditPage() {
                     </>
                   ))}
                 </Fold>
+              </>
+            )}
+          </Findings>
+          <Findings title="Dice seen in a preview, and not committed" found={unused(audit)}>
+            {(it) => (
+              <>
+                <p>
+                  {it.name} saw these when the last entry was <Link seq={it.head} />.
+                </p>
+                <Rolls rolls={[it.roll]} />
               </>
             )}
           </Findings>

@@ -34,7 +34,7 @@ export function NewGame({ client, kind }: Props) {
 
 function Settings({ client, kind, catalogue }: Props & { catalogue: Schemas["Catalogue"] }) {
   const { id: ruleset, option_fields: fields } = catalogue;
-  const [typed, setTyped] = useState(() => typedAll(fields, catalogue.recommended_options));
+  const [typed, setTyped] = useState(() => typedAll(fields, {}));
   const earlier =
     useLoaded(() => client.runs({ order: "newest" }), []).value?.runs.filter((it) => it.ruleset === ruleset) ?? [];
 

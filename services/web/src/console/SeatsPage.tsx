@@ -135,7 +135,13 @@ export function SeatsPage({ me }: PageProps) {
           Change what the run is called.
         </Deed>
         <Deed label="Export" act={async () => download(await run.export(), `${summary.name}.jsonl`)}>
-          The whole record as a file, secrets and all.
+          The whole record as a file, secrets and all, without any words that were removed.
+        </Deed>
+        <Deed
+          label="Save the original"
+          act={async () => download(await run.export({ original: true }), `${summary.name} (original).jsonl`)}
+        >
+          The same with removed words still in it, as the players' receipts fit it. Keep it to yourself.
         </Deed>
         {isHost && (
           <Deed label="Fork" act={fork}>

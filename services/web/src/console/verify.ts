@@ -50,7 +50,7 @@ export function verify(exported: string, receipts: Receipts) {
   const secrets = new Map(
     entries.flatMap(({ revealed }) => (revealed ? [[digest(hexToBytes(revealed)), revealed]] : [])),
   );
-  const found = { entries: entries.length, dice: 0, sealed: 0, receipts: Object.keys(receipts).length };
+  const found = { entries: entries.length, dice: 0, sealed: 0 };
   let head = "0".repeat(64);
   let secret: string | undefined;
 
@@ -75,8 +75,10 @@ export function verify(exported: string, receipts: Receipts) {
     for (const { type, commitment = "" } of entry.events)
       if (COMMITTING.includes(type)) secret = secrets.get(commitment);
   }
-  if ((header as { head: string }).head !== head) throw new Error("The record has been cut short.");
-  const lost = Object.entries(receipts).find(([seq, hash]) => entries[Number(seq) - 1]?.hash !== hash);
+  const { head: promised, scrubbed_from: scrubbedFrom } = header as { head: string; scrubbed_from?: number };
+  if (promised !== head) throw new Error("The record has been cut short.");
+  const fitting = Object.entries(receipts).filter(([seq]) => Number(seq) < (scrubbedFrom ?? Infinity));
+  const lost = fitting.find(([seq, hash]) => entries[Number(seq) - 1]?.hash !== hash);
   if (lost) throw new Error(`Entry ${lost[0]} is not the one that this browser was shown during play.`);
-  return found;
+  return { ...found, receipts: fitting.length, unchecked: Object.keys(receipts).length - fitting.length };
 }

@@ -1,7 +1,7 @@
 import type { DiceNeeded, Schemas } from "shadowlog-client";
 import { Labelled, textIn } from "./controls";
 import type { Dialogs } from "./dialogs";
-import { count, rollName } from "./words";
+import { count } from "./words";
 
 const PIPS = [[4], [0, 8], [0, 4, 8], [0, 2, 6, 8], [0, 2, 4, 6, 8], [0, 2, 3, 5, 6, 8]];
 const OUTLINES: Partial<Record<number, string>> = {
@@ -46,7 +46,7 @@ export const Rolls = ({ rolls }: { rolls: Schemas["Roll"][] }) => (
           ))}
         </div>
         <figcaption>
-          {rollName(roll.label)}
+          {roll.caption}
           {roll.source !== "service" && " · thrown by hand"}
           <Eyes audience={roll.audience} />
         </figcaption>
@@ -74,7 +74,7 @@ function facesIn(typed: string, { count: wanted, sides, explodes }: DiceNeeded):
 }
 
 export function askForDice(dialogs: Dialogs, needed: DiceNeeded): Promise<number[]> {
-  const { label, count: dice, sides, explodes } = needed;
+  const { caption, count: dice, sides, explodes } = needed;
   const content = (
     <>
       <Labelled label="Faces, with spaces between">
@@ -87,7 +87,7 @@ export function askForDice(dialogs: Dialogs, needed: DiceNeeded): Promise<number
       )}
     </>
   );
-  return dialogs.form(`Roll ${dice}d${sides} for ${rollName(label)}`, "Use these dice", content, (data) =>
+  return dialogs.form(`Roll ${dice}d${sides} for ${caption}`, "Use these dice", content, (data) =>
     facesIn(textIn(data, "faces"), needed),
   );
 }

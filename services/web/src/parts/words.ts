@@ -20,9 +20,6 @@ export function percent(ppm: number): string {
   return ppm > 990_000 && ppm < 1_000_000 ? "over 99%" : `${Math.round(ppm / 10_000)}%`;
 }
 
-/** "attack:dodge_roll#2" as "attack · dodge roll". */
-export const rollName = (label: string) => label.replace(/#\d+$/, "").replace(/[_-]/g, " ").replaceAll(":", " · ");
-
 export type Role = Schemas["Me"]["role"];
 
 export const ROLES: Record<Role, string> = { gm: "GM", player: "Player", spectator: "Spectator", auditor: "Auditor" };

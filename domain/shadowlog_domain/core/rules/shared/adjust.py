@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Annotated, Any
 
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType
 
 from shadowlog_domain.core.basics.choices import Choice
 from shadowlog_domain.core.basics.refusal import Refusal
@@ -11,6 +11,7 @@ from shadowlog_domain.core.basics.values import CharacterId, Name, Text, about
 from shadowlog_domain.core.basics.words import sentence, spaced
 from shadowlog_domain.core.rules.asking import Asking, Offer, one_of
 from shadowlog_domain.core.rules.figures import adjustable
+from shadowlog_domain.core.rules.revisions import CoreChange
 from shadowlog_domain.core.rules.rule import Command, Event, Names
 from shadowlog_domain.core.rules.scene import Character, Scene
 from shadowlog_domain.core.rules.table import Table
@@ -40,10 +41,11 @@ class Adjust(Command[Any], tag="adjust"):
         yield Offer(choose=("to",))
 
     def play(self, table: Table[Scene[Character]]) -> None:
-        table.target(self.character)
+        sheet = table.target(self.character)
         if (self.to is None) == (self.by is None):
             raise Refusal("invalid", "Give either the new value or the amount to change it by.", field="to")
-        table.emit(Adjusted(self.character, self.figure, self.reason, self.to, self.by))
+        was = sheet.name if self.figure == "name" and table.has(CoreChange.RENAMES_KEEP_THE_OLD_NAME) else UNSET
+        table.emit(Adjusted(self.character, self.figure, self.reason, self.to, self.by, was))
 
 
 class Adjusted(Event[Any], tag="adjusted"):
@@ -54,6 +56,8 @@ class Adjusted(Event[Any], tag="adjusted"):
     reason: str
     to: int | bool | str | None
     by: int | None
+    was: str | UnsetType = UNSET
+    """In a rename, the old name."""
 
     def apply(self, scene: Scene[Character]) -> Scene[Character]:
         sheet = scene.characters[self.character]
@@ -65,6 +69,8 @@ class Adjusted(Event[Any], tag="adjusted"):
         return scene.with_character(sheet.with_figure(self.figure, (now or 0) + (self.by or 0)))
 
     def tell(self, names: Names) -> str:
+        if self.figure == "name":
+            return sentence(f"{self.was or 'Someone'} is now called {self.to}: {self.reason}")
         to = str(self.to).lower() if isinstance(self.to, bool) else self.to
         change = f"by {self.by:+}" if self.by is not None else f"to {to}"
         return sentence(

@@ -1,31 +1,34 @@
 """Quick ways into a run: from a template, as a copy, or with a sheet from elsewhere."""
 
 import re
-from collections.abc import Iterable, Iterator
+import unicodedata
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import suppress
 from itertools import count as counting
 from itertools import islice
 from typing import Annotated, Any
 
 import msgspec
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType
 from msgspec.structs import replace
 
-from shadowlog_domain.core.basics.choices import Choice, slug
+from shadowlog_domain.core.basics.choices import Choice
 from shadowlog_domain.core.basics.refusal import Refusal
 from shadowlog_domain.core.basics.validation import refusal_for
 from shadowlog_domain.core.basics.values import CharacterId, Id, Name, Seq, about
 from shadowlog_domain.core.rules.asking import Asking, Offer, one_of
 from shadowlog_domain.core.rules.game_time import shifted
 from shadowlog_domain.core.rules.requirements import require_capacity
+from shadowlog_domain.core.rules.revisions import CoreChange
 from shadowlog_domain.core.rules.rule import Command, Event, Names
-from shadowlog_domain.core.rules.scene import Scene, dropping
+from shadowlog_domain.core.rules.scene import Character, Scene, dropping
 from shadowlog_domain.core.rules.shared.cast import MAX_CHARACTERS, Hidden, NewCharacter, SheetFiled, introduce
 from shadowlog_domain.core.rules.table import Table
 
 MAX_SPAWNED = 50
 
 
-def _templates(asking: Asking[Any]) -> Iterable[Choice]:
+def templates_of(asking: Asking[Any]) -> Iterable[Choice]:
     return [Choice(template.id, template.name) for template in asking.templates]
 
 
@@ -34,11 +37,15 @@ class Spawn(Command[Any], tag="spawn"):
 
     takes_long = True
 
-    template: Annotated[Id | None, one_of(_templates), about("Which of the ready-made ones.")] = None
+    template: Annotated[Id | None, one_of(templates_of), about("Which of the ready-made ones.")] = None
     copy: Annotated[CharacterId | None, about("Whom to copy, in place of a template.")] = None
     count: Annotated[int, Meta(ge=1, le=MAX_SPAWNED), about("How many.")] = 1
     name: Annotated[Annotated[str, Meta(min_length=1, max_length=190)] | None, about("What to call them.")] = None
     hidden: Hidden = False
+    ids: Annotated[
+        Annotated[tuple[Id, ...], Meta(min_length=1, max_length=MAX_SPAWNED)] | UnsetType,
+        about("An id for each. They are made if they are left out."),
+    ] = UNSET
 
     @classmethod
     def offers(cls, asking: Asking[Any]) -> Iterable[Offer]:
@@ -53,10 +60,12 @@ class Spawn(Command[Any], tag="spawn"):
             ready = [Choice(it.id, it.name) for it in table.content.templates]
             detail = f"Name someone to copy, or a template: {', '.join(it.label for it in ready)}."
             raise Refusal("invalid", detail, field="template", choices=ready)
+        if self.ids and len(self.ids) != self.count:
+            raise Refusal("invalid", f"Give one id for each of the {self.count}, not {len(self.ids)}.", field="ids")
         require_capacity(len(table.scene.characters), MAX_CHARACTERS, "characters", adding=self.count)
         if self.copy:
             sheet = table.scene.carried(table.target(self.copy, "copy"))
-            for id, name in self._identities(table, re.sub(r" [0-9]+$", "", sheet.name)[:190]):
+            for id, name in self._identities(table, unnumbered(sheet.name)):
                 introduce(table, replace(sheet, id=id, name=name, hidden=self.hidden, ref=None))
             return
         template = table.find({it.id: it for it in table.content.templates}, self.template or "", "template")
@@ -64,12 +73,34 @@ class Spawn(Command[Any], tag="spawn"):
             table.read_command(template.command | {"id": id, "name": name, "hidden": self.hidden}).play(table)
 
     def _identities(self, table: Table[Scene[Any]], usual: str) -> Iterator[tuple[str, str]]:
-        base, taken = self.name or usual, {sheet.name.casefold() for sheet in table.scene.cast()}
-        alone = self.count == 1 and taken.isdisjoint((base.casefold(), f"{base} 1".casefold()))
-        numbers = counting(2 if base.casefold() in taken else 1)  # A plain "Guard" is the first.
-        names = [base] if alone else (name for n in numbers if (name := f"{base} {n}").casefold() not in taken)
-        for name in islice(names, self.count):
-            yield slug(name, table.scene.characters), name
+        counts_all = self.hidden or table.secret or not table.has(CoreChange.NUMBERED_IN_SIGHT)
+        taken = [sheet.name for sheet in table.scene.cast() if counts_all or not sheet.hidden]
+        for i, name in enumerate(numbered(self.name or usual, self.count, taken)):
+            if self.ids:
+                yield self.ids[i], name
+            elif table.has(CoreChange.OPAQUE_IDS):
+                yield table.new_id("c"), name
+            else:
+                yield id_from_name(name, table.scene.characters), name
+
+
+def unnumbered(name: str) -> str:
+    return re.sub(r" [0-9]+$", "", name)[:190]
+
+
+def numbered(base: str, count: int, in_use: Iterable[str]) -> list[str]:
+    taken = set(map(str.casefold, in_use))
+    if count == 1 and taken.isdisjoint((base.casefold(), f"{base} 1".casefold())):
+        return [base]
+    numbers = counting(2 if base.casefold() in taken else 1)  # A plain "Guard" is the first.
+    return list(islice((name for n in numbers if (name := f"{base} {n}").casefold() not in taken), count))
+
+
+def id_from_name(name: str, taken: Collection[str] = ()) -> str:
+    """What old entries rely on, to the letter."""
+    bare = (c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c) and c not in "'\u2019")
+    base = "-".join(re.findall("[a-z0-9]+", "".join(bare).casefold()))[:56].strip("-") or "new"
+    return next(id for n in counting(1) if (id := f"{base}-{n}" if n > 1 else base) not in taken)
 
 
 class BringCharacter(NewCharacter[Any], tag="bring_character"):
@@ -124,8 +155,23 @@ class UpdateCharacter(Command[Any], tag="update_character"):
         adding.play(table)
         new, table.scene = table.scene.characters[old.id], scene
         del table.events[told:]
-        table.emit(SheetFiled(old.id, new if isinstance(adding, BringCharacter) else scene.refiled(old, new)))
+        if table.has(CoreChange.IMPORTS_KEEP_WOUNDS):
+            new = _refiled(scene, old, new)
+        elif not isinstance(adding, BringCharacter):
+            with suppress(NotImplementedError):
+                new = scene.refiled(old, new)
+        table.emit(SheetFiled(old.id, new))
         table.emit(SheetUpdated(old.id))
+
+
+def _refiled(scene: Scene[Any], old: Character, new: Character) -> Any:
+    try:
+        return scene.refiled(old, new)
+    except NotImplementedError:
+        detail = (
+            f"This game cannot bring {old.name}'s sheet up to date and keep their wounds. Import it as someone new."
+        )
+        raise Refusal("against_the_rules", detail, field="character") from None
 
 
 class SheetUpdated(Event[Any], tag="sheet_updated"):

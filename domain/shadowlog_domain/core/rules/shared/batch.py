@@ -7,6 +7,7 @@ from msgspec import Meta
 from shadowlog_domain.core.basics.refusal import Refusal
 from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.basics.values import about
+from shadowlog_domain.core.rules.revisions import CoreChange
 from shadowlog_domain.core.rules.rule import Command
 from shadowlog_domain.core.rules.table import Table
 
@@ -29,7 +30,7 @@ class Batch(Command[Any], Generic[CommandT], tag="batch"):
     def play(self, table: Table[Any]) -> None:
         for i, command in enumerate(self.commands):
             try:
-                if table.core_revision == 1 and table.rolled_in_secret:
+                if table.rolled_in_secret and not table.has(CoreChange.BATCH_GOES_ON):
                     raise Refusal("invalid", "The command before this one rolls in secret, so it must come last.")
                 table.play(command)
             except Refusal as refusal:

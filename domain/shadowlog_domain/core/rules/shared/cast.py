@@ -1,14 +1,11 @@
-"""Characters come, hide and go."""
+"""Characters come and go."""
 
-from collections.abc import Iterable
 from typing import Annotated, Any, Generic, TypedDict
 
 from msgspec import UNSET, Meta, UnsetType
-from msgspec.structs import replace
 
 from shadowlog_domain.core.basics.values import CharacterId, Name, NewId, Ref, Text, about
 from shadowlog_domain.core.basics.words import listing
-from shadowlog_domain.core.rules.asking import Asking, Offer
 from shadowlog_domain.core.rules.requirements import require_capacity
 from shadowlog_domain.core.rules.rule import Command, Event, Later, Names, S
 from shadowlog_domain.core.rules.scene import C, Character, Scene
@@ -67,7 +64,7 @@ class SheetFiled(Event[Any], Generic[C], tag="sheet_filed"):
         return scene.with_character(self.sheet)
 
     def tell(self, names: Names) -> str:
-        return f"{self.sheet.name} has a sheet."
+        return f"{names[self.character]} has a sheet."
 
 
 class CharacterAdded(Event[Any], tag="character_added"):
@@ -78,42 +75,11 @@ class CharacterAdded(Event[Any], tag="character_added"):
     ref: str | None
 
     def tell(self, names: Names) -> str:
-        return f"{self.name} joins the run."
+        return f"{names[self.character]} joins the run."
 
     def headline(self, names: Names, later: Later) -> str:
-        others = [added.name for added in later.take(CharacterAdded)]
-        return f"{listing([self.name, *others])} join the run." if others else self.text
-
-
-class SetHidden(Command[Any], tag="set_hidden"):
-    """Hide a character from the players who do not control it, or show it, from now on."""
-
-    also_called = ("hide",)
-
-    character: Annotated[CharacterId, about("Whom to hide or show.")]
-    hidden: Hidden = True
-
-    @classmethod
-    def offers(cls, asking: Asking[Any]) -> Iterable[Offer]:
-        sheet = asking.actor()
-        yield Offer("Reveal", {"hidden": False}) if not sheet or sheet.hidden else Offer("Hide")
-
-    def play(self, table: Table[Any]) -> None:
-        table.target(self.character)
-        table.emit(HiddenSet(self.character, self.hidden))
-
-
-class HiddenSet(Event[Any], tag="hidden_set"):
-    seen_by = "table"
-
-    character: CharacterId
-    hidden: bool
-
-    def apply(self, scene: Scene[Character]) -> Scene[Character]:
-        return scene.with_character(replace(scene.characters[self.character], hidden=self.hidden))
-
-    def tell(self, names: Names) -> str:
-        return f"{names[self.character]} {'is out of sight' if self.hidden else 'comes into view'}."
+        others = [names[added.character] for added in later.take(CharacterAdded)]
+        return f"{listing([names[self.character], *others])} join the run." if others else self.text
 
 
 class RemoveCharacter(Command[Any], tag="remove_character"):

@@ -47,7 +47,7 @@ class SetCounter(Command[Any], tag="set_counter"):
             raise Refusal("unknown_id", f"There is no counter called {self.name!r} there.", field="name")
         if not old:
             require_capacity(len(table.scene.counters), MAX_COUNTERS, "counters")
-        audience = self.audience or (old.audience if old else "table")
+        audience = self.audience or (old.audience if old else "gm" if table.secret else "table")
         if audience == "owner" and not self.character:
             raise Refusal("invalid", "Only a counter on a sheet has an owner.", field="audience")
         event = CounterSet(

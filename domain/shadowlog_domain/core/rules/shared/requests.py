@@ -7,22 +7,21 @@ import msgspec
 from msgspec.structs import replace
 
 from shadowlog_domain.core.basics.choices import Choice
-from shadowlog_domain.core.basics.fields import Field, fields_of
 from shadowlog_domain.core.basics.mentions import mentions
 from shadowlog_domain.core.basics.refusal import Refusal
 from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.basics.values import CharacterId, Id, Text, about
-from shadowlog_domain.core.basics.words import said, sentence, spaced
+from shadowlog_domain.core.basics.words import sentence
 from shadowlog_domain.core.rules.asking import Asking, Offer, one_of
 from shadowlog_domain.core.rules.rule import Command, Event, Later, Names
 from shadowlog_domain.core.rules.scene import OpenRequest, Scene, dropping
 from shadowlog_domain.core.rules.shared.arrivals import Spawn
 from shadowlog_domain.core.rules.shared.batch import Batch, CommandT
 from shadowlog_domain.core.rules.shared.cast import NewCharacter
+from shadowlog_domain.core.rules.shared.request_summary import summary_of
 from shadowlog_domain.core.rules.table import Table
 
 MAX_REQUESTS_A_SEAT = 20
-_MAX_TOLD = 400
 
 
 def _open_requests(asking: Asking[Any]) -> Iterable[Choice]:
@@ -66,7 +65,7 @@ class Request(Command[Any], Generic[CommandT], tag="request"):
             if not any(isinstance(part, NewCharacter) and part.id == character for part in parts):
                 table.target(character, "command")
         actor = next((id for id in mentions(self.command) if seat.controls(id) and id in table.scene.characters), None)
-        text = "; ".join(_described(part, table.scene) for part in parts)[:_MAX_TOLD]
+        text = summary_of(parts, table)
         request = OpenRequest(
             table.new_id("q"), seat.id, seat.name, actor, text, msgspec.json.decode(msgspec.json.encode(self.command))
         )
@@ -83,24 +82,6 @@ class Request(Command[Any], Generic[CommandT], tag="request"):
 
 def parts_asked(command: Command[Any]) -> Sequence[Command[Any]]:
     return command.commands if isinstance(command, Batch) else (command,)
-
-
-def _described(command: Command[Any], scene: Scene[Any]) -> str:
-    """As in "Shoot: character Vee, target Mutt, modifier 10"."""
-    if isinstance(command, Spawn) and command.template and command.count == 1 and not command.hidden:
-        return f"a ready-made {spaced(command.template)}" + (f" called {command.name}" if command.name else "")
-    told = []
-    for name, value in msgspec.to_builtins(command).items():
-        field = fields_of(type(command)).get(name)
-        if field and name not in ("id", "left_out") and (field.required or value != msgspec.to_builtins(field.default)):
-            told.append(f"{field.label.lower()} {_in_words(value, field, scene)}")
-    return f"{command.title()}: {', '.join(told)}" if told else command.title()
-
-
-def _in_words(value: Any, field: Field, scene: Scene[Any]) -> str:
-    if isinstance(value, str) and field.id_of == "characters" and value in scene.characters:
-        return str(scene.characters[value].name)
-    return value if isinstance(value, str) and field.kind == "text" else said(value)
 
 
 class RequestHeld(Event[Any], tag="request_held"):
@@ -198,7 +179,7 @@ class RequestClosed(Event[Any], tag="request_closed"):
 
 
 class CharacterAssigned(Event[Any], tag="character_assigned"):
-    """The service gives the seat control as it stores this."""
+    """The seat controls the character for as long as this stands."""
 
     seen_by = "table"
 

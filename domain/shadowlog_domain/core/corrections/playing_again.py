@@ -14,7 +14,10 @@ from shadowlog_domain.core.log.history import History
 from shadowlog_domain.core.log.record_commands import DiceSpent, SpendDice
 from shadowlog_domain.core.rules.scene import Scene
 from shadowlog_domain.core.rules.shared.options import require_table_dice
-from shadowlog_domain.core.verify.chain import VerificationError
+
+
+class MissingDice(Exception):
+    """The entry cannot be played with the dice on record."""
 
 
 class Die(NamedTuple):
@@ -43,8 +46,8 @@ def play_again(history: History, entry: AnyEntry) -> tuple[AnyEntry, Scene[Any]]
     """The entry with what the rules make of its command after this history, and the scene after it."""
     rules, run, thrower = history.log.rules, history.run, _recorded(entry)
     if entry.reach:
-        proposal = Proposal(history, entry.by, entry.command, thrower, entry.played_under)
-        due = proposal.entry(Stamp("", "", b""), secret=entry.secret)
+        proposal = Proposal(history, entry.by, entry.command, thrower, entry.played_under, secret=entry.secret)
+        due = proposal.entry(Stamp("", "", b""))
         again = replace(entry, reach=due.reach, rolls=(), events=due.events, results=due.results, throws=due.throws)
         return again, proposal.scene
     by_hand = [roll.faces for roll in entry.rolls if roll.source == "table"]
@@ -57,7 +60,7 @@ def play_again(history: History, entry: AnyEntry) -> tuple[AnyEntry, Scene[Any]]
         table.rolls = list(entry.rolls)
         table.emit(DiceSpent(cast(DiceSpent, entry.events[0]).refusal))
     else:
-        play(table, run, entry.command, getattr(next(iter(entry.events), None), "commitment", ""))
+        play(table, run, entry.command, getattr(next(iter(entry.events), None), "commitment", ""), secret=entry.secret)
     return replace(entry, rolls=tuple(table.rolls), events=tuple(table.events)), table.scene
 
 
@@ -67,7 +70,7 @@ def _recorded(entry: AnyEntry) -> Thrower:
 
     def thrower(address: str, label: str, dice: Dice, index: int) -> int:
         if (face := faces.get((address, label, Dice(1, dice.sides, dice.explodes), index))) is None:
-            raise VerificationError(entry.seq, f"The rules call for dice that it does not have: {label}.")
+            raise MissingDice(f"The rules call for dice that it does not have: {label}.")
         return face
 
     return thrower
