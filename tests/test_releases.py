@@ -4,8 +4,8 @@ import json
 from contextlib import closing
 
 import pytest
-
 from shadowlog.storage.event_store import EventStore
+
 from shadowlog.storage.migration import migrate
 from tests.support.backends import new_database
 from tests.support.commands import roll

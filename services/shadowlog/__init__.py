@@ -1,4 +1,4 @@
 """The Shadowlog service. Each folder imports only those listed after it.
 
-cli, api, application, delivery, access, storage.
+cli, api, application, delivery, access, runtime, storage.
 """

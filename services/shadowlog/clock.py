@@ -2,6 +2,9 @@
 
 import time
 from functools import lru_cache
+from threading import Lock
+
+_lock, _last = Lock(), [0]
 
 
 def written(moment: float | None = None) -> str:
@@ -16,4 +19,7 @@ def _to_the_second(second: int) -> str:
 
 
 def microseconds() -> int:
-    return time.time_ns() // 1000
+    """Never the same twice in one process, even on a coarse clock, since lists are paged by it."""
+    with _lock:
+        _last[0] = max(_last[0] + 1, time.time_ns() // 1000)
+        return _last[0]

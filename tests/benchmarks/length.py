@@ -5,6 +5,7 @@ from contextlib import closing
 from statistics import median
 
 from shadowlog.storage.event_store import EventStore
+
 from shadowlog.storage.stored_log import StoredLog
 from shadowlog_domain.core.log.history import load
 from shadowlog_domain.core.log.run import Run

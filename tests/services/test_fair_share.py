@@ -4,8 +4,8 @@ import threading
 import pytest
 
 from shadowlog.errors import ServiceError
-from shadowlog.storage.executor import BoundedExecutor
-from shadowlog.storage.fair_share import FairExecutor, Requester, requester
+from shadowlog.runtime.executor import BoundedExecutor
+from shadowlog.runtime.fair_share import FairExecutor, Requester, requester
 
 
 def test_one_key_holds_one_thread_and_what_it_abandons_is_not_done():

@@ -47,13 +47,13 @@ class Call(NamedTuple):
     query: Mapping[str, Any] = {}
     json: Json | None = None
     data: bytes | None = None
-    once: str | None = None
+    idempotency_key: str | None = None
     throw: Callable[[DiceNeeded], Any] | None = None
     nulls: tuple[str, ...] = ()
     """Fields whose None is sent, rather than left out."""
 
     def request(self, http: httpx.Client | httpx.AsyncClient) -> httpx.Request:
-        headers = {"Idempotency-Key": self.once} if self.once else {}
+        headers = {"Idempotency-Key": self.idempotency_key} if self.idempotency_key else {}
         headers |= {} if self.json is None else {"Content-Type": "application/json"}
         content = self.data if self.json is None else msgspec.json.encode(_given(self.json, self.nulls))
         return http.build_request(self.method, self.path, params=_given(self.query), content=content, headers=headers)
@@ -67,7 +67,9 @@ class Call(NamedTuple):
 
         def may_repeat(error: BaseException) -> bool:
             is_turned_away = getattr(error, "status", 0) == 429 or isinstance(error.__cause__, httpx.ConnectError)
-            return is_turned_away or (isinstance(error, Unavailable) and (self.method == "GET" or bool(self.once)))
+            return is_turned_away or (
+                isinstance(error, Unavailable) and (self.method == "GET" or bool(self.idempotency_key))
+            )
 
         def wait(state: RetryCallState) -> float:
             error = state.outcome and state.outcome.exception()
@@ -154,7 +156,12 @@ class ServiceCalls(Generic[R]):
 
     def create_run(self, ruleset: str, name: str, *, idempotency_key: str | None = None, **more: Unpack[Opening]) -> R:
         return self.call(
-            Call("POST", "/v1/runs", json={"ruleset": ruleset, "name": name, **more}, once=_key(idempotency_key))
+            Call(
+                "POST",
+                "/v1/runs",
+                json={"ruleset": ruleset, "name": name, **more},
+                idempotency_key=_key(idempotency_key),
+            )
         )
 
     def import_run(self, export: bytes, **more: Unpack[Named]) -> R:
@@ -190,7 +197,10 @@ class CampaignCalls(Generic[R]):
         **more: Unpack[Referenced],
     ) -> R:
         return self._call(
-            "POST", "/runs", json={"name": name, "characters": characters, **more}, once=_key(idempotency_key)
+            "POST",
+            "/runs",
+            json={"name": name, "characters": characters, **more},
+            idempotency_key=_key(idempotency_key),
         )
 
     def members(self) -> R:
@@ -259,7 +269,7 @@ class RunCalls(Generic[R]):
         idempotency_key: str | None,
     ) -> R:
         body |= {"dice": dice or [] if throw_dice else dice}
-        return self._call("POST", "/commands", json=body, once=_key(idempotency_key), throw=throw_dice)
+        return self._call("POST", "/commands", json=body, idempotency_key=_key(idempotency_key), throw=throw_dice)
 
     def check(self, command: CommandLike | str, *, odds: bool = False) -> R:
         """Of a command or a line. Nothing is stored or rolled."""
@@ -279,7 +289,7 @@ class RunCalls(Generic[R]):
         return self._call("POST", "/queries", json={"query": query})
 
     def import_character(self, file: bytes, id: str | None = None, **more: Unpack[Importing]) -> R:
-        return self._call("POST", "/characters/import", {"id": id, **more}, data=file, once=_key())
+        return self._call("POST", "/characters/import", {"id": id, **more}, data=file, idempotency_key=_key())
 
     def preview(self, edits: Sequence[EditLike], *, settles: Sequence[int] | None = None) -> R:
         return self._call("POST", "/corrections/preview", json={"edits": edits, "settles": settles})
@@ -287,7 +297,7 @@ class RunCalls(Generic[R]):
     def correct(
         self, edits: Sequence[EditLike], *, idempotency_key: str | None = None, **more: Unpack[Correcting]
     ) -> R:
-        return self._call("POST", "/corrections", json={"edits": edits, **more}, once=_key(idempotency_key))
+        return self._call("POST", "/corrections", json={"edits": edits, **more}, idempotency_key=_key(idempotency_key))
 
     def summary(self) -> R:
         return self._call("GET", "")

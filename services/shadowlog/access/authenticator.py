@@ -1,21 +1,22 @@
 """Checks a key, and lets its holder into a run."""
 
 import hmac
+from functools import partial
 
 from shadowlog.access import keys
 from shadowlog.access.hosts import Hosts
 from shadowlog.access.keys import AS_ADMIN, Caller
 from shadowlog.access.run_access import CampaignAccess, RunAccess
 from shadowlog.errors import no_such_run, unauthorized
-from shadowlog.storage.async_store import AsyncStore
-from shadowlog.storage.campaign_cache import no_such_campaign
-from shadowlog.storage.run_cache import RunCache
+from shadowlog.runtime.campaign_cache import no_such_campaign
+from shadowlog.runtime.run_cache import RunCache
+from shadowlog.runtime.scheduler import Scheduler
 
 
 class Authenticator:
-    def __init__(self, admin_key: str, store: AsyncStore, hosts: Hosts, runs: RunCache) -> None:
+    def __init__(self, admin_key: str, scheduler: Scheduler, hosts: Hosts, runs: RunCache) -> None:
         self._admin_hash = keys.hash_of(admin_key)
-        self._store = store
+        self._scheduler = scheduler
         self._hosts = hosts
         self._runs = runs
 
@@ -38,21 +39,21 @@ class Authenticator:
                 host = self._hosts.current.get(caller.id)
             return caller, host.key_hash if host else ""
         if caller.run:
-            live = await self._runs.find(caller.run, reaching=0)
-            if live and getattr(live.seats.get(caller.id), "key_hash", None) != digest:
-                live = await self._runs.find(caller.run)
-            if live and (seat := live.seats.get(caller.id)):
-                is_member = live.roster_of(caller.id) is live.campaign
-                return caller._replace(campaign=live.filed.campaign if is_member else None), seat.key_hash
+            cached = await self._runs.find(caller.run, reaching=0)
+            if cached and getattr(cached.seats.get(caller.id), "key_hash", None) != digest:
+                cached = await self._runs.find(caller.run)
+            if cached and (seat := cached.seats.get(caller.id)):
+                is_member = cached.roster_of(caller.id) is cached.campaign
+                return caller._replace(campaign=cached.info.campaign if is_member else None), seat.key_hash
             # A seat that became a member outlives the run that its key names.
-            adopted = await self._store.read(lambda: self._store.events.at(f"adopted:{caller.run}", 1))
-            caller = caller._replace(run=None, campaign=adopted.id if adopted else None)
+            adopted = await self._scheduler.read(partial(self._scheduler.store.adoptions.get, first_run=caller.run))
+            caller = caller._replace(run=None, campaign=adopted.campaign if adopted else None)
         campaign = await self._runs.campaigns.find(caller.campaign or "")
         return caller, campaign.seats[caller.id].key_hash if campaign and caller.id in campaign.seats else ""
 
     async def enter_campaign(self, caller: Caller, id: str) -> CampaignAccess:
         campaign = await self._runs.campaigns.find(id)
-        if not campaign or not (caller.kind == "admin" or caller.id == campaign.filed.host or caller.campaign == id):
+        if not campaign or not (caller.kind == "admin" or caller.id == campaign.info.host or caller.campaign == id):
             raise no_such_campaign()
         return CampaignAccess(campaign, caller, self._hosts)
 
@@ -60,17 +61,17 @@ class Authenticator:
         """Another's run is refused exactly like one that does not exist."""
         if caller.kind == "seat" and caller.run != run and not caller.campaign:
             raise no_such_run()
-        live = await self._runs.get(run, fresh=fresh)
-        if caller.kind == "seat" and caller.run != run and live.filed.campaign != caller.campaign:
-            await live.catch_up()
-            if live.filed.campaign != caller.campaign:
+        cached = await self._runs.get(run, fresh=fresh)
+        if caller.kind == "seat" and caller.run != run and cached.info.campaign != caller.campaign:
+            await cached.catch_up()
+            if cached.info.campaign != caller.campaign:
                 raise no_such_run()
         if caller.kind == "host":
-            if live.filed.host != caller.id:
+            if cached.info.host != caller.id:
                 raise no_such_run()
             await self._hosts.find(caller.id)
-        if acting_as and not fresh and acting_as not in live.seats:
-            await live.catch_up()
-        access = RunAccess(live, caller, acting_as, self._hosts)
+        if acting_as and not fresh and acting_as not in cached.seats:
+            await cached.catch_up()
+        access = RunAccess(cached, caller, acting_as, self._hosts)
         access.seat()
         return access

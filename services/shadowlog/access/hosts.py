@@ -1,68 +1,53 @@
 """The hosts: one for each VTT, bot or league."""
 
 import time
-from collections.abc import Iterable
 
 from shadowlog.access import keys
 from shadowlog.errors import ServiceError
-from shadowlog.storage.async_store import AsyncStore
-from shadowlog.storage.event_store import Conflict
+from shadowlog.runtime.folded import Directory
+from shadowlog.runtime.run_cache import TRUSTED_FOR
+from shadowlog.runtime.scheduler import Scheduler
 from shadowlog.storage.ids import new_id
-from shadowlog.storage.records import HostMade, HostRevoked, Row
-from shadowlog.storage.run_cache import TRUSTED_FOR
+from shadowlog.storage.records import HostInfo, HostRevoked
+from shadowlog.storage.witness import Witness
 
 
-class Hosts:
-    def __init__(self, store: AsyncStore) -> None:
-        self._store = store
+class Hosts(Directory[HostInfo, HostRevoked]):
+    def __init__(self, scheduler: Scheduler, witness: Witness) -> None:
+        super().__init__(scheduler, scheduler.store.hosts, HostInfo)
+        self._witness = witness
         self._checked = 0.0
-        self.version = 0
-        self.current: dict[str, HostMade] = {}
 
-    async def find(self, id: str) -> HostMade | None:
+    async def find(self, id: str) -> HostInfo | None:
         if id not in self.current or time.monotonic() - self._checked > TRUSTED_FOR:
             await self.catch_up()
         return self.current.get(id)
 
     async def catch_up(self) -> None:
-        started, version = time.monotonic(), self.version
-        self._fold(await self._store.read(lambda: list(self._store.events.read("hosts", version))))
+        started = time.monotonic()
+        await super().catch_up()
         self._checked = started
 
-    async def make(self, name: str, id: str | None = None) -> tuple[HostMade, str]:
+    async def make(self, name: str, id: str | None = None) -> tuple[HostInfo, str]:
         id = id or new_id("h")
         key = keys.host_key(id)
-        host = HostMade(id, name, keys.hash_of(key))
-        await self._append(host)
+        host = HostInfo(id, name, keys.hash_of(key))
+        await self.change(lambda work: self.add(work, host))
         return host, key
 
     async def rekey(self, id: str) -> str:
-        return (await self.make((await self._existing(id)).name, id))[1]
+        old = await self._existing(id)
+        _, key = await self.make(old.name, id)
+        self._witness.key_ended(id, old.key_hash, revoked=False)
+        return key
 
     async def revoke(self, id: str) -> None:
-        await self._append(HostRevoked((await self._existing(id)).id))
+        old = await self._existing(id)
+        await self.change(lambda work: self.add(work, HostRevoked(id)))
+        self._witness.key_ended(id, old.key_hash, revoked=True)
 
-    async def _existing(self, id: str) -> HostMade:
+    async def _existing(self, id: str) -> HostInfo:
         await self.catch_up()
         if id not in self.current:
             raise ServiceError("not_found", "There is no such host.")
         return self.current[id]
-
-    async def _append(self, record: HostMade | HostRevoked) -> None:
-        while True:
-            row = Row("hosts", self.version + 1, record)
-            try:
-                await self._store.write([row])
-            except Conflict:
-                await self.catch_up()
-            else:
-                return self._fold([row])
-
-    def _fold(self, rows: Iterable[Row]) -> None:
-        for _, version, record in rows:
-            if version == self.version + 1:
-                self.version = version
-                if isinstance(record, HostMade):
-                    self.current[record.id] = record
-                else:
-                    self.current.pop(record.id, None)

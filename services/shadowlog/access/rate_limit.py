@@ -11,7 +11,7 @@ from collections import Counter
 from contextlib import suppress
 
 from shadowlog.errors import ServiceError
-from shadowlog.storage.redis import REDIS_ERRORS, Script
+from shadowlog.runtime.redis import REDIS_ERRORS, Script
 
 BURST_SECONDS = 2
 _SQUARE_EVERY = 0.1

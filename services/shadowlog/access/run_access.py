@@ -6,16 +6,16 @@ from typing import NamedTuple
 from shadowlog.access.hosts import Hosts
 from shadowlog.access.keys import ADMIN, Caller
 from shadowlog.errors import ServiceError, no_such_run, unauthorized
-from shadowlog.storage.campaign_cache import Campaign
-from shadowlog.storage.records import SeatFiled
-from shadowlog.storage.run_cache import CachedRun
+from shadowlog.runtime.campaign_cache import Campaign
+from shadowlog.runtime.run_cache import CachedRun
+from shadowlog.storage.records import SeatInfo
 from shadowlog_domain.core.basics.seats import Seat
 
 
 class RunAccess(NamedTuple):
     """A caller at one run."""
 
-    live: CachedRun
+    cached: CachedRun
     caller: Caller
     acting_as: str | None
     hosts: Hosts
@@ -26,14 +26,14 @@ class RunAccess(NamedTuple):
 
     def seat(self) -> Seat:
         """Worked out afresh each time, since seats change and are revoked under open streams."""
-        if self.live.erased:
+        if self.cached.erased:
             raise no_such_run()
-        own = own_seat(self.caller, self.hosts, self.live.seats)
+        own = own_seat(self.caller, self.hosts, self.cached.seats)
         if self.acting_as is None:
             return own
         if not own.is_gm:
             raise ServiceError("forbidden", "Only a key with GM rights may act as another seat.")
-        if not (other := self.live.seats.get(self.acting_as)):
+        if not (other := self.cached.seats.get(self.acting_as)):
             raise ServiceError("not_found", "This run has no such seat to act as.")
         return _seat(other, via=own.id)
 
@@ -41,7 +41,7 @@ class RunAccess(NamedTuple):
         return _required(self.seat(), what, auditors)
 
 
-def own_seat(caller: Caller, hosts: Hosts, seats: Mapping[str, SeatFiled] = {}) -> Seat:
+def own_seat(caller: Caller, hosts: Hosts, seats: Mapping[str, SeatInfo] = {}) -> Seat:
     if caller.kind == "admin":
         return Seat(ADMIN, "Admin", "gm")
     if caller.kind == "host" and (host := hosts.current.get(caller.id)) and host.key_hash.startswith(caller.proof):
@@ -51,8 +51,8 @@ def own_seat(caller: Caller, hosts: Hosts, seats: Mapping[str, SeatFiled] = {}) 
     raise unauthorized()
 
 
-def _seat(filed: SeatFiled, via: str | None = None) -> Seat:
-    return Seat(filed.id, filed.name, filed.role, filed.characters, via)
+def _seat(info: SeatInfo, via: str | None = None) -> Seat:
+    return Seat(info.id, info.name, info.role, info.characters, via)
 
 
 class CampaignAccess(NamedTuple):

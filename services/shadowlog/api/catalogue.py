@@ -8,7 +8,7 @@ from msgspec import UNSET, Struct
 from msgspec.structs import replace
 
 from shadowlog.api.schemas import standalone
-from shadowlog_contracts.answers import Catalogue, CatalogueField, CatalogueItem, RuleSetSummary
+from shadowlog_contracts.responses import Catalogue, CatalogueField, CatalogueItem, RuleSetSummary
 from shadowlog_domain.core.basics.choices import words
 from shadowlog_domain.core.basics.fields import Field, fields_of
 from shadowlog_domain.core.basics.seats import Seat

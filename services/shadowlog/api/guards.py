@@ -18,7 +18,7 @@ from shadowlog.access.run_access import RunAccess
 from shadowlog.application.open_run import RunCreator
 from shadowlog.application.services import Services
 from shadowlog.errors import ServiceError, unauthorized
-from shadowlog.storage.fair_share import Requester, requester
+from shadowlog.runtime.fair_share import Requester, requester
 
 Connection = ASGIConnection[Any, Caller, RunAccess, State]
 Guard = Callable[[Connection, BaseRouteHandler], Awaitable[None]]
@@ -110,7 +110,7 @@ def gm_to(what: str, *, auditors: bool = False) -> Guard:
 
 def open_record_to(what: str) -> Guard:
     async def guard(connection: Connection, _: BaseRouteHandler) -> None:
-        if not connection.auth.live.run.record_open:
+        if not connection.auth.cached.run.record_open:
             connection.auth.require(f"{what} until its record is opened", auditors=True)
 
     return guard

@@ -73,7 +73,7 @@ def with_access_log(app: _App, access_log: AccessLog, metrics: Metrics) -> _App:
                 line |= {"ms": round(seconds * 1000, 1), "route": route}
                 line |= {"by": scope["user"].id} if "user" in scope else {}
                 access_log.add(
-                    line | ({"run": scope["auth"].live.id} if isinstance(scope.get("auth"), RunAccess) else {})
+                    line | ({"run": scope["auth"].cached.id} if isinstance(scope.get("auth"), RunAccess) else {})
                 )
             await send(message)
 

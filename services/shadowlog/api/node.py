@@ -7,7 +7,9 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from types import FrameType
 
-from shadowlog.application.services import Services, opened
+from shadowlog.application.after_restore import keep_watching
+from shadowlog.application.services import Services
+from shadowlog.application.startup import opened
 from shadowlog.registry import Registry
 from shadowlog.settings import Settings
 
@@ -19,6 +21,7 @@ async def running(settings: Settings, rulesets: Registry) -> AsyncIterator[Servi
             services.rate_limit.keep_square(settings.redis),
             services.feed.keep_sequencing(),
             services.webhooks.keep_sending(),
+            keep_watching(services),
         )
         tasks = list(map(asyncio.create_task, jobs))
         _before_stopping(services.notifier.close)

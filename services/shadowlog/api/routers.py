@@ -12,7 +12,7 @@ from shadowlog.application.list_runs import summarise_run
 from shadowlog.application.open_run import Opened, RunCreator
 from shadowlog.application.read_run import served_entry
 from shadowlog.application.services import Services
-from shadowlog_contracts.answers import RunWithKey
+from shadowlog_contracts.responses import RunWithKey
 from shadowlog_domain.core.views.serving import Served
 
 RUN = "/v1/runs/{run:str}"

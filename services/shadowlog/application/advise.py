@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from shadowlog.access.run_access import RunAccess
 from shadowlog.application.services import Services
-from shadowlog_contracts.answers import Actions, Check, Completions, Objection, Pickers
 from shadowlog_contracts.requests import CommandRequest, DraftRequest
+from shadowlog_contracts.responses import Actions, Check, Completions, Objection, Pickers
 from shadowlog_domain.core.basics.naming import character_called
 from shadowlog_domain.core.basics.refusal import Refusal
 from shadowlog_domain.core.log.deciding import CommandEnvelope, require_rights
@@ -20,14 +20,14 @@ from shadowlog_domain.core.play.sending import understanding
 
 
 def list_actions(access: RunAccess, character: str | None) -> Actions:
-    rules, run = access.live.rules, access.live.run
+    rules, run = access.cached.rules, access.cached.run
     asking = rules.asking(run.scene, access.seat())
     character = character and character_called(character, asking.characters())
     return Actions(run.seq, tuple(actions_of(rules, run, asking, character)))
 
 
 async def list_choices(services: Services, access: RunAccess, request: DraftRequest) -> Pickers:
-    rules, history, seat = access.live.rules, access.live.history, access.seat()
+    rules, history, seat = access.cached.rules, access.cached.history, access.seat()
     if request.at and not seat.is_gm:
         raise Refusal("forbidden", "Only the GM can fill in a command for an earlier moment.", field="at")
 
@@ -35,21 +35,21 @@ async def list_choices(services: Services, access: RunAccess, request: DraftRequ
         scene = history.scene_at(min(request.at, history.run.seq)) if request.at else history.run.scene
         return Pickers(pickers_for(rules, rules.asking(scene, seat), request.command))
 
-    return await services.store.work(pickers)
+    return await services.scheduler.work(pickers)
 
 
 def complete_line(access: RunAccess, line: str) -> Completions:
-    rules, run = access.live.rules, access.live.run
+    rules, run = access.cached.rules, access.cached.run
     return Completions(tuple(completions_of(rules, run, rules.asking(run.scene, access.seat()), line)))
 
 
 def help_in(access: RunAccess, request: CommandRequest[Any]) -> str | None:
-    rules = access.live.rules
-    return help_for(rules, rules.asking(access.live.run.scene, access.seat()), request.line) if request.line else None
+    rules = access.cached.rules
+    return help_for(rules, rules.asking(access.cached.run.scene, access.seat()), request.line) if request.line else None
 
 
 async def check_command(services: Services, access: RunAccess, request: CommandRequest[Any], *, odds: bool) -> Check:
-    rules, run, seat = access.live.rules, access.live.run, access.seat()
+    rules, run, seat = access.cached.rules, access.cached.run, access.seat()
     nothing = Check(seq=run.seq, ok=False, command=None, costs=(), working=())
 
     def check() -> Check:
@@ -78,4 +78,4 @@ async def check_command(services: Services, access: RunAccess, request: CommandR
             warnings=warnings,
         )
 
-    return await services.store.work(check)
+    return await services.scheduler.work(check)

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from shadowlog.access.run_access import RunAccess
 from shadowlog.application.services import Services
 from shadowlog.errors import ServiceError
-from shadowlog.storage.run_cache import CachedRun
-from shadowlog_contracts.answers import CarriedFrom
+from shadowlog.runtime.run_cache import CachedRun
+from shadowlog_contracts.responses import CarriedFrom
 from shadowlog_domain.core.basics.naming import character_called
 from shadowlog_domain.core.basics.refusal import Refusal
 from shadowlog_domain.core.basics.values import plain
@@ -28,7 +28,7 @@ def still_playing(source: CachedRun, characters: Iterable[str]) -> list[str]:
     names = [sheets[id].name for id in characters if id in sheets]
     if source.run.closed or not names:
         return []
-    where = f"{'is' if len(names) == 1 else 'are'} still in the open run \u201c{source.filed.name}\u201d"
+    where = f"{'is' if len(names) == 1 else 'are'} still in the open run \u201c{source.info.name}\u201d"
     return [f"{listing(names)} {where}. What happens there from now on will not follow."]
 
 
@@ -48,8 +48,8 @@ async def with_sheet_from_its_run(
     access.require("bring a character in")
     there = await services.authenticator.enter(access.caller, command["run"])
     there.require("take a character from that run")
-    source, wanted = there.live, str(command.get("character") or command.get("id") or "")
-    require_same_game(source, access.live.rules, "/command/run")
+    source, wanted = there.cached, str(command.get("character") or command.get("id") or "")
+    require_same_game(source, access.cached.rules, "/command/run")
     run = source.run
     id = character_called(wanted, labelled(run.scene.cast(), there.seat()), "command/character")
     sheet = run.scene.carried(run.scene.characters[id])
@@ -68,67 +68,67 @@ async def with_sheet_from_its_run(
 
 async def carried_from(services: Services, access: RunAccess) -> tuple[CarriedFrom, ...]:
     """A player hears only of characters that they can see, and of changes to their own."""
-    seat, scene, found = access.seat(), access.live.run.scene, []
-    for link in links_in_force(access.live.history):
+    seat, scene, found = access.seat(), access.cached.run.scene, []
+    for link in links_in_force(access.cached.history):
         if seen := tuple(id for id in link.characters if seat.sees_all or scene.shows(id, seat)):
-            stale = any(map(seat.owns, await _stale(services, access.live, link)))
+            stale = any(map(seat.owns, await _stale(services, access.cached, link)))
             found.append(CarriedFrom(link.run, link.seq, link.hash, stale, seen))
     return tuple(found)
 
 
-async def _stale(services: Services, live: CachedRun, link: Link) -> set[str]:
+async def _stale(services: Services, cached: CachedRun, link: Link) -> set[str]:
     """The link's characters whom a correction has changed, in its source or in any run that they came through."""
     found: set[str] = set()
     seen: set[tuple[str, Link, str]] = set()
-    waiting = [(live, link, set(link.characters))]
+    waiting = [(cached, link, set(link.characters))]
     while waiting:
-        live, link, ids = waiting.pop()
-        ids = {id for id in ids if (live.id, link, id) not in seen}
-        seen.update((live.id, link, id) for id in ids)
-        if ids and (source := await _source(services, live, link)):
+        cached, link, ids = waiting.pop()
+        ids = {id for id in ids if (cached.id, link, id) not in seen}
+        seen.update((cached.id, link, id) for id in ids)
+        if ids and (source := await _source(services, cached, link)):
             found |= ids & await _changed(services, source, link)
             earlier = (it for it in links_in_force(source.history) if it.into <= link.at)
             waiting += ((source, it, ids & set(it.characters)) for it in earlier)
     return found
 
 
-async def _source(services: Services, live: CachedRun, link: Link) -> CachedRun | None:
+async def _source(services: Services, cached: CachedRun, link: Link) -> CachedRun | None:
     """None if it is gone, or is not the run that the link means: an import may name any."""
     source = await services.runs.find(link.run)
-    if not source or source.filed.host != live.filed.host or not link.at <= link.seq <= source.run.seq:
+    if not source or source.info.host != cached.info.host or not link.at <= link.seq <= source.run.seq:
         return None
-    named_entry = await services.store.work(partial(source.history.entry, link.seq))
+    named_entry = await services.scheduler.work(partial(source.history.entry, link.seq))
     return source if named_entry.hash == link.hash else None
 
 
 async def _changed(services: Services, source: CachedRun, link: Link) -> set[str]:
     history = source.history
-    return await services.store.work(lambda: changed_since(history, link)) if history.run.corrections else set()
+    return await services.scheduler.work(lambda: changed_since(history, link)) if history.run.corrections else set()
 
 
-async def with_fresh_sheets(services: Services, live: CachedRun, edits: Sequence[Edit[Any]]) -> tuple[Edit[Any], ...]:
+async def with_fresh_sheets(services: Services, cached: CachedRun, edits: Sequence[Edit[Any]]) -> tuple[Edit[Any], ...]:
     """Fills in a `recarry`, whatever was sent in it."""
     carried = []
-    for link in links_in_force(live.history) if any(isinstance(edit, Recarry) for edit in edits) else ():
-        if not (source := await _source(services, live, link)):
+    for link in links_in_force(cached.history) if any(isinstance(edit, Recarry) for edit in edits) else ():
+        if not (source := await _source(services, cached, link)):
             continue
         if await _changed(services, source, link):
-            carried.append(await services.store.work(partial(carried_now, source.history, link)))
-        elif await _stale(services, live, link):
+            carried.append(await services.scheduler.work(partial(carried_now, source.history, link)))
+        elif await _stale(services, cached, link):
             raise Refusal(
                 "bad_edit",
-                f"Recarry \u201c{source.filed.name}\u201d first: it is stale itself.",
+                f"Recarry \u201c{source.info.name}\u201d first: it is stale itself.",
                 field="edits",
             )
     return tuple(Recarry(tuple(carried)) if isinstance(edit, Recarry) else edit for edit in edits)
 
 
-async def downstream(services: Services, live: CachedRun, corrected: Callable[[], History]) -> tuple[LaterRun, ...]:
+async def downstream(services: Services, cached: CachedRun, corrected: Callable[[], History]) -> tuple[LaterRun, ...]:
     """The runs, near and far, that took a character whom this correction changes."""
     found: dict[str, CachedRun] = {}
     waiting: list[tuple[CachedRun, Link]] = []
-    for later, link in await _takers(services, live):
-        if changed := await services.store.work(partial(_changed_by, live.history, corrected, link)):
+    for later, link in await _takers(services, cached):
+        if changed := await services.scheduler.work(partial(_changed_by, cached.history, corrected, link)):
             waiting.append((later, replace(link, characters=tuple(changed))))
     seen = set()
     while waiting:
@@ -139,20 +139,20 @@ async def downstream(services: Services, live: CachedRun, corrected: Callable[[]
             for later, onward in await _takers(services, run):
                 if onward.at >= link.into and (shared := sorted(set(onward.characters) & set(link.characters))):
                     waiting.append((later, replace(onward, characters=tuple(shared))))
-    return tuple(LaterRun(run.id, run.filed.name) for run in found.values())
+    return tuple(LaterRun(run.id, run.info.name) for run in found.values())
 
 
 def _changed_by(now: History, corrected: Callable[[], History], link: Link) -> list[str]:
     return sorted(changed_since(corrected(), replace(link, seq=now.run.seq)))
 
 
-async def _takers(services: Services, live: CachedRun) -> list[tuple[CachedRun, Link]]:
-    rows = await services.store.read(lambda: list(services.store.events.read(f"carried:{live.id}")))
-    runs = [await services.runs.find(id) for id in dict.fromkeys(row.record.id for row in rows)]
-    ours = (run for run in runs if run and run.filed.host == live.filed.host)
+async def _takers(services: Services, cached: CachedRun) -> list[tuple[CachedRun, Link]]:
+    takers = await services.scheduler.read(lambda: services.store.carried_to.find(run=cached.id))
+    runs = [run for it in takers if (run := await services.runs.find(it.later_run))]
+    ours = (run for run in sorted(runs, key=lambda run: run.info.listed_at) if run.info.host == cached.info.host)
     return [
         (run, link)
         for run in ours
         for link in links_in_force(run.history)
-        if link.run == live.id and link.at <= live.run.seq
+        if link.run == cached.id and link.at <= cached.run.seq
     ]

@@ -1,27 +1,27 @@
 """Commits an entry to a run exactly once: waits for the run's turn, decides, writes, and tries again after a race."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
 from shadowlog.access.quota import Quota
 from shadowlog.access.run_access import RunAccess
 from shadowlog.application.control import changed_seats, require_own_ids
+from shadowlog.application.idempotency import IdempotencyKey
 from shadowlog.application.race import Race
 from shadowlog.clock import written
 from shadowlog.delivery.notifier import Notifier
 from shadowlog.errors import ServiceError
-from shadowlog.storage.async_store import AsyncStore
-from shadowlog.storage.event_store import Conflict
-from shadowlog.storage.idempotency import IdempotencyKey
-from shadowlog.storage.records import Row, SecretSealed
-from shadowlog.storage.run_cache import CachedRun, RunCache
-from shadowlog.storage.run_rows import next_rows, relabelling
+from shadowlog.runtime.run_cache import CachedRun, RunCache
+from shadowlog.runtime.scheduler import Scheduler
+from shadowlog.storage.records import SecretSealed
+from shadowlog.storage.runs import publish
+from shadowlog.storage.unit_of_work import Conflict, UnitOfWork
 from shadowlog_domain.core.basics.refusal import Refusal
 from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.dice.derivation import commitment
-from shadowlog_domain.core.log.deciding import Decision, SeatChange, Stamp
+from shadowlog_domain.core.log.deciding import Decision, Stamp
 from shadowlog_domain.core.log.entry import AnyEntry
 from shadowlog_domain.core.log.history import History
 from shadowlog_domain.core.log.in_memory import worth_keeping
@@ -51,102 +51,98 @@ def stamp() -> Stamp:
 
 
 class CommandHandler:
-    def __init__(self, store: AsyncStore, runs: RunCache, notifier: Notifier, quota: Quota) -> None:
-        self._store = store
+    def __init__(self, scheduler: Scheduler, runs: RunCache, notifier: Notifier, quota: Quota) -> None:
+        self._scheduler = scheduler
         self._runs = runs
         self._notifier = notifier
         self._quota = quota
 
     async def commit_entry(
-        self, access: RunAccess, decide: Decide, once: IdempotencyKey | None, expect: int | None, *, slow: bool
+        self, access: RunAccess, decide: Decide, idempotency: IdempotencyKey | None, expect: int | None, *, slow: bool
     ) -> Committed:
         """A `slow` decision is made off the event loop."""
-        live = access.live
-        async with Race(self._store, live) as race:
+        cached = access.cached
+        async with Race(self._scheduler, cached) as race:
             while True:
-                tried = live.versions
+                tried = cached.versions
                 try:
-                    _require_head(live, expect)
-                    return await self._attempt(access, decide, once, race, slow)
+                    _require_head(cached, expect)
+                    return await self._attempt(access, decide, idempotency, race, slow)
                 except _Spent as spent:
                     raise spent.refusal from None
                 except (Refusal, ServiceError, Conflict) as setback:
                     if isinstance(setback, ServiceError) and setback.is_transient:
                         raise
                     # The key is looked up only now, so that a first attempt costs no query.
-                    if once and (entry := await self._sent_before(access, once)):
+                    if idempotency and (entry := await self._sent_before(access, idempotency)):
                         return Committed(entry, replayed=True)
-                    await live.catch_up()
-                    if tried == live.versions and not isinstance(setback, Conflict):
+                    await cached.catch_up()
+                    if tried == cached.versions and not isinstance(setback, Conflict):
                         raise
                     race.require_time()
                     if isinstance(setback, Conflict):
                         await race.lost()
 
     async def _attempt(
-        self, access: RunAccess, decide: Decide, once: IdempotencyKey | None, race: Race, slow: bool
+        self, access: RunAccess, decide: Decide, idempotency: IdempotencyKey | None, race: Race, slow: bool
     ) -> Committed:
-        live = access.live
-        history, secret, stamped = live.history, live.secret, stamp()
+        cached = access.cached
+        history, secret, stamped = cached.history, cached.secret, stamp()
         deciding = partial(decide, history, access.seat(), secret, stamped)
         decision = await race.off_the_loop(deciding) if slow else deciding()
-        if decision.refusal and once and (entry := await self._sent_before(access, once)):
+        if decision.refusal and idempotency and (entry := await self._sent_before(access, idempotency)):
             return Committed(entry, replayed=True)
-        await require_own_ids(self._runs, live, history.run, decision)
+        await require_own_ids(self._runs, cached, history.run, decision)
         if not decision.entry.redacts and access.caller.kind != "admin":
-            await self._quota.require_room(live.filed.host)
-        await self._write(live, history.run, decision, stamped.next_secret, secret, once, race.deadline)
+            await self._quota.require_room(cached.info.host)
+        await self._write(cached, history.run, decision, stamped.next_secret, secret, idempotency, race.deadline)
         if decision.refusal:
             raise _Spent(decision.refusal)
         return Committed(decision.entry, replayed=False)
 
     async def _write(
         self,
-        live: CachedRun,
+        cached: CachedRun,
         before: AnyRun,
         decision: Decision,
         next_secret: bytes,
         secret: bytes,
-        once: IdempotencyKey | None,
+        idempotency: IdempotencyKey | None,
         deadline: float,
     ) -> None:
         entry, line, run, refusal, seat_changes = decision
-        rows = [Row(live.log.stream, entry.seq, line)]
-        if once and not refusal:
-            rows.append(once.row(live.id, entry.seq))
-        rows += next_rows(live.filed, before, run)
+        store, work = self._scheduler.store, UnitOfWork()
+        cached.log.stream.append(work, entry.seq, line)
+        publish(store, work, cached.info, before, run)
+        if idempotency and not refusal:
+            store.keys_used.add(work, idempotency.used_for(cached.id, entry.seq))
         if run.commitment != commitment(secret):
             secret = next_secret
-            rows.append(Row(f"secrets:{live.id}", entry.seq, SecretSealed(secret)))
-        seats = _roster_rows(live, seat_changes, run.name if before.name == live.filed.name else live.filed.name)
-        await self._store.write([*rows, *seats], deadline)
-        live.fold_rosters(seats)
-        live.advance(run, secret, (entry,))
-        self._notifier.announce(live.id)
+            store.secrets(cached.id).append(work, entry.seq, SecretSealed(secret))
+        if cached.info.name == before.name != run.name:  # A redaction has changed it.
+            cached.roster.describe(work, name=run.name)
+        for seat in changed_seats(cached.seats, seat_changes):
+            cached.roster_of(seat.id).add(work, seat)
+        await self._scheduler.commit(work, deadline)
+        cached.advance(run, secret, (entry,))
+        self._notifier.announce(cached.id)
         if worth_keeping(run):
-            self._store.later(partial(live.log.keep_unless_erased, run))
+            self._scheduler.later(partial(cached.log.keep_unless_erased, run))
 
-    async def _sent_before(self, access: RunAccess, once: IdempotencyKey) -> AnyEntry | None:
+    async def _sent_before(self, access: RunAccess, idempotency: IdempotencyKey) -> AnyEntry | None:
         seat = access.seat()
-        if seat.role == "spectator" or not (used := await once.earlier(self._store)):
+        if seat.role == "spectator" or not (used := await idempotency.earlier(self._scheduler)):
             return None
-        await access.live.catch_up()
-        entry = await self._store.work(partial(access.live.history.entry, used.seq))
+        await access.cached.catch_up()
+        entry = await self._scheduler.work(partial(access.cached.history.entry, used.seq))
         # Telling another seat whether its body is the same would let it test guesses at a command that it may not read.
         if seat.sees_all or (seat.id == entry.by.id and not entry.secret):
-            once.require_same_request(used, entry)
+            idempotency.require_same_request(used, entry)
         return entry
 
 
-def _roster_rows(live: CachedRun, changes: Sequence[SeatChange], name: str) -> list[Row]:
-    """They take effect in the entry's own commit. A redaction may have changed the run's `name`."""
-    rows = relabelling(live.roster, name=name) if name != live.filed.name else []
-    for seat in changed_seats(live.seats, changes):
-        roster = live.roster_of(seat.id)
-        rows.append(roster.row(seat, sum(row.originator_id == roster.stream for row in rows)))
-    return rows
-
-
-def _require_head(live: CachedRun, expect: int | None) -> None:
-    if expect is not None and expect != live.run.seq:
-        raise ServiceError("stale", f"The run is at entry {live.run.seq}, not {expect}.", more={"seq": live.run.seq})
+def _require_head(cached: CachedRun, expect: int | None) -> None:
+    if expect is not None and expect != cached.run.seq:
+        raise ServiceError(
+            "stale", f"The run is at entry {cached.run.seq}, not {expect}.", more={"seq": cached.run.seq}
+        )

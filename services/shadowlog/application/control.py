@@ -5,23 +5,23 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from shadowlog.storage.records import SeatFiled
-from shadowlog.storage.run_cache import CachedRun, RunCache
+from shadowlog.runtime.run_cache import CachedRun, RunCache
+from shadowlog.storage.records import SeatInfo
 from shadowlog_domain.core.basics.refusal import Refusal
 from shadowlog_domain.core.log.deciding import Decision, SeatChange
 from shadowlog_domain.core.log.run import AnyRun
 from shadowlog_domain.core.rules.shared.cast import CharacterAdded
 
 
-def changed_seats(seats: Mapping[str, SeatFiled], changes: Sequence[SeatChange]) -> Iterable[SeatFiled]:
-    changed: dict[str, SeatFiled] = {}
+def changed_seats(seats: Mapping[str, SeatInfo], changes: Sequence[SeatChange]) -> Iterable[SeatInfo]:
+    changed: dict[str, SeatInfo] = {}
     for change in changes:
         if seat := changed.get(change.seat) or seats.get(change.seat):
             changed[seat.id] = _changed(seat, change)
     return changed.values()
 
 
-def _changed(seat: SeatFiled, change: SeatChange) -> SeatFiled:
+def _changed(seat: SeatInfo, change: SeatChange) -> SeatInfo:
     if change.gains and change.gains in seat.characters:
         return replace(seat, reserved=tuple({*seat.reserved, change.gains}))
     if change.gains:
@@ -31,26 +31,26 @@ def _changed(seat: SeatFiled, change: SeatChange) -> SeatFiled:
     return replace(seat, name=change.name or seat.name)
 
 
-async def require_own_ids(runs: RunCache, live: CachedRun, before: AnyRun, decision: Decision) -> None:
+async def require_own_ids(runs: RunCache, cached: CachedRun, before: AnyRun, decision: Decision) -> None:
     """Refuses an id that would show a seat another character of this run, or of its campaign."""
-    gained = {it.gains: live.seats[it.seat] for it in decision.seat_changes if it.gains and it.seat in live.seats}
+    gained = {it.gains: cached.seats[it.seat] for it in decision.seat_changes if it.gains and it.seat in cached.seats}
     for id, seat in gained.items():
         if before.character_ids.get(id, seat.id) != seat.id and id not in seat.characters:
             raise _taken(id, "this run")
-    if not live.campaign or decision.run.character_ids is before.character_ids:
+    if not cached.campaign or decision.run.character_ids is before.character_ids:
         return
-    entry, ours = decision.entry, live.campaign.runs
+    entry, ours = decision.entry, cached.campaign.runs
     added = {
         it.character
         for it in chain(entry.events, *(it.events for it in entry.results))
         if isinstance(it, CharacterAdded)
     }
     brought = {id for link in decision.run.links if link.run in ours for id in link.characters}
-    controlled = {*gained, *(id for member in live.campaign.seats.values() for id in member.characters)}
+    controlled = {*gained, *(id for member in cached.campaign.seats.values() for id in member.characters)}
     if new := added & controlled - brought - before.character_ids.keys():
-        for other in [await runs.find(id) for id in ours if id != live.id]:
+        for other in [await runs.find(id) for id in ours if id != cached.id]:
             if other and (taken := new & other.run.character_ids.keys()):
-                raise _taken(min(taken), f"the run \u201c{other.filed.name}\u201d")
+                raise _taken(min(taken), f"the run \u201c{other.info.name}\u201d")
 
 
 def _taken(id: str, where: str) -> Refusal:

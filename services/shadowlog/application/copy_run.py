@@ -5,22 +5,21 @@ from contextlib import suppress
 from itertools import islice
 from typing import TypeVar
 
-from eventsourcing.persistence import PersistenceError
 from msgspec.structs import replace
 
 from shadowlog.access.run_access import RunAccess, own_seat
 from shadowlog.application.command_handler import stamp
-from shadowlog.application.open_run import RunCreator, filing
+from shadowlog.application.open_run import RunCreator, add_run
 from shadowlog.application.services import Services
 from shadowlog.errors import ServiceError
 from shadowlog.spool import Spool
 from shadowlog.storage.backup import Progress
-from shadowlog.storage.erasure import mark_unfinished, tidy
-from shadowlog.storage.event_store import PAGE, Conflict, EventStore
 from shadowlog.storage.ids import new_id
-from shadowlog.storage.outbox import sequence
-from shadowlog.storage.records import Row
+from shadowlog.storage.runs import mark_unfinished, tidy
+from shadowlog.storage.store import StorageError
 from shadowlog.storage.stored_log import StoredLog
+from shadowlog.storage.stream import PAGE
+from shadowlog.storage.unit_of_work import UnitOfWork
 from shadowlog_contracts.requests import NewFork, RunImport
 from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.log.deciding import CommandEnvelope, decide
@@ -38,10 +37,10 @@ T = TypeVar("T")
 
 async def fork_run(services: Services, creator: RunCreator, access: RunAccess, wanted: NewFork) -> str:
     await services.quota.require_room(creator.caller.id)
-    live = access.live
-    seat, history, at = access.seat(), live.history, wanted.at or live.run.seq
-    if at > live.run.seq:
-        raise ServiceError("cursor_past_head", f"The last entry is {live.run.seq}.", pointer="/at")
+    cached = access.cached
+    seat, history, at = access.seat(), cached.history, wanted.at or cached.run.seq
+    if at > cached.run.seq:
+        raise ServiceError("cursor_past_head", f"The last entry is {cached.run.seq}.", pointer="/at")
     if wanted.scrub and (wanted.original or not history.run.redacted_upto):
         why = "The original is not scrubbed" if wanted.original else "Nothing in this run is redacted"
         raise ServiceError("invalid", f"{why}, so there is nothing to scrub.", pointer="/scrub")
@@ -50,18 +49,18 @@ async def fork_run(services: Services, creator: RunCreator, access: RunAccess, w
         raise ServiceError("invalid", detail, pointer="/at")
 
     def copy() -> str:
-        reopen = Reopen(live.id, wanted.name or live.filed.name)
+        reopen = Reopen(cached.id, wanted.name or cached.info.name)
         with Spool() as spool:
             if wanted.original or not history.run.redacted_upto:
-                log: Log = live.log
-                run, lines = live.log.run_at(at), live.log.lines(0, at)
+                log: Log = cached.log
+                run, lines = cached.log.run_at(at), cached.log.lines(0, at)
             else:
-                scrub(history, live.log.lines(0, at), spool)
-                log = scrubbed = LinesLog(live.rules, spool)
+                scrub(history, cached.log.lines(0, at), spool)
+                log = scrubbed = LinesLog(cached.rules, spool)
                 run, lines = _folded(scrubbed), iter(scrubbed)
-            return _store_copy(services.store.events, creator, seat, log, run, lines, reopen, wanted.ref)
+            return _store_copy(services, creator, seat, log, run, lines, reopen, wanted.ref)
 
-    return await services.store.bulk(copy)
+    return await services.scheduler.bulk(copy)
 
 
 async def import_run(
@@ -87,13 +86,13 @@ async def import_run(
                 Reopen(header.run, wanted.name or header.name[:200] or origin.run.name),
                 (spool[i] for i in range(len(spool))),
             )
-            return _store_copy(services.store.events, creator, seat, origin.log, origin.run, lines, reopen, wanted.ref)
+            return _store_copy(services, creator, seat, origin.log, origin.run, lines, reopen, wanted.ref)
 
-    return await services.store.bulk(copy)
+    return await services.scheduler.bulk(copy)
 
 
 def _store_copy(
-    events: EventStore,
+    services: Services,
     creator: RunCreator,
     seat: Seat,
     source: Log,
@@ -102,26 +101,24 @@ def _store_copy(
     reopen: Reopen,
     ref: str | None,
 ) -> str:
-    """Copies in short commits, so as to hold up no one. The run exists only once the last has filed it."""
+    """Copies in short commits, so as to hold up no one. The run exists only with the last."""
     id, stamped, rules, origin = new_id("r"), stamp(), source.rules, History(source, run)
-    log = StoredLog(events, id, rules)
+    log = StoredLog(store := services.store, id, rules)
     reopen = replace(reopen, name=without_old_words(origin, reopen.name))
     decision = with_old_words_masked(origin, decide(origin, seat, CommandEnvelope(command=reopen), b"", stamped))
-    mark = mark_unfinished(events, id)
+    mark_unfinished(store, id)
     try:
         for chunk in _chunks(enumerate(lines, 1), PAGE // 2):
-            events.write([Row(log.stream, seq, line) for seq, line in chunk])
+            work = UnitOfWork()
+            for seq, line in chunk:
+                log.stream.append(work, seq, line)
+            store.commit(work)
         for runs in _chunks(_checkpoints(source, run.seq), 20):
             log.keep(runs)
-        while True:
-            try:
-                events.write(filing(id, creator, rules.id, ref, decision, stamped.next_secret, None))
-                break
-            except Conflict:  # Another run took the same microsecond, or the same place in the outbox.
-                sequence(events)
+        store.commit(add_run(services, id, creator, rules.id, ref, decision, stamped.next_secret))
     finally:
-        with suppress(PersistenceError):
-            tidy(events, id, mark)
+        with suppress(StorageError):
+            tidy(store, id)
     return id
 
 

@@ -20,13 +20,13 @@ async def play_demo(services: Services, rules: RuleSet) -> str | None:
     id, played, _ = await open_run(services, RunCreator(AS_ADMIN, services.admin_key), wanted, f"demo {wanted}")
     if not played:
         host = await services.authenticator.enter(AS_ADMIN, id)
-        seats = {"GM": next(iter(host.live.seats))}
+        seats = {"GM": next(iter(host.cached.seats))}
         for name, characters in tour.seats.items():
             seat, _ = await create_seat(services, host, NewSeat(name, "player", characters))
             seats[name] = seat.id
 
         async def play(step: Step) -> AnyEntry:
-            command = step.naming(host.live.run.scene.prompts)
+            command = step.naming(host.cached.run.scene.prompts)
             request = CommandRequest(command=command, dice=step.dice, secret=step.secret)
             return (await send_command(services, host._replace(acting_as=seats[step.by]), request)).entry
 

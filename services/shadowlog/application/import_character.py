@@ -6,13 +6,13 @@ import msgspec
 
 from shadowlog.access.run_access import RunAccess
 from shadowlog.application.command_handler import Committed
+from shadowlog.application.idempotency import IdempotencyKey
 from shadowlog.application.read_run import id_among
 from shadowlog.application.send_command import send_command
 from shadowlog.application.services import Services
 from shadowlog.errors import ServiceError
-from shadowlog.storage.idempotency import IdempotencyKey
-from shadowlog_contracts.answers import CharacterFile
 from shadowlog_contracts.requests import CharacterImport, CommandRequest
+from shadowlog_contracts.responses import CharacterFile
 from shadowlog_domain.core.basics.choices import called
 from shadowlog_domain.core.basics.naming import character_called
 from shadowlog_domain.core.basics.refusal import Refusal
@@ -29,16 +29,16 @@ async def import_character(
     services: Services, access: RunAccess, data: bytes, wanted: CharacterImport, key: str | None
 ) -> tuple[Committed, tuple[str, ...]]:
     """The entry, and what it left out of the file. A player's import is a request."""
-    rules, seat, history = access.live.rules, access.seat(), access.live.history
+    rules, seat, history = access.cached.rules, access.seat(), access.cached.history
     scene = history.run.scene
     if seat.role not in ("gm", "player"):
         raise ServiceError("forbidden", "Only the GM may add a character, or a player ask for one.")
-    read = await services.store.bulk(lambda: _saved_here(rules, data) or rules.read_character(data, "new"))
+    read = await services.scheduler.bulk(lambda: _saved_here(rules, data) or rules.read_character(data, "new"))
     command = dropping(read.command, "id") | {"hidden": wanted.hidden, "ref": wanted.ref}
     command |= {"left_out": [it[:4000] for it in read.left_out[:100]]} if read.left_out else {}
-    if key and (earlier := await IdempotencyKey.of(access.live.id, key, None).earlier(services.store)):
+    if key and (earlier := await IdempotencyKey.of(access.cached.id, key, None).earlier(services.scheduler)):
         # A retry is no update.
-        scene = await services.store.work(lambda: access.live.run_at(history, earlier.seq - 1).scene)
+        scene = await services.scheduler.work(lambda: access.cached.run_at(history, earlier.seq - 1).scene)
     own = [it for it in rules.asking(scene, seat).characters() if seat.owns(str(it.value))]
     if wanted.id and (called(wanted.id, own) or not is_id(wanted.id)):
         command = {"type": "update_character", "character": character_called(wanted.id, own, "id"), "command": command}
@@ -74,9 +74,9 @@ def _saved_here(rules: RuleSet, data: bytes) -> Imported | None:
 
 
 def character_file(access: RunAccess, id: str) -> CharacterFile:
-    scene, seat = access.live.run.scene, access.seat()
-    id = id_among(id, access.live.rules.asking(scene, seat).characters())
+    scene, seat = access.cached.run.scene, access.seat()
+    id = id_among(id, access.cached.rules.asking(scene, seat).characters())
     if not seat.owns(id):
         raise ServiceError("forbidden", "Only the GM and its own player may save a character.")
     sheet = scene.carried(scene.characters[id])
-    return CharacterFile("shadowlog-character/1", access.live.rules.game, scene.clock, plain(sheet))
+    return CharacterFile("shadowlog-character/1", access.cached.rules.game, scene.clock, plain(sheet))

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import Any, cast
+from typing import Any
 
 from msgspec.structs import asdict
 
@@ -10,39 +10,32 @@ from shadowlog.access.keys import Caller
 from shadowlog.access.run_access import RunAccess
 from shadowlog.application.carrying import carried_from
 from shadowlog.application.services import Services
-from shadowlog.storage.event_store import Conflict, EventStore
-from shadowlog.storage.records import Row, RunFiled, RunStatus
-from shadowlog.storage.run_cache import CachedRun
-from shadowlog.storage.run_rows import relabelling, status_of
-from shadowlog_contracts.answers import ListedRun, Runs, RunSummary
+from shadowlog.runtime.run_cache import CachedRun
+from shadowlog.storage.records import RunInfo, RunStatus
+from shadowlog.storage.runs import status_of
 from shadowlog_contracts.requests import RunFilter
+from shadowlog_contracts.responses import ListedRun, Runs, RunSummary
 from shadowlog_domain.core.basics.choices import folded
 
 _SCANNED_AT_ONCE = 250
 
 
 async def list_runs(services: Services, caller: Caller, wanted: RunFilter) -> Runs:
-    stream = "listing" if caller.kind == "admin" else f"listing:{caller.id}"
+    whose: dict[str, Any] = {} if caller.kind == "admin" else {"host": caller.id}
+    page = partial(
+        services.store.runs.page, "listed_at", limit=_SCANNED_AT_ONCE, backwards=wanted.order == "newest", **whose
+    )
     found: list[tuple[int, ListedRun]] = []
     cursor = wanted.after
     while len(found) <= wanted.limit:
-        rows = await services.store.read(partial(_rows_after, services.store.events, stream, cursor, wanted))
-        listed = await listed_runs(services, [row.record for row in rows], sees_all=True)
-        found += [(row.originator_version, run) for row, run in zip(rows, listed, strict=True) if _fits(run, wanted)]
-        if len(rows) < _SCANNED_AT_ONCE:
+        runs = await services.scheduler.read(partial(page, cursor))
+        listed = await listed_runs(services, runs, sees_all=True)
+        found += [(info.listed_at, run) for info, run in zip(runs, listed, strict=True) if _fits(run, wanted)]
+        if len(runs) < _SCANNED_AT_ONCE:
             break
-        cursor = rows[-1].originator_version
+        cursor = runs[-1].listed_at
     shown = found[: wanted.limit]
     return Runs(tuple(run for _, run in shown), shown[-1][0] if shown else wanted.after, len(found) > wanted.limit)
-
-
-def _rows_after(events: EventStore, stream: str, cursor: int, wanted: RunFilter) -> list[Row]:
-    if wanted.order == "oldest":
-        return events.page(stream, cursor, _SCANNED_AT_ONCE)
-    return cast(
-        list[Row],
-        list(events.events.get(stream, lte=cursor - 1 if cursor else None, desc=True, limit=_SCANNED_AT_ONCE)),
-    )
 
 
 def _fits(run: ListedRun, wanted: RunFilter) -> bool:
@@ -54,25 +47,18 @@ def _fits(run: ListedRun, wanted: RunFilter) -> bool:
     )
 
 
-async def listed_runs(services: Services, runs: Sequence[RunFiled], *, sees_all: bool) -> list[ListedRun]:
+async def listed_runs(services: Services, runs: Sequence[RunInfo], *, sees_all: bool) -> list[ListedRun]:
     """From rows that are written with the entries, so that no run need be loaded."""
-    events = services.store.events
-    streams = [f"{kind}:{run.id}" for run in runs for kind in ("label", "status")]
-    latest, heads = await services.store.read(
-        lambda: (events.latest(streams), events.database.heads([f"run:{run.id}" for run in runs]))
-    )
-    found = []
-    for filed in runs:
-        label, status = (latest.get(f"{kind}:{filed.id}") for kind in ("label", "status"))
-        filed = label.record if label else filed
-        found.append(_listed(filed, heads[f"run:{filed.id}"], status.record if status else RunStatus(), sees_all))
-    return found
+    store, ids = services.store, [run.id for run in runs]
+    statuses = await services.scheduler.read(lambda: {it.run: it for it in store.statuses.among("run", ids)})
+    heads = await services.scheduler.read(lambda: store.heads(map(store.entries, ids)))
+    return [_listed(it, heads[store.entries(it.id)], statuses.get(it.id, RunStatus(it.id)), sees_all) for it in runs]
 
 
 async def summarise_run(services: Services, access: RunAccess) -> RunSummary:
-    run, seat = access.live.run, access.seat()
+    run, seat = access.cached.run, access.seat()
     return RunSummary(
-        **asdict(_listed(access.live.filed, run.seq, status_of(run), seat.sees_all)),
+        **asdict(_listed(access.cached.info, run.seq, status_of(access.cached.id, run), seat.sees_all)),
         hash=run.hash,
         carried_from=await carried_from(services, access),
         commitment=run.commitment,
@@ -81,29 +67,23 @@ async def summarise_run(services: Services, access: RunAccess) -> RunSummary:
     )
 
 
-def _listed(filed: RunFiled, seq: int, status: RunStatus, sees_all: bool) -> ListedRun:
+def _listed(info: RunInfo, seq: int, status: RunStatus, sees_all: bool) -> ListedRun:
     disputes = status.disputes + status.secret_disputes * sees_all
     return ListedRun(
-        filed.id,
-        filed.ruleset,
-        filed.name,
-        filed.ref,
-        filed.host,
-        filed.opened_at,
+        info.id,
+        info.ruleset,
+        info.name,
+        info.ref,
+        info.host,
+        info.opened_at,
         seq,
         status.closed,
         disputes,
-        filed.campaign,
+        info.campaign,
     )
 
 
-async def relabel_run(services: Services, live: CachedRun, changes: Mapping[str, Any]) -> None:
+async def relabel_run(services: Services, cached: CachedRun, changes: Mapping[str, Any]) -> None:
     """The name in the log's first entry stays as it was."""
-    while True:
-        try:
-            await services.store.write(rows := relabelling(live.roster, **changes))
-        except Conflict:
-            await live.catch_up()
-        else:
-            live.fold_rosters(rows)
-            return services.notifier.announce(live.id)
+    await cached.roster.change(lambda work: cached.roster.describe(work, **changes))
+    services.notifier.announce_seats([cached.id])

@@ -13,12 +13,11 @@ from shadowlog.delivery.addresses import is_allowed
 from shadowlog.delivery.webhook_client import WebhookClient, new_secret
 from shadowlog.delivery.webhooks import Checkpoint
 from shadowlog.errors import ServiceError, require_cursor
-from shadowlog.storage.database import EVENTS
-from shadowlog.storage.event_store import Conflict
 from shadowlog.storage.ids import new_id
-from shadowlog.storage.records import Row, WebhookDeleted, WebhookFiled, WebhookProgress
-from shadowlog_contracts.answers import Webhook, WebhookList, WebhookTest, WebhookWithSecret
+from shadowlog.storage.records import WebhookDeleted, WebhookInfo, WebhookProgress
+from shadowlog.storage.unit_of_work import Conflict, UnitOfWork
 from shadowlog_contracts.requests import NewWebhook
+from shadowlog_contracts.responses import Webhook, WebhookList, WebhookTest, WebhookWithSecret
 
 MAX_WEBHOOKS = 20
 
@@ -27,9 +26,15 @@ async def create_webhook(services: Services, host: str, wanted: NewWebhook) -> W
     _check_url(services, wanted.url)
     if len(await _own(services, host)) >= MAX_WEBHOOKS:
         raise ServiceError("limit_exceeded", f"A host may have {MAX_WEBHOOKS} webhooks.")
-    filed = WebhookFiled(id=new_id("w"), host=host, secret=new_secret(), **asdict(wanted))
-    await _append(services, filed, Row(f"webhook:{filed.id}", 1, WebhookProgress(await services.feed.head(host))))
-    return WebhookWithSecret(**asdict(await _described(services, filed)), secret=filed.secret)
+    info = WebhookInfo(id=new_id("w"), host=host, secret=new_secret(), **asdict(wanted))
+    progress = WebhookProgress(info.id, 1, await services.feed.head(host))
+
+    def add(work: UnitOfWork) -> None:
+        services.webhooks.add(work, info)
+        services.store.webhook_progress.add(work, progress)
+
+    await services.webhooks.change(add)
+    return WebhookWithSecret(**asdict(await _described(services, info)), secret=info.secret)
 
 
 def _check_url(services: Services, text: str) -> None:
@@ -51,7 +56,7 @@ def _check_url(services: Services, text: str) -> None:
 
 
 async def list_webhooks(services: Services, host: str) -> WebhookList:
-    return WebhookList(tuple([await _described(services, filed) for filed in (await _own(services, host)).values()]))
+    return WebhookList(tuple([await _described(services, info) for info in (await _own(services, host)).values()]))
 
 
 async def try_webhook(services: Services, host: str, id: str) -> WebhookTest:
@@ -61,50 +66,42 @@ async def try_webhook(services: Services, host: str, id: str) -> WebhookTest:
 
 
 async def resume_webhook(services: Services, host: str, id: str, after: int | None) -> Webhook:
-    filed, checkpoint = await _found(services, host, id), Checkpoint(services.store, id)
+    info, checkpoint = await _found(services, host, id), Checkpoint(services.scheduler, id)
     require_cursor(after or 0, await services.feed.head(host))
     while True:
         now = await checkpoint.read()
         with suppress(Conflict):
             await checkpoint.write(cursor=now.cursor if after is None else after, retry_at=0, tries=0, off=None)
-            return await _described(services, filed)
+            return await _described(services, info)
 
 
 async def rekey_webhook(services: Services, host: str, id: str) -> WebhookWithSecret:
-    filed = replace(await _found(services, host, id), secret=new_secret())
-    await _append(services, filed)
-    return WebhookWithSecret(**asdict(await _described(services, filed)), secret=filed.secret)
+    info = replace(await _found(services, host, id), secret=new_secret())
+    await services.webhooks.change(lambda work: services.webhooks.add(work, info))
+    return WebhookWithSecret(**asdict(await _described(services, info)), secret=info.secret)
 
 
 async def delete_webhook(services: Services, host: str, id: str) -> None:
-    await _append(services, WebhookDeleted((await _found(services, host, id)).id))
-    await services.store.work(lambda: services.store.events.database.erase([(EVENTS, f"webhook:{id}", None)]))
+    def remove(work: UnitOfWork) -> None:
+        services.webhooks.add(work, WebhookDeleted(id))
+        services.store.webhook_progress.remove(work, webhook=id)
+
+    await _found(services, host, id)
+    await services.webhooks.change(remove)
 
 
-async def _own(services: Services, host: str) -> dict[str, WebhookFiled]:
+async def _own(services: Services, host: str) -> dict[str, WebhookInfo]:
     await services.webhooks.catch_up()
-    return {id: filed for id, filed in services.webhooks.current.items() if filed.host == host}
+    return {id: info for id, info in services.webhooks.current.items() if info.host == host}
 
 
-async def _found(services: Services, host: str, id: str) -> WebhookFiled:
-    if not (filed := (await _own(services, host)).get(id)):
+async def _found(services: Services, host: str, id: str) -> WebhookInfo:
+    if not (info := (await _own(services, host)).get(id)):
         raise ServiceError("not_found", "There is no such webhook, or it is not yours.")
-    return filed
+    return info
 
 
-async def _append(services: Services, record: WebhookFiled | WebhookDeleted, *more: Row) -> None:
-    while True:
-        try:
-            return await services.store.write([Row("webhooks", services.webhooks.version + 1, record), *more])
-        except Conflict:
-            continue
-        finally:
-            await services.webhooks.catch_up()
-
-
-async def _described(services: Services, filed: WebhookFiled) -> Webhook:
-    now = await Checkpoint(services.store, filed.id).read()
+async def _described(services: Services, info: WebhookInfo) -> Webhook:
+    now = await Checkpoint(services.scheduler, info.id).read()
     retry_at = written(now.retry_at) if now.tries and not now.off else None
-    return Webhook(
-        filed.id, filed.url, filed.view, filed.runs, filed.events, now.cursor, now.off, retry_at, now.failures
-    )
+    return Webhook(info.id, info.url, info.view, info.runs, info.events, now.cursor, now.off, retry_at, now.failures)

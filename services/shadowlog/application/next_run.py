@@ -4,13 +4,13 @@ from collections import defaultdict
 from typing import Any
 
 from shadowlog.access.run_access import CampaignAccess
+from shadowlog.application.idempotency import IdempotencyKey
 from shadowlog.application.open_run import Opened, RunCreator, open_as_planned
 from shadowlog.application.services import Services
-from shadowlog.storage.campaign_cache import Campaign
-from shadowlog.storage.idempotency import IdempotencyKey
-from shadowlog.storage.run_cache import CachedRun
-from shadowlog_contracts.answers import CampaignRoster, RosterEntry
+from shadowlog.runtime.campaign_cache import Campaign
+from shadowlog.runtime.run_cache import CachedRun
 from shadowlog_contracts.requests import Carry, NewRun, NextRun
+from shadowlog_contracts.responses import CampaignRoster, RosterEntry
 from shadowlog_domain.core.basics.naming import character_called
 from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.log.links import links_in_force
@@ -23,15 +23,15 @@ _GM = Seat("", "", "gm")
 async def roster_of(services: Services, access: CampaignAccess) -> CampaignRoster:
     seat, found = access.seat(), []
     homes = await homes_of(services, access.campaign, seat)
-    for live in {live.id: live for live in homes.values()}.values():
-        scene = live.run.scene
+    for cached in {cached.id: cached for cached in homes.values()}.values():
+        scene = cached.run.scene
         for card in scene.view(seat).cards():
-            if card.character and homes.get(card.character) is live:
+            if card.character and homes.get(card.character) is cached:
                 in_party = _is_in_party(access.campaign, scene, card.character)
                 condition = scene.characters[card.character].condition()
                 found.append(
                     RosterEntry(
-                        card.character, live.id, card.title, condition, in_party and seat.owns(card.character), card
+                        card.character, cached.id, card.title, condition, in_party and seat.owns(card.character), card
                     )
                 )
     return CampaignRoster(tuple(found))
@@ -40,41 +40,44 @@ async def roster_of(services: Services, access: CampaignAccess) -> CampaignRoste
 async def open_next_run(
     services: Services, access: CampaignAccess, creator: RunCreator, wanted: NextRun, key: str | None
 ) -> Opened:
-    id = access.campaign.filed.id
+    id = access.campaign.info.id
 
     async def plan() -> NewRun:
         campaign = (await services.authenticator.enter_campaign(creator.caller, id)).campaign
         homes = await homes_of(services, campaign, _GM)
-        party = [it for it, live in homes.items() if _is_in_party(campaign, live.run.scene, it)]
+        party = [it for it, cached in homes.items() if _is_in_party(campaign, cached.run.scene, it)]
         by_run: dict[str, list[str]] = defaultdict(list)
-        everyone = labelled([live.run.scene.characters[it] for it, live in homes.items()], _GM)
+        everyone = labelled([cached.run.scene.characters[it] for it, cached in homes.items()], _GM)
         for i, text in enumerate(party if wanted.characters is None else wanted.characters):
             character = character_called(text, everyone, f"characters/{i}")
             by_run[homes[character].id].append(character)
         carries = tuple(Carry(run, tuple(characters)) for run, characters in by_run.items())
-        return NewRun(campaign.filed.ruleset, wanted.name, campaign.filed.options, carries, wanted.ref)
+        return NewRun(campaign.info.ruleset, wanted.name, campaign.info.options, carries, wanted.ref)
 
-    once = IdempotencyKey.of(access.campaign.filed.host, f"{id} {key}", wanted) if key else None
-    return await open_as_planned(services, creator, plan, once, access.campaign)
+    idempotency = IdempotencyKey.of(access.campaign.info.host, f"{id} {key}", wanted) if key else None
+    return await open_as_planned(services, creator, plan, idempotency, access.campaign)
 
 
 async def homes_of(services: Services, campaign: Campaign, seat: Seat) -> dict[str, CachedRun]:
     """Where each character last stood, as far as the seat knows: the latest run that they were not carried from."""
-    runs = [live for id in list(campaign.runs) if (live := await services.runs.find(id))]
+    runs = [cached for id in list(campaign.runs) if (cached := await services.runs.find(id))]
     left = {
         (link.run, id)
-        for live in runs
-        for link in links_in_force(live.history)
+        for cached in runs
+        for link in links_in_force(cached.history)
         for id in link.characters
-        if seat.owns(id) or live.run.scene.shows(id, seat)
+        if seat.owns(id) or cached.run.scene.shows(id, seat)
     }
-    seen = [(id, live) for live in runs for id in live.run.scene.characters if live.run.scene.shows(id, seat)]
+    seen = [(id, cached) for cached in runs for id in cached.run.scene.characters if cached.run.scene.shows(id, seat)]
     # One who went back to an earlier run has been carried on from both, and stands where they arrived last.
     arrivals = {
-        (live.id, id): link.into for live in runs for link in links_in_force(live.history) for id in link.characters
+        (cached.id, id): link.into
+        for cached in runs
+        for link in links_in_force(cached.history)
+        for id in link.characters
     }
-    returned = {id: live for id, live in seen if arrivals.get((live.id, id), 1) > 1}
-    return returned | {id: live for id, live in seen if (live.id, id) not in left}
+    returned = {id: cached for id, cached in seen if arrivals.get((cached.id, id), 1) > 1}
+    return returned | {id: cached for id, cached in seen if (cached.id, id) not in left}
 
 
 def _is_in_party(campaign: Campaign, scene: Scene[Any], character: str) -> bool:

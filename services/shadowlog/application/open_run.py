@@ -9,16 +9,17 @@ from shadowlog.access.keys import Caller
 from shadowlog.access.run_access import own_seat
 from shadowlog.application.carrying import require_same_game, still_playing
 from shadowlog.application.command_handler import stamp
+from shadowlog.application.idempotency import IdempotencyKey
 from shadowlog.application.services import Services
 from shadowlog.clock import microseconds
 from shadowlog.errors import ServiceError
-from shadowlog.storage.campaign_cache import Campaign
-from shadowlog.storage.event_store import Conflict
-from shadowlog.storage.idempotency import IdempotencyKey
+from shadowlog.runtime.campaign_cache import Campaign
+from shadowlog.runtime.roster import Roster
+from shadowlog.runtime.run_cache import CachedRun
 from shadowlog.storage.ids import new_id
-from shadowlog.storage.records import Pointer, Row, RunFiled, SeatFiled, SecretSealed
-from shadowlog.storage.run_cache import CachedRun
-from shadowlog.storage.run_rows import first_rows
+from shadowlog.storage.records import RunInfo, RunJoined, SeatInfo, SecretSealed
+from shadowlog.storage.runs import publish
+from shadowlog.storage.unit_of_work import Conflict, UnitOfWork
 from shadowlog_contracts.requests import Carry, NewRun
 from shadowlog_domain.core.log import deciding
 from shadowlog_domain.core.log.deciding import Decision
@@ -55,14 +56,14 @@ async def open_as_planned(
     services: Services,
     creator: RunCreator,
     plan: Callable[[], Awaitable[NewRun]],
-    once: IdempotencyKey | None,
+    idempotency: IdempotencyKey | None,
     campaign: Campaign | None = None,
 ) -> Opened:
     while True:
-        if once and (used := await once.earlier(services.store)):
-            once.require_same_request(used)
+        if idempotency and (used := await idempotency.earlier(services.scheduler)):
+            idempotency.require_same_request(used)
             return Opened(used.run, replayed=True)
-        await services.quota.require_room(campaign.filed.host if campaign else creator.caller.id)
+        await services.quota.require_room(campaign.info.host if campaign else creator.caller.id)
         id, stamped, wanted = new_id("r"), stamp(), await plan()
         rules = installed(services, wanted.ruleset)
         sources = [await _source(services, creator.caller, rules, carry) for carry in _carries(wanted)]
@@ -74,13 +75,16 @@ async def open_as_planned(
             options=rules.recommended_options | wanted.options,
             earlier=[departure for _, departure in sources],
         )
-        rows = filing(id, creator, rules.id, wanted.ref, decision, stamped.next_secret, once, campaign)
+        work = add_run(services, id, creator, rules.id, wanted.ref, decision, stamped.next_secret, campaign)
+        if idempotency:
+            services.store.keys_used.add(work, idempotency.used_for(id, 1))
         with suppress(Conflict):
-            await services.store.write(rows)
+            await services.scheduler.commit(work)
             services.notifier.announce(id)
             left = zip(sources, decision.run.links, strict=True)
             return Opened(
-                id, warnings=tuple(told for (live, _), link in left for told in still_playing(live, link.characters))
+                id,
+                warnings=tuple(told for (cached, _), link in left for told in still_playing(cached, link.characters)),
             )
 
 
@@ -101,37 +105,32 @@ def _carries(wanted: NewRun) -> list[Carry]:
 
 
 async def _source(services: Services, caller: Caller, rules: RuleSet, carry: Carry) -> tuple[CachedRun, Departure]:
-    live = (await services.authenticator.enter(caller, carry.run)).live
-    require_same_game(live, rules, "/characters_from")
-    return live, Departure(live.id, live.run, carry.characters)
+    cached = (await services.authenticator.enter(caller, carry.run)).cached
+    require_same_game(cached, rules, "/characters_from")
+    return cached, Departure(cached.id, cached.run, carry.characters)
 
 
-def filing(
+def add_run(
+    services: Services,
     id: str,
     creator: RunCreator,
     ruleset: str,
     ref: str | None,
     last: Decision,
     secret: bytes,
-    once: IdempotencyKey | None,
     campaign: Campaign | None = None,
-) -> list[Row]:
-    """The rows that make a run exist."""
-    entry, line, run = last[:3]
-    host, name = campaign.filed.host if campaign else creator.caller.id, run.name
-    key_row = once.version if once else None
-    filed = RunFiled(
-        id, ruleset, name, ref, host, entry.at, microseconds(), key_row, campaign.filed.id if campaign else None
-    )
-    rows = [
-        Row(f"run:{id}", entry.seq, line),
-        Row(f"secrets:{id}", entry.seq, SecretSealed(secret)),
-        Row(f"roster:{id}", 1, filed),
-        Row(f"listing:{host}", filed.listed_at, filed),
-        Row("listing", filed.listed_at, filed),
-        *first_rows(filed, run),
-    ]
+) -> UnitOfWork:
+    """What makes a run exist, with its `last` entry."""
+    store, work, (entry, line, run) = services.store, UnitOfWork(), last[:3]
+    host = campaign.info.host if campaign else creator.caller.id
+    info = RunInfo(id, ruleset, run.name, ref, host, entry.at, microseconds(), campaign.info.id if campaign else None)
+    store.entries(id).append(work, entry.seq, line)
+    store.secrets(id).append(work, entry.seq, SecretSealed(secret))
+    publish(store, work, info, None, run)
+    (roster := Roster(services.scheduler, info)).describe(work)
     if creator.caller.kind != "seat":  # A member is its GM already, and gets no key that would outlive their own.
         seat, key = keys.first_gm(id, creator.key)
-        rows.append(Row(f"roster:{id}", 2, SeatFiled(seat, "GM", "gm", (), None, True, keys.hash_of(key))))
-    return rows + ([once.row(id, 1)] if once else []) + ([campaign.row(Pointer(id))] if campaign else [])
+        roster.add(work, SeatInfo(seat, "GM", "gm", (), None, True, keys.hash_of(key)))
+    if campaign:
+        campaign.add(work, RunJoined(id))
+    return work

@@ -7,8 +7,8 @@ from shadowlog.access.run_access import RunAccess
 from shadowlog.application.services import Services
 from shadowlog.delivery.paging import filling_a_page
 from shadowlog.errors import ServiceError, require_reached
-from shadowlog_contracts.answers import SheetHistory
 from shadowlog_contracts.requests import Moment, Page
+from shadowlog_contracts.responses import SheetHistory
 from shadowlog_domain.core.basics.choices import Choice, called
 from shadowlog_domain.core.basics.naming import character_called
 from shadowlog_domain.core.log.entry import AnyEntry
@@ -19,14 +19,14 @@ from shadowlog_domain.core.views.sheet_history import sheet_changes
 
 
 async def view_at(services: Services, access: RunAccess, moment: Moment) -> tuple[int, View]:
-    history, seat = access.live.history, access.seat()
+    history, seat = access.cached.history, access.seat()
     at = moment.at or history.run.seq
     require_reached(at, history.run.seq)
     scene: Scene[Any] = history.run.scene
     if at < history.run.seq and moment.history == "corrected":
-        scene = await services.store.work(lambda: history.scene_at(at))
+        scene = await services.scheduler.work(lambda: history.scene_at(at))
     elif at < history.run.seq:
-        scene = (await services.store.work(lambda: access.live.run_at(history, at))).scene
+        scene = (await services.scheduler.work(lambda: access.cached.run_at(history, at))).scene
     return at, scene.view(seat)
 
 
@@ -44,14 +44,14 @@ def id_among(text: str, everyone: Sequence[Choice]) -> str:
 
 def id_in_log(access: RunAccess, text: str) -> str:
     """One who has left is known only by id."""
-    run, seat = access.live.run, access.seat()
-    everyone = access.live.rules.asking(run.scene, seat).characters()
+    run, seat = access.cached.run, access.seat()
+    everyone = access.cached.rules.asking(run.scene, seat).characters()
     has_left = text in run.character_ids and seat.owns(text)
     return character_called(text, everyone) if called(text, everyone) and not has_left else text
 
 
 async def character_history(services: Services, access: RunAccess, id: str, page: Page) -> SheetHistory:
-    history, seat, projections = access.live.history, access.seat(), access.live.projections
+    history, seat, projections = access.cached.history, access.seat(), access.cached.projections
     require_reached(page.after, history.run.seq)
     id = id_in_log(access, id)
 
@@ -64,7 +64,7 @@ async def character_history(services: Services, access: RunAccess, id: str, page
     shown = history.run.scene.shows(id, seat)
     # A character who has left still has a history for the GM, and for the seat that played them.
     if shown or seat.owns(id):
-        found = await services.store.work(read)
+        found = await services.scheduler.work(read)
         if shown or found.history or page.after:
             return found
     raise _no_such_character()
@@ -72,9 +72,9 @@ async def character_history(services: Services, access: RunAccess, id: str, page
 
 async def served_entry(services: Services, access: RunAccess, entry: AnyEntry) -> Served:
     """A corrected entry needs its corrections, and those may have to be read."""
-    history, seat = access.live.history, access.seat()
+    history, seat = access.cached.history, access.seat()
     if entry.reach or entry.seq in history.run.corrected:
-        return await services.store.work(lambda: serve(history, entry, seat))
+        return await services.scheduler.work(lambda: serve(history, entry, seat))
     return serve(history, entry, seat)
 
 

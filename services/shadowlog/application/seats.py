@@ -11,12 +11,12 @@ from shadowlog.access.run_access import CampaignAccess, RunAccess
 from shadowlog.application.next_run import homes_of
 from shadowlog.application.services import Services
 from shadowlog.errors import ServiceError
-from shadowlog.storage.event_store import Conflict
+from shadowlog.runtime.roster import Roster
 from shadowlog.storage.ids import new_id
-from shadowlog.storage.records import CampaignFiled, SeatFiled, SeatRevoked
-from shadowlog.storage.roster import Roster
-from shadowlog_contracts.answers import SeatSummary
+from shadowlog.storage.records import CampaignInfo, SeatInfo, SeatRevoked
+from shadowlog.storage.unit_of_work import UnitOfWork
 from shadowlog_contracts.requests import NewSeat, SeatChanges, given_in
+from shadowlog_contracts.responses import SeatSummary
 from shadowlog_domain.core.basics.choices import called
 from shadowlog_domain.core.basics.naming import character_called
 from shadowlog_domain.core.basics.seats import ONLOOKER
@@ -26,26 +26,26 @@ from shadowlog_domain.core.rules.asking import labelled
 MAX_SEATS = 500
 
 Access = RunAccess | CampaignAccess
-R = TypeVar("R", SeatFiled, SeatRevoked)
+R = TypeVar("R", SeatInfo, SeatRevoked)
 
 
 async def create_seat(services: Services, access: Access, wanted: NewSeat) -> tuple[SeatSummary, str]:
     id = new_id("s")
     roster = _roster(access, id)
-    key = keys.seat_key(roster.filed.id, id)
+    key = keys.seat_key(roster.info.id, id)
     access.require("manage seats")
     wanted = replace(wanted, characters=await _ids_of(services, access, wanted.characters))
 
-    def made() -> SeatFiled:
+    def made() -> SeatInfo:
         if len(roster.seats) >= MAX_SEATS:
             raise ServiceError("limit_exceeded", f"There can be {MAX_SEATS} seats at most. Revoke some.")
-        return SeatFiled(id=id, made_by_host=access.is_host, key_hash=keys.hash_of(key), **asdict(wanted))
+        return SeatInfo(id=id, made_by_host=access.is_host, key_hash=keys.hash_of(key), **asdict(wanted))
 
     return _summary(await _append(services, access, roster, made), roster), key
 
 
 def list_seats(access: Access) -> tuple[SeatSummary, ...]:
-    seats = access.live.seats if isinstance(access, RunAccess) else access.campaign.seats
+    seats = access.cached.seats if isinstance(access, RunAccess) else access.campaign.seats
     return tuple(_summary(seat, _roster(access, seat.id)) for seat in seats.values())
 
 
@@ -55,7 +55,7 @@ async def change_seat(services: Services, access: Access, id: str, changes: Seat
     if "characters" in given:
         given["characters"] = await _ids_of(services, access, given["characters"], _found(roster, id).characters)
 
-    def changed() -> SeatFiled:
+    def changed() -> SeatInfo:
         seat = _found(roster, id)
         # Demoting the host's seat would be as good as revoking it. Who plays whom is the GM's business.
         if given.get("role", seat.role) != seat.role:
@@ -68,9 +68,9 @@ async def change_seat(services: Services, access: Access, id: str, changes: Seat
 
 async def rekey_seat(services: Services, access: Access, id: str) -> str:
     roster = _roster(access, id)
-    key = keys.seat_key(roster.filed.id, id)
+    key = keys.seat_key(roster.info.id, id)
 
-    def rekeyed() -> SeatFiled:
+    def rekeyed() -> SeatInfo:
         seat = _found(roster, id)
         # A GM replaces a player's leaked key, but must not take over another GM's seat.
         if seat.role == "gm" and seat.id != access.caller.id:
@@ -92,34 +92,25 @@ async def revoke_seat(services: Services, access: Access, id: str) -> None:
 
 
 def _roster(access: Access, seat: str) -> Roster[Any]:
-    return access.live.roster_of(seat) if isinstance(access, RunAccess) else access.campaign
+    return access.cached.roster_of(seat) if isinstance(access, RunAccess) else access.campaign
 
 
 async def _append(services: Services, access: Access, roster: Roster[Any], decide: Callable[[], R]) -> R:
-    """One at a time on this node, or many made at once would each keep losing the race."""
-    async with roster.turn:
-        while True:
-            access.require("manage seats")
-            # By the key's own seat, since `as` never adds a right.
-            if isinstance(roster.filed, CampaignFiled) and not _is_of(roster, access.caller):
-                raise ServiceError(
-                    "forbidden", "That seat belongs to the campaign, and only its host or its GMs may change it."
-                )
-            record = decide()
-            try:
-                await services.store.write(rows := [roster.row(record)])
-            except Conflict:
-                await (
-                    access.live.catch_up()
-                    if isinstance(access, RunAccess)
-                    else services.runs.campaigns.find(roster.filed.id)
-                )
-            else:
-                roster.fold(rows)
-                services.notifier.announce_seats(
-                    roster.runs if isinstance(roster.filed, CampaignFiled) else [roster.filed.id]
-                )
-                return record
+    def add(work: UnitOfWork) -> tuple[R, SeatInfo | None]:
+        access.require("manage seats")
+        # By the key's own seat, since `as` never adds a right.
+        if isinstance(roster.info, CampaignInfo) and not _is_of(roster, access.caller):
+            raise ServiceError(
+                "forbidden", "That seat belongs to the campaign, and only its host or its GMs may change it."
+            )
+        roster.add(work, record := decide())
+        return record, roster.seats.get(record.id)
+
+    record, old = await roster.change(add)
+    if old and old.key_hash != getattr(record, "key_hash", None):
+        services.witness.key_ended(roster.info.id, old.key_hash, revoked=isinstance(record, SeatRevoked))
+    services.notifier.announce_seats(roster.runs if isinstance(roster.info, CampaignInfo) else [roster.info.id])
+    return record
 
 
 def _is_of(roster: Roster[Any], caller: Caller) -> bool:
@@ -133,12 +124,12 @@ async def _ids_of(
     if set(characters) <= set(had):
         return tuple(characters)
     homes = (
-        dict.fromkeys(access.live.run.scene.characters, access.live)
+        dict.fromkeys(access.cached.run.scene.characters, access.cached)
         if isinstance(access, RunAccess)
         else await homes_of(services, access.campaign, access.seat())
     )
     in_sight = labelled(
-        [it for id, live in homes.items() if not (it := live.run.scene.characters[id]).hidden], ONLOOKER
+        [it for id, cached in homes.items() if not (it := cached.run.scene.characters[id]).hidden], ONLOOKER
     )
 
     def id_of(i: int, text: str) -> str:
@@ -149,17 +140,17 @@ async def _ids_of(
     return tuple(dict.fromkeys(id_of(*it) for it in enumerate(characters)))
 
 
-def _summary(seat: SeatFiled, roster: Roster[Any]) -> SeatSummary:
-    is_member = isinstance(roster.filed, CampaignFiled)
+def _summary(seat: SeatInfo, roster: Roster[Any]) -> SeatSummary:
+    is_member = isinstance(roster.info, CampaignInfo)
     return SeatSummary(seat.id, seat.name, seat.role, seat.characters, seat.ref, seat.made_by_host, is_member)
 
 
-def _found(roster: Roster[Any], id: str) -> SeatFiled:
+def _found(roster: Roster[Any], id: str) -> SeatInfo:
     if id not in roster.seats:
         raise ServiceError("not_found", "There is no such seat here.")
     return roster.seats[id]
 
 
-def _require_maker(access: Access, seat: SeatFiled, what: str) -> None:
+def _require_maker(access: Access, seat: SeatInfo, what: str) -> None:
     if seat.made_by_host and not access.is_host:
         raise ServiceError("forbidden", f"The host made this seat, and only the host may {what}.")

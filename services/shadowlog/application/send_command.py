@@ -9,9 +9,9 @@ from msgspec.structs import replace
 from shadowlog.access.run_access import RunAccess
 from shadowlog.application.carrying import with_sheet_from_its_run
 from shadowlog.application.command_handler import Committed
+from shadowlog.application.idempotency import IdempotencyKey
 from shadowlog.application.services import Services
-from shadowlog.storage.idempotency import IdempotencyKey
-from shadowlog.storage.records import SeatFiled
+from shadowlog.storage.records import SeatInfo
 from shadowlog_contracts.requests import CommandRequest
 from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.basics.words import count_of
@@ -31,7 +31,7 @@ async def send_command(
     services: Services, access: RunAccess, request: CommandRequest[Any], key: str | None = None
 ) -> Committed:
     """The request's command is JSON, as it was sent."""
-    rules = access.live.rules
+    rules = access.cached.rules
     sent, warnings = await with_sheet_from_its_run(services, access, request.command)
     slips: list[str] = []
 
@@ -39,17 +39,17 @@ async def send_command(
         with understanding(rules, history.run, seat, sent, request.line) as understood:
             command, slips[:] = understood
             envelope = CommandEnvelope(command=command, dice=request.dice, secret=request.secret, ref=request.ref)
-            return decide_sent(history, seat, envelope, secret, stamp, _seat_names(services, access, command))
+            return decide_sent(history, seat, envelope, secret, stamp, _seat_names(access, command))
 
     def same_as(entry: AnyEntry) -> bool:
         by_hand = tuple(roll.faces for roll in entry.rolls if roll.source == "table")
         asked = (as_decoded(request.command, codec_of(rules).command), request.secret, request.ref, request.dice or ())
         return (entry.command, entry.secret, entry.ref, by_hand) == asked
 
-    once = IdempotencyKey.of(access.live.id, key, replace(request, expect=None), same_as) if key else None
+    idempotency = IdempotencyKey.of(access.cached.id, key, replace(request, expect=None), same_as) if key else None
     kind = verbs_of(rules).by_tag.get(str((request.command or {}).get("type")))  # A line's is not known yet.
-    slow = not kind or kind.takes_long or len(access.live.run.scene.characters) > _CROWD
-    committed = await services.commands.commit_entry(access, play, once, request.expect, slow=slow)
+    slow = not kind or kind.takes_long or len(access.cached.run.scene.characters) > _CROWD
+    committed = await services.commands.commit_entry(access, play, idempotency, request.expect, slow=slow)
     return committed._replace(
         warnings=() if committed.replayed else (*warnings, *slips, *_of_the_entry(committed.entry))
     )
@@ -67,9 +67,9 @@ def _of_the_entry(entry: AnyEntry) -> Iterator[str]:
         yield f"The batch stopped after {count_of(entry.stopped.at, 'command')}. {entry.stopped.detail}"
 
 
-def _seat_names(services: Services, access: RunAccess, command: object) -> list[str]:
+def _seat_names(access: RunAccess, command: object) -> list[str]:
     if not isinstance(command, Redact):
         return []
-    streams = access.live.versions.keys() - {access.live.log.stream}
-    filed = (row.record for stream in sorted(streams, reverse=True) for row in services.store.events.read(stream))
-    return [seat.name for seat in filed if isinstance(seat, SeatFiled) and seat.id == command.seat]
+    cached = access.cached
+    records = (row.record for roster in (cached.roster, cached.campaign) if roster for row in roster.stream.read())
+    return [seat.name for seat in records if isinstance(seat, SeatInfo) and seat.id == command.seat]

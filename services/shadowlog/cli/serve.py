@@ -7,7 +7,6 @@ import sys
 
 import click
 
-from shadowlog.cli.terminal import progress_bar
 from shadowlog.settings import Settings, SetupError, is_postgres
 from shadowlog.text import printable
 
@@ -66,15 +65,12 @@ def _require_free(host: str, port: int) -> None:
 async def _prepare(settings: Settings, demo: bool) -> list[str]:
     """What must happen once, before any worker starts."""
     from shadowlog.application.demo import play_demo
-    from shadowlog.application.renew_secrets import renew_secrets
-    from shadowlog.application.services import opened
+    from shadowlog.application.startup import opened
     from shadowlog.registry import installed_rulesets
 
     async with opened(settings._replace(redis=None), installed_rulesets()) as services:
-        if services.store.events.formatted.restored:
-            with progress_bar("Renewing dice secrets") as progress:
-                await renew_secrets(services, progress)
-            click.echo("This database is a backup, so each run has been given a new dice secret.")
+        for notice in services.notices:
+            click.echo(notice)
         toured = [rules for rules in services.rulesets.values() if demo and rules.tour]
         played = {rules.id: await play_demo(services, rules) for rules in toured}
         return [f"Demo run   {run} ({id})" for id, run in played.items() if run]

@@ -3,7 +3,7 @@
 import asyncio
 import json
 import os
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import IO, TypeVar
@@ -12,24 +12,30 @@ import click
 import msgspec
 
 from shadowlog.access.keys import AS_ADMIN, Caller, first_gm
+from shadowlog.application.after_restore import recover
 from shadowlog.application.copy_run import import_run
+from shadowlog.application.export_run import export_of
 from shadowlog.application.open_run import RunCreator
-from shadowlog.application.renew_secrets import renew_secrets
-from shadowlog.application.services import Services, opened
+from shadowlog.application.services import Services
+from shadowlog.application.startup import opened
 from shadowlog.cli.terminal import progress_bar
 from shadowlog.registry import installed_rulesets
 from shadowlog.settings import Settings, SetupError, is_postgres
 from shadowlog.spool import lines_of
 from shadowlog.storage import backup as backups
-from shadowlog.storage.erasure import erase_rows, mark_unfinished, tidy
-from shadowlog.storage.event_store import EventStore
-from shadowlog.storage.records import RunFiled
+from shadowlog.storage import runs
+from shadowlog.storage.migration import migrate
+from shadowlog.storage.records import RunInfo
+from shadowlog.storage.store import Store, open_store
+from shadowlog.storage.stored_log import StoredLog
 from shadowlog.text import printable
 from shadowlog_contracts.requests import RunImport
 from shadowlog_domain.core.basics.words import count_of
+from shadowlog_domain.core.log.history import load
 from shadowlog_domain.core.verify.chain import FORMAT, Header
 
 T = TypeVar("T")
+_PURGE_TRIES = 40
 
 
 def _existing() -> Settings:
@@ -54,19 +60,33 @@ def _with_services(settings: Settings, work: Callable[[Services], Awaitable[T]])
 @click.command()
 @click.argument("run")
 @click.argument("file", type=click.File("wb", atomic=True, lazy=True), default="-")
-def export(run: str, file: IO[bytes]) -> None:
+@click.option("--original", is_flag=True, help="Keep redacted words, so that every receipt fits.")
+def export(run: str, file: IO[bytes], original: bool) -> None:
     """Write a run's record to FILE, or to standard output."""
-    with closing(EventStore.open(_existing().database)) as events, progress_bar("Exporting") as progress:
-        # Straight from the rows, so that a run that cannot be folded can still be saved.
-        filed, stream = _filed(events, run), f"run:{run}"
-        head = events.database.heads([stream])[stream]
-        last_hash = ""
-        with suppress(msgspec.MsgspecError, KeyError):
-            last_hash = msgspec.json.decode(events.at(stream, head))["hash"]
-        file.write(msgspec.json.encode(Header(FORMAT, head, last_hash, run, filed.name, filed.ruleset)) + b"\n")
-        for row in events.read(stream, upto=head):
-            file.write(row.record + b"\n")
-            progress(row.originator_version, head)
+    with closing(open_store(_existing().database)) as store, progress_bar("Exporting") as progress:
+        info, entries = _info(store, run), store.entries(run)
+        head = store.head(entries)
+        is_redacted = not original and any(b'"redacts":' in row.record for row in entries.read(upto=head))
+        for done, line in enumerate(_scrubbed(store, info, head) if is_redacted else _as_stored(store, info, head)):
+            file.write(line + b"\n")
+            progress(done, head)
+
+
+def _as_stored(store: Store, info: RunInfo, head: int) -> Iterator[bytes]:
+    """Straight from the rows, so that a run that cannot be folded can still be saved."""
+    entries, last_hash = store.entries(info.id), ""
+    with suppress(msgspec.MsgspecError, KeyError):
+        last_hash = msgspec.json.decode(entries.at(head) or b"")["hash"]
+    yield msgspec.json.encode(Header(FORMAT, head, last_hash, info.id, info.name, info.ruleset))
+    yield from (row.record for row in entries.read(upto=head))
+
+
+def _scrubbed(store: Store, info: RunInfo, head: int) -> Iterator[bytes]:
+    with suppress(msgspec.MsgspecError, LookupError):
+        log = StoredLog(store, info.id, installed_rulesets()[info.ruleset])
+        if not (run := load(log, head)).unmasked_words:
+            return export_of(log, run, info.name, original=False)
+    raise SetupError("Its redacted words cannot be left out until a server has read the run. --original keeps them.")
 
 
 @click.command()
@@ -74,15 +94,16 @@ def export(run: str, file: IO[bytes]) -> None:
 @click.confirmation_option(prompt="Its log and its seats will be gone for good. Go on?")
 def erase(run: str) -> None:
     """Erase a run, even one that cannot be read."""
-    with closing(EventStore.open(_existing().database)) as events:
-        filed, mark = _filed(events, run), mark_unfinished(events, run)
-        erase_rows(events, filed)
-        tidy(events, run, mark)
+    with closing(open_store(_existing().database)) as store:
+        migrate(store)
+        runs.erase(store, _info(store, run))
+        if not any(runs.tidy(store, run) for _ in range(_PURGE_TRIES)):
+            raise SetupError(f"{run} is erased, but a reader keeps its rows in the -wal file until the next start.")
     click.echo(f"Erased {run}.")
 
 
-def _filed(events: EventStore, run: str) -> RunFiled:
-    versions = [row.record for row in events.read(f"roster:{run}") if isinstance(row.record, RunFiled)]
+def _info(store: Store, run: str) -> RunInfo:
+    versions = [row.record for row in store.roster(run).read() if isinstance(row.record, RunInfo)]
     if not versions:
         raise SetupError(f"There is no such run as {run!r}.")
     return versions[-1]
@@ -111,7 +132,7 @@ def backup(file: Path) -> None:
     """Copy the SQLite database to FILE. The server may be running."""
     settings = _existing()
     if is_postgres(settings.database):
-        raise SetupError("This backs up SQLite. For PostgreSQL use pg_dump, and `shadowlog rekey` after restoring.")
+        raise SetupError("This backs up SQLite. For PostgreSQL use pg_dump.")
     with progress_bar("Backing up") as progress:
         backups.back_up(Path(settings.database).expanduser(), file, progress)
     click.echo(printable(f"Backed up to {file}. `shadowlog restore` puts it back."))
@@ -123,7 +144,7 @@ def restore(file: Path) -> None:
     """Put the backup FILE in the SQLite database's place. Stop the server first."""
     database = Settings.read().database
     if is_postgres(database):
-        raise SetupError("This restores SQLite. For PostgreSQL use pg_restore, and then `shadowlog rekey`.")
+        raise SetupError("This restores SQLite. For PostgreSQL use pg_restore.")
     with progress_bar("Restoring") as progress:
         aside = backups.restore(file, Path(database).expanduser(), progress)
     click.echo(printable(f"Restored {file}." + (f" What was there is now {aside}." if aside else "")))
@@ -131,9 +152,8 @@ def restore(file: Path) -> None:
 
 @click.command()
 def rekey() -> None:
-    """Give every run a new dice secret, after restoring a database by other means than `backup`."""
-    with progress_bar("Renewing dice secrets") as progress:
-        renewed = _with_services(_existing(), lambda services: renew_secrets(services, progress))
+    """Give every run a new dice secret, after a restore that the server could not notice."""
+    renewed = _with_services(_existing(), recover)
     click.echo(f"Gave {count_of(renewed, 'run')} a new dice secret.")
 
 
@@ -145,11 +165,11 @@ def move(target: str) -> None:
     if target == settings.database:
         raise SetupError("The target is the database itself.")
     with (
-        closing(EventStore.open(settings.database)) as source,
-        closing(EventStore.open(target)) as events,
+        closing(open_store(settings.database)) as source,
+        closing(open_store(target)) as store,
         progress_bar("Moving") as progress,
     ):
-        rows = backups.move(source, events, progress)
+        rows = backups.move(source, store, progress)
     click.echo(f"Copied {count_of(rows, 'row')}. Set SHADOWLOG_DATABASE to the target.")
     if not settings.admin_key and settings.key_file.exists():
         click.echo(printable(f"To keep the admin key, set SHADOWLOG_ADMIN_KEY to the one in {settings.key_file}."))

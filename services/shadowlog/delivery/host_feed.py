@@ -1,17 +1,16 @@
 """One feed of the entries of all of a host's runs: in order within each run, with no gap or repeat from any cursor."""
 
 import asyncio
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
 from shadowlog.delivery.notifier import POLL_SECONDS, Notifier
 from shadowlog.delivery.paging import filling_a_page
 from shadowlog.errors import ServiceError
-from shadowlog.storage.async_store import AsyncStore
-from shadowlog.storage.outbox import feed_stream, sequence
-from shadowlog.storage.run_cache import RunCache
-from shadowlog_contracts.answers import FeedItem
+from shadowlog.runtime.run_cache import RunCache
+from shadowlog.runtime.scheduler import Scheduler
+from shadowlog_contracts.responses import FeedItem
 from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.log.history import History
 from shadowlog_domain.core.views.serving import serve
@@ -31,8 +30,8 @@ class FeedPage(NamedTuple):
 
 
 class HostFeed:
-    def __init__(self, store: AsyncStore, runs: RunCache, notifier: Notifier) -> None:
-        self._store = store
+    def __init__(self, scheduler: Scheduler, runs: RunCache, notifier: Notifier) -> None:
+        self._scheduler = scheduler
         self._runs = runs
         self._notifier = notifier
         self._waiting: dict[asyncio.Event, tuple[str, int]] = {}
@@ -50,27 +49,29 @@ class HostFeed:
                 await asyncio.wait_for(self._news.wait(), POLL_SECONDS)
             self._news.clear()
             with suppress(ServiceError):
-                heads = await self._heads({stream for stream, _ in self._waiting.values()})
-                for woken, (stream, cursor) in self._waiting.items():
-                    if heads.get(stream, 0) > cursor or self._notifier.closing:
+                heads = await self._heads({host for host, _ in self._waiting.values()})
+                for woken, (host, cursor) in self._waiting.items():
+                    if heads.get(host, 0) > cursor or self._notifier.closing:
                         woken.set()
             await asyncio.sleep(_GATHER_SECONDS)
 
-    async def _heads(self, streams: Iterable[str]) -> dict[str, int]:
+    async def _heads(self, hosts: Collection[str]) -> dict[str, int]:
         def read() -> dict[str, int]:
-            sequence(self._store.events)
-            return self._store.events.database.heads(list(streams))
+            store = self._scheduler.store
+            store.feed.sequence()
+            heads = store.heads(map(store.feed.of, hosts))
+            return {host: heads[store.feed.of(host)] for host in hosts}
 
-        return await self._store.feed(read)
+        return await self._scheduler.feed(read)
 
     async def head(self, host: str) -> int:
         """It takes in every entry that has been acknowledged."""
-        return (await self._heads([feed_stream(host)]))[feed_stream(host)]
+        return (await self._heads([host]))[host]
 
     async def wait(self, host: str, after: int, seconds: float) -> None:
         """Returns once there is something after the cursor, or the time is up."""
         woken = asyncio.Event()
-        self._waiting[woken] = (feed_stream(host), after)
+        self._waiting[woken] = (host, after)
         self._notifier.readers += 1
         self._news.set()
         try:
@@ -82,18 +83,21 @@ class HostFeed:
 
     async def page(self, host: str, seat: Seat, after: int, limit: int) -> FeedPage:
         """The entries of a run that has been erased are passed over."""
-        rows = await self._store.read(lambda: self._store.events.page(feed_stream(host), after, limit + 1))
-        end = min(after + limit, rows[-1].originator_version if rows else after)
-        parts = []
-        for _, last_cursor, stretch in rows:
-            offset = last_cursor - stretch.last  # from a seq to its cursor
-            first, last = max(stretch.first, after + 1 - offset), min(stretch.last, end - offset)
-            if first <= last and (live := await self._runs.find(stretch.run, reaching=last)):
-                parts.append((live.id, live.history, first, last, offset))
+        rows = await self._scheduler.read(lambda: self._scheduler.store.feed.of(host).page(after, limit + 1))
+        end, room, parts = after, limit, []
+        for last_cursor, entries in rows:
+            if not room:
+                break
+            offset = last_cursor - entries.last  # from a seq to its cursor
+            first = max(entries.first, after + 1 - offset)
+            last = min(entries.last, first + room - 1)
+            end, room = last + offset, room - (last - first + 1)
+            if first <= last and (cached := await self._runs.find(entries.run, reaching=last)):
+                parts.append((cached.id, cached.history, first, last, offset))
 
-        more = bool(rows) and end < rows[-1].originator_version
+        more = bool(rows) and (end < rows[-1].version or len(rows) > limit)
         served = (placed for part in parts for placed in _served(seat, *part))
-        placed, is_full = await self._store.work(lambda: filling_a_page(served, limit)) if parts else ([], False)
+        placed, is_full = await self._scheduler.work(lambda: filling_a_page(served, limit)) if parts else ([], False)
         if is_full and placed[-1].cursor < end:
             end, more = placed[-1].cursor, True
         return FeedPage(placed, end, more)

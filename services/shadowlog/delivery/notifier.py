@@ -3,13 +3,15 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
+from typing import Any
 
 from shadowlog.access.hosts import Hosts
 from shadowlog.access.run_access import RunAccess
 from shadowlog.delivery.relay import Relay
 from shadowlog.errors import ServiceError, overloaded
-from shadowlog.storage.async_store import AsyncStore
-from shadowlog.storage.run_cache import CachedRun
+from shadowlog.runtime.run_cache import CachedRun
+from shadowlog.runtime.scheduler import Scheduler
+from shadowlog.storage.stream import Stream
 
 POLL_SECONDS = 0.5
 MAX_READERS = 10_000
@@ -18,8 +20,8 @@ MAX_READERS_A_KEY = 100
 
 
 class Notifier:
-    def __init__(self, store: AsyncStore, hosts: Hosts, relay: Relay | None) -> None:
-        self._store = store
+    def __init__(self, scheduler: Scheduler, hosts: Hosts, relay: Relay | None) -> None:
+        self._scheduler = scheduler
         self._hosts = hosts
         self._relay = relay
         self._watched: dict[str, CachedRun] = {}
@@ -44,7 +46,7 @@ class Notifier:
                 self._watched[run].wake()
 
     def require_room(self, access: RunAccess | None = None) -> None:
-        holders = list(access.live.readers.values()) if access else []
+        holders = list(access.cached.readers.values()) if access else []
         if access and holders.count(access.caller.id) >= MAX_READERS_A_KEY:
             raise ServiceError("rate_limited", f"A key may hold {MAX_READERS_A_KEY} streams and long polls on a run.")
         if self.readers >= MAX_READERS or len(holders) >= MAX_READERS_A_RUN or self.closing:
@@ -53,22 +55,22 @@ class Notifier:
     @contextmanager
     def watching(self, access: RunAccess) -> Iterator[asyncio.Event]:
         """Gives an event that is set whenever there may be news. A reader holds no queue, only its cursor."""
-        live, news = access.live, asyncio.Event()
-        live.readers[news] = access.caller.id
-        self._watched[live.id] = live
+        cached, news = access.cached, asyncio.Event()
+        cached.readers[news] = access.caller.id
+        self._watched[cached.id] = cached
         self.readers += 1
         try:
             yield news
         finally:
             self.readers -= 1
-            del live.readers[news]
-            if not live.readers:
-                live.recent.clear()
-                del self._watched[live.id]
+            del cached.readers[news]
+            if not cached.readers:
+                cached.recent.clear()
+                del self._watched[cached.id]
 
     def wake_all(self) -> None:
-        for live in self._watched.values():
-            live.wake()
+        for cached in self._watched.values():
+            cached.wake()
 
     def close(self) -> None:
         """Ends every stream and long poll, which would otherwise keep the server from stopping."""
@@ -114,21 +116,21 @@ class Notifier:
                     self.wake_all()
 
     async def _refresh(self, runs: list[CachedRun]) -> None:
-        streams = list({stream for live in runs for stream in live.versions})
+        streams = list({stream for cached in runs for stream in cached.versions})
         try:
-            heads = await self._store.read(lambda: self._store.events.database.heads(streams))
+            heads = await self._scheduler.read(lambda: self._scheduler.store.heads(streams))
         except ServiceError:
             return
-        for live in runs:
-            if live.campaign:
-                live.wake()  # Another of its runs may have taken in a change to a member.
-            if any(heads.get(stream, version) != version for stream, version in live.versions.items()):
+        for cached in runs:
+            if cached.campaign:
+                cached.wake()  # Another of its runs may have taken in a change to a member.
+            if any(heads.get(stream, version) != version for stream, version in cached.versions.items()):
                 # Apart, so that one run's long fold keeps no other run's readers waiting.
-                task = asyncio.create_task(_reach(live, heads))
+                task = asyncio.create_task(_reach(cached, heads))
                 self._catching_up.add(task)
                 task.add_done_callback(self._catching_up.discard)
 
 
-async def _reach(live: CachedRun, heads: dict[str, int]) -> None:
+async def _reach(cached: CachedRun, heads: dict[Stream[Any], int]) -> None:
     with suppress(ServiceError):
-        await live.reach(heads)
+        await cached.reach(heads)

@@ -11,9 +11,9 @@ from shadowlog.access.run_access import RunAccess
 from shadowlog.delivery.notifier import Notifier
 from shadowlog.delivery.paging import filling_a_page
 from shadowlog.errors import ServiceError
-from shadowlog.storage.async_store import AsyncStore
-from shadowlog_contracts.answers import Ended, Entries
+from shadowlog.runtime.scheduler import Scheduler
 from shadowlog_contracts.requests import EntryPage
+from shadowlog_contracts.responses import Ended, Entries
 from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.log.entry import AnyEntry
 from shadowlog_domain.core.log.history import History
@@ -23,37 +23,37 @@ from shadowlog_domain.core.views.serving import Served, ServedEntry, serve
 
 
 class Reader:
-    def __init__(self, store: AsyncStore, notifier: Notifier, access: RunAccess) -> None:
-        self._store = store
+    def __init__(self, scheduler: Scheduler, notifier: Notifier, access: RunAccess) -> None:
+        self._scheduler = scheduler
         self._notifier = notifier
         self._access = access
         self._seat = access.seat()
         self._watcher: CardWatcher | None = None
 
     async def page(self, wanted: EntryPage) -> Entries:
-        history, seat = self._access.live.history, self._access.seat()
+        history, seat = self._access.cached.history, self._access.seat()
         page = await self._bare_page(history, seat, wanted)
         if not (wanted.include and page.entries):
             return page
         return replace(
-            page, entries=await self._store.work(lambda: tuple(self._with_extras(history, seat, page, wanted)))
+            page, entries=await self._scheduler.work(lambda: tuple(self._with_extras(history, seat, page, wanted)))
         )
 
     def _with_extras(self, history: History, seat: Seat, page: Entries, wanted: EntryPage) -> Iterator[Served]:
         log, watcher = history.log, self._watcher
         if "cards" in wanted.include and not (watcher and (watcher.run.seq, watcher.log) == (wanted.after, log)):
-            watcher = self._watcher = CardWatcher(log, self._access.live.run_at(history, wanted.after), seat)
+            watcher = self._watcher = CardWatcher(log, self._access.cached.run_at(history, wanted.after), seat)
         for served in page.entries:
             if watcher:
                 served = watcher.with_cards(served, seat, log.entries(watcher.run.seq, served.seq))
             yield with_corrected(history, served, seat) if "corrected" in wanted.include else served
 
     async def _bare_page(self, history: History, seat: Seat, wanted: EntryPage) -> Entries:
-        live, projections = self._access.live, self._access.live.projections
-        missing = live.run.seq - wanted.after
+        cached, projections = self._access.cached, self._access.cached.projections
+        missing = cached.run.seq - wanted.after
         upto = min(history.run.seq, wanted.upto or history.run.seq)
-        if missing <= len(live.recent):
-            entries = [entry for entry in live.recent if wanted.after < entry.seq <= upto]
+        if missing <= len(cached.recent):
+            entries = [entry for entry in cached.recent if wanted.after < entry.seq <= upto]
             # A corrected entry needs its corrections, and those may have to be read.
             if not any(entry.seq in history.run.corrected for entry in entries):
                 return _page(history, entries, seat, wanted)
@@ -64,7 +64,7 @@ class Reader:
                 return map(history.entry, takewhile(lambda seq: seq <= upto, seqs))
             return history.log.entries(wanted.after, min(upto, wanted.after + wanted.limit))
 
-        return await self._store.work(lambda: _page(history, read(), seat, wanted))
+        return await self._scheduler.work(lambda: _page(history, read(), seat, wanted))
 
     async def poll(self, wanted: EntryPage) -> Entries:
         """A page that waits up to `wait` seconds for something to put in it."""
@@ -94,7 +94,7 @@ class Reader:
                     page = await self.page(EntryPage(after=after, include=include))
                 except ServiceError as error:
                     if not error.is_transient:
-                        yield Ended("erased" if self._access.live.erased else "revoked")
+                        yield Ended("erased" if self._access.cached.erased else "revoked")
                         return
                     await asyncio.sleep(0.5)
                 else:
@@ -107,7 +107,7 @@ class Reader:
             async with asyncio.timeout_at(deadline):
                 while not self._notifier.closing:
                     # Asking for the seat raises once it is revoked.
-                    if self._access.seat() != self._seat or self._access.live.run.seq > after:
+                    if self._access.seat() != self._seat or self._access.cached.run.seq > after:
                         return True
                     news.clear()
                     await news.wait()

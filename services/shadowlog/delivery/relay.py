@@ -7,7 +7,7 @@ from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from typing import Any
 
-from shadowlog.storage.redis import REDIS_ERRORS, connect_to_redis
+from shadowlog.runtime.redis import REDIS_ERRORS, connect_to_redis
 
 CHANNEL = "shadowlog:moved"
 

@@ -16,7 +16,7 @@ import msgspec
 
 from shadowlog.clock import written
 from shadowlog.delivery.addresses import Network, is_allowed
-from shadowlog.storage.records import WebhookFiled
+from shadowlog.storage.records import WebhookInfo
 
 SEND_SECONDS = 10
 
@@ -33,7 +33,7 @@ class Attempt(NamedTuple):
 class WebhookClient:
     """One for each webhook: connections are pooled by address, and two names at one address must not share one."""
 
-    def __init__(self, webhook: WebhookFiled, allowed: Sequence[Network]) -> None:
+    def __init__(self, webhook: WebhookInfo, allowed: Sequence[Network]) -> None:
         self._webhook = webhook
         self._allowed = allowed
         self._http = httpx.AsyncClient(timeout=SEND_SECONDS, trust_env=False, follow_redirects=False, verify=_tls())

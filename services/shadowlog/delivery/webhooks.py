@@ -17,11 +17,11 @@ from shadowlog.delivery.host_feed import HostFeed
 from shadowlog.delivery.notifier import POLL_SECONDS
 from shadowlog.delivery.webhook_client import SEND_SECONDS, Attempt, WebhookClient
 from shadowlog.errors import ServiceError
-from shadowlog.storage.async_store import AsyncStore
-from shadowlog.storage.database import EVENTS
-from shadowlog.storage.event_store import Conflict
-from shadowlog.storage.records import Row, WebhookFiled, WebhookProgress
-from shadowlog_contracts.answers import DeliveryFailure, FeedItem
+from shadowlog.runtime.folded import Directory
+from shadowlog.runtime.scheduler import Scheduler
+from shadowlog.storage.records import WebhookDeleted, WebhookInfo, WebhookProgress
+from shadowlog.storage.unit_of_work import Conflict, UnitOfWork
+from shadowlog_contracts.responses import DeliveryFailure, FeedItem
 from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.views.serving import ServedEntry
 
@@ -38,51 +38,41 @@ log = logging.getLogger(__name__)
 class Checkpoint:
     """A webhook's place in the feed. Whoever writes the next version of it holds the webhook."""
 
-    def __init__(self, store: AsyncStore, id: str) -> None:
-        self._store = store
-        self.stream = f"webhook:{id}"
-        self._version = 0
-        self.now = WebhookProgress(0, off="It has been deleted.")
+    def __init__(self, scheduler: Scheduler, id: str) -> None:
+        self._scheduler = scheduler
+        self._table = scheduler.store.webhook_progress
+        self.now = WebhookProgress(id, 0, 0, off="It has been deleted.")
 
     async def read(self) -> WebhookProgress:
-        if row := (await self._store.read(lambda: self._store.events.latest([self.stream]))).get(self.stream):
-            _, self._version, self.now = row
+        self.now = await self._scheduler.read(lambda: self._table.get(webhook=self.now.webhook)) or self.now
         return self.now
 
     async def write(self, **changes: Any) -> None:
         """Raises Conflict if anyone else has written since it was read."""
-        events, version, progress = self._store.events, self._version + 1, replace(self.now, **changes)
-        await self._store.write([Row(self.stream, version, progress)])
-
-        def tidy() -> bool:
-            events.database.erase([(EVENTS, self.stream, version - 2)] if version > 2 else [])
-            return events.database.heads([self.stream])[self.stream] == version
-
-        # Old versions are deleted, so a write far behind the head can succeed.
-        if not await self._store.work(tidy):
-            raise Conflict
-        self._version, self.now = version, progress
+        work, progress = UnitOfWork(), replace(self.now, version=self.now.version + 1, **changes)
+        self._table.remove(work, webhook=self.now.webhook, version=self.now.version, must_match=True)
+        self._table.add(work, progress)
+        await self._scheduler.commit(work)
+        self.now = progress
 
 
-class Webhooks:
-    def __init__(self, store: AsyncStore, feed: HostFeed, hosts: Hosts, allowed: Sequence[Network]) -> None:
-        self._store = store
+class Webhooks(Directory[WebhookInfo, WebhookDeleted]):
+    def __init__(self, scheduler: Scheduler, feed: HostFeed, hosts: Hosts, allowed: Sequence[Network]) -> None:
+        super().__init__(scheduler, scheduler.store.webhooks, WebhookInfo)
         self._feed = feed
         self._hosts = hosts
         self.allowed = allowed
-        self.version = 0
-        self.current: dict[str, WebhookFiled] = {}
-        self._senders: dict[WebhookFiled, asyncio.Task[None]] = {}
+        self._senders: dict[WebhookInfo, asyncio.Task[None]] = {}
 
-    async def catch_up(self) -> None:
-        known = self.version
-        for _, version, record in await self._store.read(lambda: list(self._store.events.read("webhooks", known))):
-            if version == self.version + 1:
-                self.version = version
-                if isinstance(record, WebhookFiled):
-                    self.current[record.id] = record
-                else:
-                    self.current.pop(record.id, None)
+    def apply(self, record: WebhookInfo | WebhookDeleted) -> None:
+        super().apply(record)
+        self._stop_stale_senders()
+
+    def reset(self) -> None:
+        super().reset()
+        self._stop_stale_senders()
+
+    def _stop_stale_senders(self) -> None:
         for webhook in self._senders.keys() - set(self.current.values()):
             self._senders.pop(webhook).cancel()
 
@@ -99,8 +89,8 @@ class Webhooks:
             for task in self._senders.values():
                 task.cancel()
 
-    async def _follow(self, webhook: WebhookFiled) -> None:
-        progress = Checkpoint(self._store, webhook.id)
+    async def _follow(self, webhook: WebhookInfo) -> None:
+        progress = Checkpoint(self.scheduler, webhook.id)
         async with aclosing(WebhookClient(webhook, self.allowed)) as client:
             while True:
                 try:
@@ -116,7 +106,7 @@ class Webhooks:
                     log.exception("A webhook's sender failed")
                     await asyncio.sleep(_HOLD_SECONDS)
 
-    async def _send_page(self, webhook: WebhookFiled, client: WebhookClient, progress: Checkpoint) -> None:
+    async def _send_page(self, webhook: WebhookInfo, client: WebhookClient, progress: Checkpoint) -> None:
         seat, cursor = Seat("", "", "gm" if webhook.view == "gm" else "spectator"), progress.now.cursor
         page = await self._feed.page(webhook.host, seat, cursor, _PAGE)
         if page.next == cursor:
@@ -140,7 +130,7 @@ def _message_id(item: FeedItem) -> str:
     return f"{item.run}_{item.entry.seq}_{item.entry.hash[:16]}"
 
 
-def _is_wanted(webhook: WebhookFiled, item: FeedItem) -> bool:
+def _is_wanted(webhook: WebhookInfo, item: FeedItem) -> bool:
     entry = item.entry
     has_event = webhook.events is None or (isinstance(entry, ServedEntry) and any(map(entry.has, webhook.events)))
     return has_event and (webhook.runs is None or item.run in webhook.runs)

@@ -3,14 +3,16 @@
 import sqlite3
 from collections.abc import Callable
 from contextlib import closing, suppress
+from itertools import islice
 from pathlib import Path
 
-from msgspec.structs import replace
+from msgspec.structs import asdict
 
 from shadowlog.settings import SetupError
-from shadowlog.storage.database import EVENTS
-from shadowlog.storage.event_store import PAGE, Conflict, EventStore
-from shadowlog.storage.records import Formatted, Row
+from shadowlog.storage.database import PREFIX
+from shadowlog.storage.store import Store, open_store
+from shadowlog.storage.stream import PAGE
+from shadowlog.storage.unit_of_work import EVENTS, Conflict, UnitOfWork
 
 Progress = Callable[[int, int], None]
 """Told how much is done, and out of how much."""
@@ -27,10 +29,10 @@ def back_up(database: Path, copy: Path, progress: Progress) -> None:
         with closing(sqlite3.connect(database)) as source, closing(sqlite3.connect(draft)) as target:
             # Inside one read transaction, or every command played meanwhile would start the copy again.
             source.execute("BEGIN")
-            source.execute(f"SELECT 1 FROM {EVENTS} LIMIT 1").fetchall()
+            source.execute(f"SELECT 1 FROM {PREFIX}{EVENTS} LIMIT 1").fetchall()
             source.backup(target, pages=1024, progress=lambda _, left, total: progress(total - left, total))
-        with closing(EventStore.open(str(draft))) as events:
-            set_restored(events, True)
+        with closing(open_store(str(draft))) as store:
+            store.change_meta(restored=True)
         draft.rename(copy)
     except (sqlite3.Error, OSError) as error:
         raise SetupError(f"Cannot copy {database} to {copy}: {error}") from None
@@ -66,33 +68,44 @@ def _require_unused(database: Path) -> None:
             raise SetupError(f"{database} is in use. Stop its server first.") from None
 
 
-def set_restored(events: EventStore, restored: bool) -> None:
-    formatted: Formatted = events.last("meta")
-    if formatted.restored != restored:
-        events.write([Row("meta", events.database.heads(["meta"])["meta"] + 1, replace(formatted, restored=restored))])
+def stream_names(store: Store) -> list[str]:
+    return [name for (name,) in store.database.query("SELECT DISTINCT originator_id FROM @events ORDER BY 1")]
 
 
-def move(source: EventStore, target: EventStore, progress: Progress) -> int:
+def move(source: Store, target: Store, progress: Progress) -> int:
     """Copies every row, so ids, keys and tickets stay good. If it is cut short, running it again goes on."""
-    streams = sorted(set(source.database.streams()) - {"meta"})
-    if set(target.database.streams()) - {"meta", *streams}:
+    names = [name for name in stream_names(source) if name != "meta"]
+    if set(stream_names(target)) - {"meta", *names}:
         raise SetupError("The target database holds other runs or hosts. Move into an empty one.")
-    heads = source.database.heads(streams)
-    # Rosters and listings come last: they are what makes a run exist.
-    streams.sort(key=lambda stream: stream.startswith(("roster", "listing")))
+    heads = source.database.heads(names)
+    names.sort(key=lambda name: name.startswith("roster"))  # Last, since they are what makes a run exist.
     copied = 0
-    for done, stream in enumerate(streams, 1):
-        after = 0
-        while rows := source.page(stream, after, PAGE):
-            there = {row.originator_version: row for row in target.page(stream, after, PAGE)}
-            after = rows[-1].originator_version
-            try:
-                target.write([row for row in rows if there.get(row.originator_version) != row])
-            except Conflict:
-                raise SetupError("The target database has been played on since an earlier move.") from None
-            copied += len(rows)
-        progress(done, len(streams))
-    if source.database.heads(list(source.database.streams())) != heads | source.database.heads(["meta"]):
+    for done, name in enumerate(names, 1):
+        copied += _copy_stream(source, target, name)
+        progress(done, len(names))
+    for theirs, ours in zip(source.tables, target.tables, strict=True):
+        records = iter(theirs)
+        while some := list(islice(records, PAGE)):
+            work = UnitOfWork()
+            for record in some:
+                ours.put(work, record)
+            target.commit(work)
+            copied += len(some)
+    if source.database.heads([name for name in stream_names(source) if name != "meta"]) != heads:
         raise SetupError("The source changed while it was copied. Stop its server, and run this again.")
-    target.write([Row("meta", target.database.heads(["meta"])["meta"] + 1, source.last("meta"))])
+    target.change_meta(**asdict(source.formatted) | {"identity": ""})
+    return copied
+
+
+def _copy_stream(source: Store, target: Store, name: str) -> int:
+    page = "originator_id = ? AND originator_version > ? ORDER BY originator_version LIMIT ?"
+    select, after, copied = f"SELECT originator_id, originator_version, topic, state FROM @events WHERE {page}", 0, 0
+    while rows := source.database.query(select, (name, after, PAGE)):
+        work, there = UnitOfWork(), set(target.database.query(select, (name, after, PAGE)))
+        work.rows[EVENTS] += (row for row in rows if row not in there)
+        try:
+            target.commit(work)
+        except Conflict:
+            raise SetupError("The target database has been played on since an earlier move.") from None
+        after, copied = rows[-1][1], copied + len(rows)
     return copied

@@ -1,44 +1,48 @@
-"""What the event store needs of a database beyond eventsourcing's recorders."""
+"""What SQLite and PostgreSQL each provide."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
-from typing import Any, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
-from eventsourcing.persistence import AggregateRecorder, StoredEvent
+from eventsourcing.persistence import AggregateRecorder
 
-EVENTS = "shadowlog_events"
-SNAPSHOTS = "shadowlog_snapshots"
+PREFIX = "shadowlog_"
 
 T = TypeVar("T")
 
 
-Execute = Callable[[str, Sequence[Any]], list[Any]]
-"""Runs one statement, with ? for each value and {events} for the table, and gives its rows as tuples."""
+class Result(NamedTuple):
+    rows: list[Any]
+    changed: int
+
+
+Execute = Callable[[str, Sequence[Any]], Result]
+"""Runs one statement, with ? for each value and @ before each table's name."""
 
 
 class Database(Protocol):
     is_remote: bool
 
     def setting_up(self) -> AbstractContextManager[object]:
-        """Keeps other nodes from creating the tables at the same moment."""
+        """Keeps other nodes from creating or migrating the tables at the same moment."""
 
     def recorder(self, table: str) -> AggregateRecorder: ...
+
+    def create(self, table: str, statements: Sequence[str]) -> None:
+        """Unless it is there."""
+
+    def query(self, statement: str, values: Sequence[Any] = ()) -> list[Any]: ...
+
+    def transaction(self, work: Callable[[Execute], T], *, exclusive: bool = False) -> T:
+        """No two `exclusive` ones overlap, on any node."""
 
     def heads(self, streams: Sequence[str]) -> dict[str, int]:
         """Each stream's last version, or 0."""
 
-    def latest(self, streams: Sequence[str]) -> list[StoredEvent]:
-        """The last row of each stream that has one."""
+    def purge(self) -> bool:
+        """Gets deleted rows out of the database's files as far as it can. False if that has to be tried again."""
 
-    def exclusively(self, work: Callable[[Execute], T]) -> T:
-        """In one transaction, which no other call of this, on any node, overlaps."""
-
-    def erase(self, rows: Sequence[tuple[str, str, int | None]]) -> None:
-        """Deletes by table, stream and version in one transaction. With no version, the whole stream goes."""
-
-    def purge(self) -> None:
-        """Gets deleted rows out of the database's files, as far as it can."""
-
-    def streams(self) -> Iterator[str]: ...
+    def identity(self) -> str:
+        """It differs in a database that was restored from this one, where the database can tell."""
 
     def close(self) -> None: ...

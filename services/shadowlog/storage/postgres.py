@@ -1,14 +1,21 @@
 """PostgreSQL, shared by any number of nodes. The aggregate recorder takes no lock that runs would share."""
 
-import inspect
 import json
 import logging
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Any, TypeVar
 
 import psycopg
-from eventsourcing.persistence import AggregateRecorder, InterfaceError, InternalError, OperationalError, StoredEvent
+from eventsourcing.persistence import (
+    AggregateRecorder,
+    InterfaceError,
+    InternalError,
+    NotSupportedError,
+    OperationalError,
+    ProgrammingError,
+)
 from eventsourcing.postgres import PostgresAggregateRecorder, PostgresDatastore
 from psycopg.conninfo import conninfo_to_dict
 from psycopg.errors import InsufficientPrivilege
@@ -16,7 +23,7 @@ from psycopg.rows import dict_row
 from psycopg.sql import Identifier
 from psycopg_pool import PoolTimeout
 
-from shadowlog.storage.database import EVENTS, Execute
+from shadowlog.storage.database import PREFIX, Execute, Result
 
 T = TypeVar("T")
 
@@ -38,12 +45,12 @@ def _schema_of(url: str) -> str:
     """The first on the search path. Release 1 used `public` whatever that said, and its data must stay in reach."""
     with psycopg.connect(**_settings(url)) as connection:
         holding = "SELECT schemaname FROM pg_tables WHERE tablename = %s"
-        used = {name for (name,) in connection.execute(holding, (EVENTS,))}
+        used = {name for (name,) in connection.execute(holding, (PREFIX + "events",))}
         ((own,),) = connection.execute("SELECT coalesce(current_schema(), 'public')")
         if own in used or "public" not in used:
             return str(own)
         with suppress(InsufficientPrivilege):
-            first = f"SELECT state FROM public.{EVENTS} WHERE originator_id = 'meta' AND originator_version = 1"
+            first = f"SELECT state FROM public.{PREFIX}events WHERE originator_id = 'meta' AND originator_version = 1"
             if any(json.loads(state)["format"] == 1 for (state,) in connection.execute(first)):
                 log.warning("The search path names %s, but release 1's data is in public, so that is used.", own)
                 return "public"
@@ -83,8 +90,8 @@ class _Datastore(PostgresDatastore):
 
         return after_connect
 
-    def once_more(self, attempt: Callable[[], T]) -> T:
-        """In place of the library's ten retries. A restart or a failover leaves dead or read-only connections."""
+    def retried(self, attempt: Callable[[], T]) -> T:
+        """A restart or a failover leaves dead or read-only connections."""
         try:
             return attempt()
         except (InterfaceError, InternalError, OperationalError) as error:
@@ -94,26 +101,13 @@ class _Datastore(PostgresDatastore):
             return attempt()
 
 
-class _Recorder(PostgresAggregateRecorder):
-    datastore: _Datastore
-
-    def insert_events(self, stored_events: Sequence[StoredEvent], **kwargs: Any) -> None:
-        insert = inspect.unwrap(PostgresAggregateRecorder.insert_events)
-        self.datastore.once_more(lambda: insert(self, stored_events))
-
-    def select_events(self, originator_id: Any, **bounds: Any) -> Sequence[StoredEvent]:
-        select: Callable[..., Sequence[StoredEvent]] = inspect.unwrap(PostgresAggregateRecorder.select_events)
-        return self.datastore.once_more(lambda: select(self, originator_id, **bounds))
-
-
 class Postgres:
     is_remote = True
 
     def __init__(self, url: str) -> None:
         self._url = url
         self._datastore = _Datastore(url)
-        self._schema = Identifier(self._datastore.schema).as_string()
-        self._events = f"{self._schema}.{EVENTS}"
+        self._prefix = f"{Identifier(self._datastore.schema).as_string()}.{PREFIX}"
 
     @contextmanager
     def setting_up(self) -> Iterator[None]:
@@ -123,65 +117,56 @@ class Postgres:
             yield
 
     def recorder(self, table: str) -> AggregateRecorder:
-        recorder = _Recorder(self._datastore, events_table_name=table)
-        # Only when it must, so that a role with no right to create tables can use those that are there.
-        wanted = (f"{self._schema}.{table}", f"{self._schema}.{recorder.stored_event_type_name}")
-        if not self._select("SELECT 1 WHERE to_regclass(%s) IS NOT NULL AND to_regtype(%s) IS NOT NULL", *wanted):
+        recorder = PostgresAggregateRecorder(self._datastore, events_table_name=PREFIX + table)
+        if self._lacks(table):
             recorder.create_table()
         return recorder
 
-    def heads(self, streams: Sequence[str]) -> dict[str, int]:
-        query = (
-            f"SELECT stream, (SELECT max(originator_version) FROM {self._events} WHERE originator_id = stream) AS head"
-            " FROM unnest(%s::text[]) AS stream"
-        )
-        return {row["stream"]: row["head"] or 0 for row in self._select(query, list(streams))}
+    def create(self, table: str, statements: Sequence[str]) -> None:
+        if self._lacks(table):
+            self.transaction(lambda execute: [execute(it, ()) for it in statements])
 
-    def latest(self, streams: Sequence[str]) -> list[StoredEvent]:
-        query = (
-            "SELECT last.* FROM unnest(%s::text[]) AS stream, LATERAL (SELECT originator_id, originator_version, topic,"
-            f" state FROM {self._events} WHERE originator_id = stream ORDER BY originator_version DESC LIMIT 1)"
-            " AS last"
-        )
-        return [StoredEvent(**row) for row in self._select(query, list(streams))]
+    def _lacks(self, table: str) -> bool:
+        """Asked first, so that a role with no right to create tables can use those that are there."""
+        return bool(self.query("SELECT 1 WHERE to_regclass(?) IS NULL", (self._prefix + table,)))
 
-    def exclusively(self, work: Callable[[Execute], T]) -> T:
+    def query(self, statement: str, values: Sequence[Any] = ()) -> list[Any]:
+        def select() -> list[Any]:
+            with self._datastore.cursor() as cursor:
+                return self._execute(cursor, statement, values).rows
+
+        return self._datastore.retried(select)
+
+    def transaction(self, work: Callable[[Execute], T], *, exclusive: bool = False) -> T:
         def attempt() -> T:
             with self._datastore.transaction(commit=True) as cursor:
+                if exclusive:
+                    cursor.execute("SELECT pg_advisory_xact_lock(%s)", (_SETUP_LOCK + 1,))
+                return work(partial(self._execute, cursor))
 
-                def execute(statement: str, values: Sequence[Any]) -> list[Any]:
-                    cursor.execute(statement.format(events=self._events).replace("?", "%s"), values)
-                    return [tuple(row.values()) for row in cursor.fetchall()] if cursor.description else []
+        return self._datastore.retried(attempt)
 
-                execute("SELECT pg_advisory_xact_lock(?)", (_SETUP_LOCK + 1,))
-                return work(execute)
+    def _execute(self, cursor: psycopg.Cursor[Any], statement: str, values: Sequence[Any]) -> Result:
+        cursor.execute(statement.replace("?", "%s").replace("@", self._prefix.replace("%", "%%")), values)
+        return Result([tuple(row.values()) for row in cursor.fetchall()] if cursor.description else [], cursor.rowcount)
 
-        return self._datastore.once_more(attempt)
+    def heads(self, streams: Sequence[str]) -> dict[str, int]:
+        head = "SELECT max(originator_version) FROM @events WHERE originator_id = stream"
+        rows = self.query(f"SELECT stream, ({head}) AS head FROM unnest(?::text[]) AS stream", (list(streams),))
+        return {stream: head or 0 for stream, head in rows}
 
-    def erase(self, rows: Sequence[tuple[str, str, int | None]]) -> None:
-        def delete() -> None:
-            with self._datastore.transaction(commit=True) as cursor:
-                for table, stream, version in rows:
-                    cursor.execute(
-                        f"DELETE FROM {self._schema}.{table}"
-                        " WHERE originator_id = %s AND originator_version BETWEEN %s AND %s",
-                        (stream, version or 0, version or 2**63 - 1),
-                    )
-
-        self._datastore.once_more(delete)
-
-    def purge(self) -> None:
+    def purge(self) -> bool:
         """Nothing short of the operator's VACUUM FULL would; see docs/operations.md."""
+        return True
 
-    def streams(self) -> Iterator[str]:
-        return (row["originator_id"] for row in self._select(f"SELECT DISTINCT originator_id FROM {self._events}"))
-
-    def _select(self, query: str, *values: object) -> list[dict[str, Any]]:
-        def select() -> list[dict[str, Any]]:
-            with self._datastore.cursor() as cursor:
-                return cursor.execute(query, values).fetchall()
-
-        return self._datastore.once_more(select)
+    def identity(self) -> str:
+        """A dump is loaded into new tables, often on a new cluster. Recovery to a point in time starts a timeline."""
+        parts = self.query("SELECT to_regclass(?)::oid::bigint", (self._prefix + "events",))
+        parts += self.query("SELECT xmin::text FROM @events WHERE originator_id = 'meta' AND originator_version = 1")
+        for asked in ("system_identifier FROM pg_control_system()", "left(pg_walfile_name(pg_current_wal_lsn()), 8)"):
+            with suppress(ProgrammingError, NotSupportedError):  # A hosted database may not say.
+                parts += self.query(f"SELECT {asked}")
+        return " ".join(str(part) for (part,) in parts)
 
     def close(self) -> None:
         self._datastore.close()

@@ -1,41 +1,19 @@
-"""Everything that the database holds, as events in streams, and the mapper that stores them.
+"""Each kind of record that is stored. `store.py` says where each is kept."""
 
-| Stream | Version | Holds |
-|---|---|---|
-| `run:RUN` | seq | the entries, byte for byte as they are exported |
-| `roster:RUN` | 1, 2... | whose run it is and what it is called, and its seats |
-| `label:RUN`, `status:RUN` | the roster's; 1, then seq | for the listing: a new name; closed or disputed |
-| `carried:RUN` | time in microseconds | the later runs that took characters from it |
-| `campaign:ID` | 1, 2... | a campaign, its members and its runs |
-| `adopted:RUN` | 1 | the campaign that its seats' keys now belong to |
-| `campaigns:HOST`, `campaigns` | time in microseconds | a host's campaigns, and everyone's |
-| `outbox` | from the run and the seq | entries that are not yet in the feed |
-| `feed:HOST`, `feed` | the cursor of its last entry | a stretch of one run's entries |
-| `webhooks`, `webhook:ID` | 1, 2... | webhooks; how far one has got, and which node is sending it |
-| `secrets:RUN` | seq | the dice secret in force after that entry |
-| `once:RUN`, `once:HOST` | from the key's hash | idempotency keys |
-| `listing:HOST`, `listing` | time in microseconds | a host's runs, and everyone's |
-| `unfinished` | time in microseconds | runs being copied in or erased, to sweep up after a crash |
-| `hosts`, `meta` | 1, 2... | hosts; the format version and the key that signs tickets |
-
-Whatever must be stored atomically with an entry goes in the same `insert_events` call.
-"""
-
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 import msgspec
-from eventsourcing.domain import DomainEventProtocol
-from eventsourcing.persistence import JSONTranscoder, Mapper, StoredEvent
 
-from shadowlog_contracts.answers import DeliveryFailure
+from shadowlog_contracts.responses import DeliveryFailure
 from shadowlog_domain.core.basics.seats import Role
-from shadowlog_domain.core.basics.values import Value, tag_of
+from shadowlog_domain.core.basics.values import Value
+from shadowlog_domain.core.dice.derivation import Roll
 
-DATABASE_FORMAT = 2
+DATABASE_FORMAT = 3
 
 
-class Record(Value, tag_field="topic"):
-    """Its tag is the stored topic, so a tag is never changed or reused."""
+class Record(Value, tag_field="topic", forbid_unknown_fields=False):
+    """Its tag is stored, and so is never changed or reused. A field that is added later needs a default."""
 
 
 class Formatted(Record, tag="formatted"):
@@ -43,9 +21,11 @@ class Formatted(Record, tag="formatted"):
     ticket_key: bytes
     restored: bool = False
     """Set in a backup: its dice secrets have been used for entries that it does not hold."""
+    identity: str = ""
+    """Of the database that it was last served from."""
 
 
-class HostMade(Record, tag="host_made"):
+class HostInfo(Record, tag="host_made"):
     id: str
     name: str
     key_hash: str
@@ -55,7 +35,7 @@ class HostRevoked(Record, tag="host_revoked"):
     id: str
 
 
-class RunFiled(Record, tag="run_filed"):
+class RunInfo(Record, tag="run_filed"):
     id: str
     ruleset: str
     name: str
@@ -63,7 +43,6 @@ class RunFiled(Record, tag="run_filed"):
     host: str
     opened_at: str
     listed_at: int
-    once: int | None
     campaign: str | None = None
 
     @property
@@ -71,7 +50,7 @@ class RunFiled(Record, tag="run_filed"):
         return (self.host, self.ref) == ("admin", "demo")
 
 
-class SeatFiled(Record, tag="seat_filed"):
+class SeatInfo(Record, tag="seat_filed"):
     """A seat, or a campaign's member, is made or changed."""
 
     id: str
@@ -100,19 +79,57 @@ class SecretSealed(Record, tag="secret_sealed"):
 
 
 class KeyUsed(Record, tag="key_used"):
+    """An idempotency key, with the digest of its request and the entry that it made."""
+
+    scope: str
+    """The run that it was sent to, or the host for whom it opened one."""
+    key: int
     request: str
     run: str
     seq: int
 
 
 class RunStatus(Record, tag="run_status"):
+    """What a list of runs shows, so that none need be loaded."""
+
+    run: str
     closed: bool = False
     disputes: int = 0
     secret_disputes: int = 0
     redacted: bool = False
 
 
-class CampaignFiled(Record, tag="campaign_filed"):
+class CarriedTo(Record, tag="carried_to"):
+    run: str
+    later_run: str
+
+
+class DiceShown(Record, tag="dice_shown"):
+    """Dice that a preview threw."""
+
+    run: str
+    id: str
+    head: int
+    seat: str
+    address: str
+    roll: Roll
+
+
+class Adoption(Record, tag="adoption"):
+    """A run's seats became this campaign's members. Their keys still name the run, and outlive it."""
+
+    first_run: str
+    campaign: str
+
+
+class Outdated(Record, tag="outdated"):
+    """A run that was stored in an earlier format, and has yet to be brought up to date."""
+
+    run: str
+    format: int
+
+
+class CampaignInfo(Record, tag="campaign_filed"):
     id: str
     name: str
     ruleset: str
@@ -122,13 +139,13 @@ class CampaignFiled(Record, tag="campaign_filed"):
     listed_at: int
 
 
-class Pointer(Record, tag="pointer"):
-    """The id of a run or a campaign, in a stream that lists such things."""
+class RunJoined(Record, tag="pointer"):
+    """In a campaign's roster."""
 
     id: str
 
 
-class Stretch(Record, tag="stretch"):
+class EntryRange(Record, tag="stretch"):
     """Entries `first` to `last` of a run."""
 
     host: str
@@ -137,7 +154,7 @@ class Stretch(Record, tag="stretch"):
     last: int
 
 
-class WebhookFiled(Record, tag="webhook_filed"):
+class WebhookInfo(Record, tag="webhook_filed"):
     id: str
     host: str
     url: str
@@ -152,6 +169,8 @@ class WebhookDeleted(Record, tag="webhook_deleted"):
 
 
 class WebhookProgress(Record, tag="webhook_progress"):
+    webhook: str
+    version: int
     cursor: int
     held_until: float = 0
     """No other node sends before this time."""
@@ -163,7 +182,10 @@ class WebhookProgress(Record, tag="webhook_progress"):
 
 
 class Unfinished(Record, tag="unfinished"):
-    run: str
+    """A run that is being copied in or erased, whose rows a crash could leave behind."""
+
+    id: str
+    since: int
 
 
 class Snapshot(Record, tag="snapshot"):
@@ -172,32 +194,3 @@ class Snapshot(Record, tag="snapshot"):
     build: str
     checksum: int
     run: msgspec.Raw
-
-
-class Row(NamedTuple):
-    """The envelope that eventsourcing stores. An entry's record is its line."""
-
-    originator_id: str
-    originator_version: int
-    record: Any
-
-
-ENTRY = "entry"
-
-
-class RecordMapper(Mapper[str]):
-    def __init__(self) -> None:
-        super().__init__(JSONTranscoder())
-        self._decoders = {tag_of(kind): msgspec.json.Decoder(kind) for kind in Record.__subclasses__()}
-
-    def to_stored_event(self, domain_event: DomainEventProtocol[str]) -> StoredEvent:
-        assert isinstance(domain_event, Row)
-        stream, version, record = domain_event
-        if isinstance(record, bytes):
-            return StoredEvent(stream, version, ENTRY, record)
-        return StoredEvent(stream, version, tag_of(type(record)), msgspec.json.encode(record))
-
-    def to_domain_event(self, stored_event: StoredEvent) -> Row:
-        topic, state = stored_event.topic, stored_event.state
-        record = state if topic == ENTRY else self._decoders[topic].decode(state)
-        return Row(str(stored_event.originator_id), stored_event.originator_version, record)

@@ -8,13 +8,12 @@ from functools import cache
 from pathlib import Path
 
 import msgspec
-from eventsourcing.persistence import IntegrityError, PersistenceError
+from eventsourcing.persistence import PersistenceError
 
 from shadowlog.abandonment import stop_if_abandoned
 from shadowlog.errors import no_such_run
-from shadowlog.storage.database import SNAPSHOTS
-from shadowlog.storage.event_store import EventStore
-from shadowlog.storage.records import Row, Snapshot
+from shadowlog.storage.records import Snapshot
+from shadowlog.storage.store import Store
 from shadowlog_domain.core.basics.unions import applied
 from shadowlog_domain.core.log.codec import codec_of
 from shadowlog_domain.core.log.entry import AnyEntry
@@ -29,16 +28,16 @@ _REBUILD_EVERY = 5 * CHECKPOINT_EVERY
 class StoredLog:
     redacted_upto = 0
 
-    def __init__(self, events: EventStore, id: str, rules: RuleSet) -> None:
-        self.events = events
+    def __init__(self, store: Store, id: str, rules: RuleSet) -> None:
+        self._store = store
         self.id = id
         self.rules = rules
-        self.stream = f"run:{id}"
+        self.stream = store.entries(id)
 
     def lines(self, after: int, upto: int) -> Iterator[bytes]:
-        for row in self.events.read(self.stream, after, upto):
+        for row in self.stream.read(after, upto):
             stop_if_abandoned()
-            after = row.originator_version
+            after = row.version
             yield row.record
         if after < upto:  # It was erased as we read.
             raise no_such_run()
@@ -59,40 +58,29 @@ class StoredLog:
         return run
 
     def checkpoint(self, at_most: int) -> AnyRun | None:
-        while rows := self.events.snapshots.recorder.select_events(self.stream, lte=at_most, desc=True, limit=1):
-            at_most = rows[0].originator_version
-            with suppress(msgspec.MsgspecError, ValueError, TypeError, KeyError):
-                snapshot = self.events.mapper.to_domain_event(rows[0]).record
-                if snapshot.build == _build(self.rules) and snapshot.checksum == zlib.crc32(snapshot.run):
-                    run = _decoder(self.rules).decode(snapshot.run)
-                    if run.seq == at_most:
+        while found := self._store.snapshots.latest(self.id, at_most):
+            seq, snapshot = found
+            if snapshot and (snapshot.build, snapshot.checksum) == (_build(self.rules), zlib.crc32(snapshot.run)):
+                with suppress(msgspec.MsgspecError, ValueError):
+                    if (run := _decoder(self.rules).decode(snapshot.run)).seq == seq:
                         return run
-            at_most -= 1
+            at_most = seq - 1
         return None
 
     def keep_unless_erased(self, run: AnyRun) -> None:
         """Checked afterwards, since an erasure could come between a check and the write."""
         self.keep([run])
         # One that is not on the spacing spares a fold only while it is the latest.
-        before = self.events.snapshots.recorder.select_events(self.stream, lte=run.seq - 1, desc=True, limit=4)
-        if spent := [it.originator_version for it in before if it.originator_version % spacing(run)]:
-            self.events.database.erase([(SNAPSHOTS, self.stream, version) for version in spent])
-        if not self.events.at(f"roster:{self.id}", 1):
-            self.events.database.erase([(SNAPSHOTS, self.stream, None)])
-            self.events.database.purge()
+        snapshots = self._store.snapshots
+        snapshots.drop(self.id, [seq for seq in snapshots.seqs_before(self.id, run.seq, 4) if seq % spacing(run)])
+        if not self._store.roster(self.id).at(1):
+            self._store.write(lambda work: snapshots.remove(work, self.id))
+            self._store.database.purge()
 
     def keep(self, runs: Iterable[AnyRun]) -> None:
-        """Writes snapshots, over any that could not be used."""
-        rows = []
-        for run in runs:
-            data = msgspec.json.encode(run)
-            rows.append(Row(self.stream, run.seq, Snapshot(_build(self.rules), zlib.crc32(data), msgspec.Raw(data))))
-        try:
-            self.events.snapshots.put(rows)
-        except IntegrityError:
-            self.events.database.erase([(SNAPSHOTS, self.stream, row.originator_version) for row in rows])
-            with suppress(IntegrityError):  # Another node has just done the same.
-                self.events.snapshots.put(rows)
+        encoded = {run.seq: msgspec.json.encode(run) for run in runs}
+        snapshots = {seq: Snapshot(_build(self.rules), zlib.crc32(it), msgspec.Raw(it)) for seq, it in encoded.items()}
+        self._store.snapshots.keep(self.id, snapshots)
 
 
 @cache

@@ -11,7 +11,8 @@ from shadowlog.api.routers import opened_response
 from shadowlog.application import campaigns, next_run, seats
 from shadowlog.application.open_run import RunCreator
 from shadowlog.application.services import Services
-from shadowlog_contracts.answers import (
+from shadowlog_contracts.requests import CampaignChanges, NewCampaign, NewSeat, NextRun, Page, SeatChanges
+from shadowlog_contracts.responses import (
     CampaignRoster,
     Campaigns,
     CampaignWithRuns,
@@ -21,7 +22,6 @@ from shadowlog_contracts.answers import (
     SeatSummary,
     SeatWithKey,
 )
-from shadowlog_contracts.requests import CampaignChanges, NewCampaign, NewSeat, NextRun, Page, SeatChanges
 
 
 @post("/v1/campaigns", guards=[host_key])
@@ -71,10 +71,10 @@ async def create_campaign_run(
     access: Injected[CampaignAccess],
     creator: Injected[RunCreator],
     payload: Injected[NextRun],
-    once: IdempotencyHeader = None,
+    idempotency: IdempotencyHeader = None,
 ) -> Response[RunWithKey]:
     """Open the next run, with the campaign's options and the characters as they last stood (GM)"""
-    opened = await next_run.open_next_run(services, access, creator, payload, unquoted_key(once))
+    opened = await next_run.open_next_run(services, access, creator, payload, unquoted_key(idempotency))
     return await opened_response(services, creator, opened)
 
 

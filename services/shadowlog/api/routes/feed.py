@@ -14,8 +14,8 @@ from shadowlog.application.open_run import RunCreator
 from shadowlog.application.services import Services
 from shadowlog.delivery.host_feed import FeedPage
 from shadowlog.errors import require_cursor
-from shadowlog_contracts.answers import Feed, Webhook, WebhookList, WebhookTest, WebhookWithSecret
 from shadowlog_contracts.requests import FeedPosition, NewWebhook, Resumption
+from shadowlog_contracts.responses import Feed, Webhook, WebhookList, WebhookTest, WebhookWithSecret
 
 
 @get("/v1/feed", opt={"streams": True})

@@ -12,19 +12,19 @@ from shadowlog.api.guards import Injected, admin_key, any_key, host_key
 from shadowlog.application.open_run import RunCreator
 from shadowlog.application.services import Services
 from shadowlog.errors import ServiceError
-from shadowlog_contracts.answers import Host, Hosts, HostWithKey, Me, NewKey
 from shadowlog_contracts.requests import NewHost
+from shadowlog_contracts.responses import Host, Hosts, HostWithKey, Me, NewKey
 
 
 @get("/v1/me", guards=[any_key])
 async def me(request: Request[Caller, Any, State], services: Injected[Services]) -> Me:
     """What this key is"""
     caller = request.user
-    live = await services.runs.get(caller.run, fresh=True) if caller.run else None
+    cached = await services.runs.get(caller.run, fresh=True) if caller.run else None
     campaign = await services.runs.campaigns.find(caller.campaign) if caller.campaign else None
-    seat = own_seat(caller, services.hosts, live.seats if live else campaign.seats if campaign else {})
+    seat = own_seat(caller, services.hosts, cached.seats if cached else campaign.seats if campaign else {})
     return Me(
-        "member" if campaign and not live else caller.kind,
+        "member" if campaign and not cached else caller.kind,
         seat.id,
         seat.name,
         seat.role,

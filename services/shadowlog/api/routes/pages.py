@@ -47,7 +47,7 @@ async def docs() -> Response[Any]:
 
 @get("/openapi.json", media_type="application/json")
 async def openapi(request: Request[Any, Any, Any], services: Injected[Services]) -> bytes:
-    return await services.store.work(lambda: document(request.app, tuple(services.rulesets.values())))
+    return await services.scheduler.work(lambda: document(request.app, tuple(services.rulesets.values())))
 
 
 router = Router("/", route_handlers=[console, console_file, docs, openapi], include_in_schema=False)

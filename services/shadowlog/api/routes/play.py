@@ -16,16 +16,6 @@ from shadowlog.application import advise
 from shadowlog.application import import_character as importing
 from shadowlog.application import send_command as sending
 from shadowlog.application.services import Services
-from shadowlog_contracts.answers import (
-    Actions,
-    CharacterFile,
-    Check,
-    Completions,
-    Help,
-    ImportedCharacter,
-    Pickers,
-    QueryAnswer,
-)
 from shadowlog_contracts.requests import (
     ActionsFor,
     CharacterImport,
@@ -34,6 +24,16 @@ from shadowlog_contracts.requests import (
     DraftRequest,
     QueryRequest,
     TypedSoFar,
+)
+from shadowlog_contracts.responses import (
+    Actions,
+    CharacterFile,
+    Check,
+    Completions,
+    Help,
+    ImportedCharacter,
+    Pickers,
+    QueryAnswer,
 )
 from shadowlog_domain.core.play.sending import answer_query
 from shadowlog_domain.core.views.serving import Served
@@ -44,7 +44,7 @@ async def send_command(
     services: Injected[Services],
     access: Injected[RunAccess],
     payload: Injected[CommandRequest[SentCommand]],
-    once: IdempotencyHeader = None,
+    idempotency: IdempotencyHeader = None,
 ) -> Response[Served]:
     """Play a command
 
@@ -53,7 +53,7 @@ async def send_command(
     """
     if told := advise.help_in(access, payload):
         return Response(cast(Served, Help(told)), status_code=200)
-    committed = await sending.send_command(services, access, payload, unquoted_key(once))
+    committed = await sending.send_command(services, access, payload, unquoted_key(idempotency))
     return await entry_response(services, access, committed)
 
 
@@ -99,8 +99,8 @@ async def send_query(
 
     Nothing is stored and nothing is rolled.
     """
-    rules, run, seat, query = access.live.rules, access.live.run, access.seat(), cast(dict[str, Any], payload.query)
-    return QueryAnswer(run.seq, await services.store.work(lambda: answer_query(rules, run, seat, query)))
+    rules, run, seat, query = access.cached.rules, access.cached.run, access.seat(), cast(dict[str, Any], payload.query)
+    return QueryAnswer(run.seq, await services.scheduler.work(lambda: answer_query(rules, run, seat, query)))
 
 
 @post("/characters/import", request_max_body_size=16 * MIB)
@@ -109,14 +109,14 @@ async def import_character(
     access: Injected[RunAccess],
     params: Injected[CharacterImport],
     payload: Injected[bytes],
-    once: IdempotencyHeader = None,
+    idempotency: IdempotencyHeader = None,
 ) -> Response[ImportedCharacter]:
     """Add a character from a file, or update one
 
     The body is a file of up to 16 MiB, of a kind that the catalogue lists under `imports`. It is recorded as an
     ordinary command, or from a player as a request.
     """
-    committed, left_out = await importing.import_character(services, access, payload, params, unquoted_key(once))
+    committed, left_out = await importing.import_character(services, access, payload, params, unquoted_key(idempotency))
     response = await entry_response(services, access, committed)
     return Response(ImportedCharacter(**asdict(response.content), left_out=left_out), headers=response.headers)
 

@@ -23,8 +23,8 @@ from shadowlog.clock import written
 from shadowlog.delivery.reader import Reader
 from shadowlog.errors import ServiceError, require_reached
 from shadowlog.text import recap_as_markdown
-from shadowlog_contracts.answers import Cards, Entries, SheetHistory, State, Ticket, Trends
 from shadowlog_contracts.requests import EntryPage, Moment, Page, RecapFormat, StreamStart
+from shadowlog_contracts.responses import Cards, Entries, SheetHistory, State, Ticket, Trends
 from shadowlog_domain.core.basics.seats import ONLOOKER, Seat
 from shadowlog_domain.core.views.recap import Recap, recap_of
 from shadowlog_domain.core.views.serving import Served, serve
@@ -61,8 +61,8 @@ async def get_cards(services: Injected[Services], access: Injected[RunAccess], p
 @get("/trends")
 async def get_trends(services: Injected[Services], access: Injected[RunAccess]) -> Trends:
     """How the cards' gauges have moved over the run"""
-    history, seat, projections = access.live.history, access.seat(), access.live.projections
-    return Trends(history.run.seq, await services.store.work(lambda: trends(history, seat, projections)))
+    history, seat, projections = access.cached.history, access.seat(), access.cached.projections
+    return Trends(history.run.seq, await services.scheduler.work(lambda: trends(history, seat, projections)))
 
 
 @get("/characters/{character:str}")
@@ -92,18 +92,18 @@ async def list_entries(
 
     With `wait`, this is a long poll.
     """
-    require_reached(params.after, access.live.run.seq)
+    require_reached(params.after, access.cached.run.seq)
     params = replace(params, character=params.character and id_in_log(access, params.character))
-    return await Reader(services.store, services.notifier, access).poll(params)
+    return await Reader(services.scheduler, services.notifier, access).poll(params)
 
 
 @get("/entries/{seq:int}")
 async def get_entry(services: Injected[Services], access: Injected[RunAccess], seq: FromPath[int]) -> Served:
     """One entry as it now stands"""
-    history, seat = access.live.history, access.seat()
+    history, seat = access.cached.history, access.seat()
     if not 1 <= seq <= history.run.seq:
         raise ServiceError("not_found", f"There is no such entry. This run has entries 1 to {history.run.seq}.")
-    return await services.store.work(lambda: serve(history, history.entry(seq), seat))
+    return await services.scheduler.work(lambda: serve(history, history.entry(seq), seat))
 
 
 @get("/recap", opt={"or_as": "text/markdown"})
@@ -114,8 +114,8 @@ async def get_recap(
 
     It is what the whole table saw, unless `secrets` is set.
     """
-    history, seat = access.live.history, access.seat() if params.secrets else ONLOOKER
-    recap = await services.store.work(lambda: recap_of(history, seat, access.live.filed.name))
+    history, seat = access.cached.history, access.seat() if params.secrets else ONLOOKER
+    recap = await services.scheduler.work(lambda: recap_of(history, seat, access.cached.info.name))
     if params.format == "markdown" or (not params.format and "text/markdown" in request.headers.get("accept", "")):
         return Response(cast(Recap, recap_as_markdown(recap)), media_type="text/markdown")
     return Response(recap)
@@ -127,7 +127,7 @@ async def create_ticket(services: Injected[Services], access: Injected[RunAccess
 
     It is good for a day, for this run's stream alone, and dies with its seat.
     """
-    ticket, expires = services.tickets.issue(access.live.id, access.caller, access.acting_as)
+    ticket, expires = services.tickets.issue(access.cached.id, access.caller, access.acting_as)
     return Ticket(ticket, written(expires))
 
 
@@ -141,11 +141,11 @@ async def stream_entries(
     An event named `seat` says that the seat has changed, and one named `end` that it was revoked or its run erased.
     """
     after = resumed_after(resumed, params.after)
-    require_reached(after, access.live.run.seq)
+    require_reached(after, access.cached.run.seq)
     services.notifier.require_room(access)
 
     async def events() -> AsyncGenerator[bytes, None]:
-        following = Reader(services.store, services.notifier, access).follow(
+        following = Reader(services.scheduler, services.notifier, access).follow(
             after, params.include, services.settings.ping_seconds
         )
         async with aclosing(following):

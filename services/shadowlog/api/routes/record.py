@@ -12,12 +12,12 @@ from shadowlog.api.placeholders import GameCommand
 from shadowlog.api.routers import entry_response, run_router
 from shadowlog.api.streaming import Streamed
 from shadowlog.application import correct_run
+from shadowlog.application.audit_run import audit_of
 from shadowlog.application.export_run import export_of
 from shadowlog.application.services import Services
-from shadowlog.spool import Spool
 from shadowlog_contracts.requests import CorrectionRequest, ExportFormat
 from shadowlog_domain.core.corrections.proposal import Preview
-from shadowlog_domain.core.verify.audit import Audit, audit
+from shadowlog_domain.core.verify.audit import Audit
 from shadowlog_domain.core.views.serving import Served
 
 Correction = Injected[CorrectionRequest[GameCommand]]
@@ -27,33 +27,31 @@ Correction = Injected[CorrectionRequest[GameCommand]]
 async def preview_correction(services: Injected[Services], access: Injected[RunAccess], payload: Correction) -> Preview:
     """See what a correction would do (GM)
 
-    Nothing is stored. Send its `confirm` with the same edits to commit it.
+    The run is not changed, but any new dice that it shows are noted for the audit.
+    Send its `confirm` with the same edits to commit it.
     """
     return await correct_run.preview_correction(services, access, payload)
 
 
 @post("/corrections", guards=[gm_to("correct the record")])
 async def correct(
-    services: Injected[Services], access: Injected[RunAccess], payload: Correction, once: IdempotencyHeader = None
+    services: Injected[Services],
+    access: Injected[RunAccess],
+    payload: Correction,
+    idempotency: IdempotencyHeader = None,
 ) -> Response[Served]:
     """Edit the past, and recompute what followed (GM)
 
     One that changes or drops other entries is refused with `preview_needed` and the report, unless `confirm` matches.
     """
-    committed = await correct_run.commit_correction(services, access, payload, unquoted_key(once))
+    committed = await correct_run.commit_correction(services, access, payload, unquoted_key(idempotency))
     return await entry_response(services, access, committed)
 
 
 @get("/audit", guards=[open_record_to("audit the run")])
 async def audit_run(services: Injected[Services], access: Injected[RunAccess]) -> Audit:
     """Verify the log, and list wherever a hand could have touched the dice (GM, auditor, open record)"""
-    export = export_of(access.live.log, access.live.run, access.live.filed.name, original=True)
-
-    def check() -> Audit:
-        with Spool() as spool:
-            return audit(export, services.rulesets, spool)
-
-    return await services.store.bulk(check)
+    return await audit_of(services, access.cached)
 
 
 @get("/export", guards=[open_record_to("export the run")], media_type="application/x-ndjson", opt={"streams": True})
@@ -66,13 +64,13 @@ async def export_run(
     """
     if params.original:
         access.require("export the original")
-    export = export_of(access.live.log, access.live.run, access.live.filed.name, original=params.original)
+    export = export_of(access.cached.log, access.cached.run, access.cached.info.name, original=params.original)
 
     async def pages() -> AsyncGenerator[bytes, None]:
-        while lines := await services.store.work(lambda: list(islice(export, 200))):
+        while lines := await services.scheduler.work(lambda: list(islice(export, 200))):
             yield b"\n".join(lines) + b"\n"
 
-    saved_as = f'attachment; filename="{access.live.id}.jsonl"'
+    saved_as = f'attachment; filename="{access.cached.id}.jsonl"'
     return Streamed(pages(), "application/x-ndjson", {"content-disposition": saved_as})
 
 

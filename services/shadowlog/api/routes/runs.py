@@ -16,8 +16,8 @@ from shadowlog.application.open_run import RunCreator, open_run
 from shadowlog.application.services import Services
 from shadowlog.errors import ServiceError
 from shadowlog.spool import lines_of
-from shadowlog_contracts.answers import Runs, RunSummary, RunWithKey
 from shadowlog_contracts.requests import NewFork, NewRun, RunChanges, RunFilter, RunImport, given_in
+from shadowlog_contracts.responses import Runs, RunSummary, RunWithKey
 
 
 @post("/v1/runs", guards=[host_key])
@@ -25,10 +25,12 @@ async def create_run(
     services: Injected[Services],
     creator: Injected[RunCreator],
     payload: Injected[NewRun],
-    once: IdempotencyHeader = None,
+    idempotency: IdempotencyHeader = None,
 ) -> Response[RunWithKey]:
     """Open a run (host)"""
-    return await opened_response(services, creator, await open_run(services, creator, payload, unquoted_key(once)))
+    return await opened_response(
+        services, creator, await open_run(services, creator, payload, unquoted_key(idempotency))
+    )
 
 
 @get("/v1/runs", guards=[host_key])
@@ -69,7 +71,7 @@ async def change_run(
     services: Injected[Services], access: Injected[RunAccess], payload: Injected[RunChanges]
 ) -> RunSummary:
     """Rename a run, or change its `ref` (GM)"""
-    await listing.relabel_run(services, access.live, given_in(payload))
+    await listing.relabel_run(services, access.cached, given_in(payload))
     return await listing.summarise_run(services, access)
 
 

@@ -9,8 +9,8 @@ from shadowlog.api.guards import Injected, gm_to
 from shadowlog.api.routers import run_router
 from shadowlog.application import seats
 from shadowlog.application.services import Services
-from shadowlog_contracts.answers import NewKey, Seats, SeatSummary, SeatWithKey
 from shadowlog_contracts.requests import NewSeat, SeatChanges
+from shadowlog_contracts.responses import NewKey, Seats, SeatSummary, SeatWithKey
 
 
 @post("/seats")

@@ -8,7 +8,7 @@ from shadowlog.api.catalogue import catalogue_of, summary_of
 from shadowlog.api.guards import Injected, admin_key
 from shadowlog.application.services import Services
 from shadowlog.errors import ServiceError
-from shadowlog_contracts.answers import Catalogue, Health, Readiness, RuleSets
+from shadowlog_contracts.responses import Catalogue, Health, Readiness, RuleSets
 
 
 @get("/v1/rulesets")
@@ -22,7 +22,7 @@ async def get_ruleset(services: Injected[Services], ruleset: FromPath[str]) -> C
     """A rule set's commands, each with its schema and an example, and its options"""
     if not (rules := services.rulesets.get(ruleset)):
         raise ServiceError("not_found", f"There is no such rule set. There are: {', '.join(services.rulesets)}.")
-    return await services.store.work(lambda: catalogue_of(rules))
+    return await services.scheduler.work(lambda: catalogue_of(rules))
 
 
 @get("/healthz")
@@ -36,7 +36,7 @@ async def readiness(services: Injected[Services]) -> Readiness:
     """Whether this node can reach its database, and is not stopping"""
     if services.notifier.closing:
         raise ServiceError("unavailable", "This node is stopping.")
-    await services.store.read(lambda: services.store.events.database.heads(["meta"]))
+    await services.scheduler.read(lambda: services.store.head(services.store.meta))
     return Readiness(redis="unused" if not services.relay else "ok" if services.relay.is_up else "down")
 
 

@@ -98,7 +98,7 @@ def _require_no_giveaway(scene: Scene[Any]) -> None:
     hidden = set(scene.hidden_things)
     for kind in scene.hideable:
         for thing in (it for id, it in sorted(getattr(scene, kind).items()) if (kind, id) not in hidden):
-            for other, id in ((other, id) for other in scene.hideable for id in mentions(thing, other)):
+            for other, id in [(its, id) for its in scene.hideable for id in mentions(thing, its)]:
                 if (other, id) in hidden and (secret := getattr(scene, other).get(id)):
                     detail = f"{thing.name} would give {secret.name} away. Hide both, or show {secret.name} first."
                     raise Refusal("against_the_rules", detail)

@@ -6,9 +6,8 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from eventsourcing.persistence import PersistenceError
-
 from shadowlog.errors import overloaded, unavailable
+from shadowlog.storage.store import StorageError
 
 T = TypeVar("T")
 
@@ -38,6 +37,6 @@ class BoundedExecutor:
 def guarded(work: Callable[[], T]) -> T:
     try:
         return work()
-    except PersistenceError as error:
+    except StorageError as error:
         log.warning("The database failed: %s", error)
         raise unavailable() from error

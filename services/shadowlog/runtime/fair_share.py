@@ -10,7 +10,7 @@ from weakref import WeakValueDictionary
 
 from shadowlog.abandonment import until_abandoned
 from shadowlog.errors import ServiceError, overloaded
-from shadowlog.storage.executor import BoundedExecutor
+from shadowlog.runtime.executor import BoundedExecutor
 
 T = TypeVar("T")
 _LOOK_EVERY = 0.1

@@ -2,21 +2,24 @@
 
 import asyncio
 import time
-from collections import ChainMap, OrderedDict, deque
-from collections.abc import Iterable, Mapping, Sequence
+from collections import ChainMap, deque
+from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
 from typing import Any
 from weakref import WeakValueDictionary
 
+from cachetools import LRUCache
+
 from shadowlog.errors import ServiceError, no_such_run, overloaded
 from shadowlog.registry import Registry
-from shadowlog.storage.async_store import AsyncStore
-from shadowlog.storage.campaign_cache import Campaign, CampaignCache
+from shadowlog.runtime.campaign_cache import Campaign, CampaignCache
+from shadowlog.runtime.projections import ProjectionCache, RunProjections
+from shadowlog.runtime.roster import Roster
+from shadowlog.runtime.scheduler import Scheduler
 from shadowlog.storage.ids import is_id_of
-from shadowlog.storage.projections import ProjectionCache, RunProjections
-from shadowlog.storage.records import Row, RunFiled, SeatFiled
-from shadowlog.storage.roster import Roster
+from shadowlog.storage.records import RunInfo, SeatInfo
 from shadowlog.storage.stored_log import StoredLog
+from shadowlog.storage.stream import Stream
 from shadowlog_domain.core.dice.derivation import commitment
 from shadowlog_domain.core.log.entry import AnyEntry
 from shadowlog_domain.core.log.history import History, fold, load
@@ -35,15 +38,15 @@ class CachedRun:
     """One run as this node last knew it. Only the event loop changes it."""
 
     def __init__(
-        self, store: AsyncStore, campaigns: CampaignCache, filed: RunFiled, rules: RuleSet, projections: RunProjections
+        self, scheduler: Scheduler, campaigns: CampaignCache, info: RunInfo, rules: RuleSet, projections: RunProjections
     ) -> None:
-        self._store = store
-        self.id = filed.id
+        self._scheduler = scheduler
+        self.id = info.id
         self._campaigns = campaigns
         self.rules = rules
-        self.log = StoredLog(store.events, filed.id, self.rules)
+        self.log = StoredLog(scheduler.store, info.id, self.rules)
         self._masked: Log = self.log
-        self.roster = Roster(f"roster:{filed.id}", filed)
+        self.roster = Roster(scheduler, info)
         self.campaign: Campaign | None = None
         self.run: AnyRun = Run(scene=self.rules.scene())
         self.projections = projections
@@ -59,11 +62,11 @@ class CachedRun:
         self._waiting = 0
 
     @property
-    def filed(self) -> RunFiled:
-        return self.roster.filed
+    def info(self) -> RunInfo:
+        return self.roster.info
 
     @property
-    def seats(self) -> Mapping[str, SeatFiled]:
+    def seats(self) -> Mapping[str, SeatInfo]:
         """Its own, and its campaign's members."""
         return ChainMap(self.campaign.seats, self.roster.seats) if self.campaign else self.roster.seats
 
@@ -71,10 +74,10 @@ class CachedRun:
         return self.campaign if self.campaign and seat in self.campaign.seats else self.roster
 
     @property
-    def versions(self) -> dict[str, int]:
+    def versions(self) -> dict[Stream[Any], int]:
         """How far it has read each stream that it is folded from."""
         rosters = (self.roster, self.campaign) if self.campaign else (self.roster,)
-        return {self.log.stream: self.run.seq} | {roster.stream: roster.version for roster in rosters}
+        return {self.log.stream: self.run.seq, **{roster.stream: roster.version for roster in rosters}}
 
     @property
     def history(self) -> History:
@@ -120,20 +123,13 @@ class CachedRun:
             self.run, self.secret = run, secret
             self.wake()
 
-    def fold_rosters(self, rows: Sequence[Row]) -> None:
-        if rows:
-            self.roster.fold(rows)
-            if self.campaign:
-                self.campaign.fold(rows)
-            self.wake()
-
     def forget(self) -> None:
         self.erased = True
         self.wake()
 
     async def catch_up(self) -> None:
         started, known = time.monotonic(), self.versions
-        heads = await self._store.read(lambda: self._store.events.database.heads(list(known)))
+        heads = await self._scheduler.read(lambda: self._scheduler.store.heads(known))
         if any(heads[stream] < known[stream] for stream in (self.log.stream, self.roster.stream)):
             # The database was put back to an earlier time. Going on from memory would leave a gap in the log.
             self.run = Run(scene=self.rules.scene())
@@ -143,24 +139,24 @@ class CachedRun:
         await self.reach(heads)
         self.checked = started
 
-    async def reach(self, heads: dict[str, int]) -> None:
+    async def reach(self, heads: dict[Stream[Any], int]) -> None:
         """Folds whatever the database had beyond us when it gave these heads."""
         if self.erased or not heads[self.roster.stream]:
             self.forget()
             raise no_such_run()
         before = self.versions
-        await self.roster.reach(self._store, heads[self.roster.stream])
-        if not self.filed.campaign:
+        await self.roster.reach(heads[self.roster.stream])
+        if not self.info.campaign:
             self.campaign = None
         elif not self.campaign or heads.get(self.campaign.stream) != self.campaign.version:
-            self.campaign = await self._campaigns.find(self.filed.campaign)
+            self.campaign = await self._campaigns.find(self.info.campaign)
         if self.versions != before:
             self.wake()
         if (head := heads[self.log.stream]) > self.run.seq:
             async with self._loading:
                 if head > self.run.seq:
                     run, secret, listening = self.run, self.secret, bool(self.readers)
-                    self.advance(*await self._store.work.unshared(lambda: self._load(run, secret, head, listening)))
+                    self.advance(*await self._scheduler.work.unshared(lambda: self._load(run, secret, head, listening)))
 
     def _load(self, known: AnyRun, secret: bytes, head: int, listening: bool) -> tuple[AnyRun, bytes, list[AnyEntry]]:
         entries: list[AnyEntry] = []
@@ -170,20 +166,19 @@ class CachedRun:
         else:
             run = self.log.run_at(head, known)
         if commitment(secret) != run.commitment:
-            if not (sealed := self.log.events.last(f"secrets:{self.id}", head)):
+            if not (sealed := self._scheduler.store.secrets(self.id).last(head)):
                 raise no_such_run()
-            secret = sealed.secret
+            secret = sealed.record.secret
         return run, secret, entries
 
 
 class RunCache:
-    def __init__(self, store: AsyncStore, rulesets: Registry, capacity: int) -> None:
+    def __init__(self, scheduler: Scheduler, rulesets: Registry, capacity: int) -> None:
         self._rulesets = rulesets
-        self.campaigns = CampaignCache(store)
-        self._store = store
-        self._capacity = capacity
+        self.campaigns = CampaignCache(scheduler)
+        self._scheduler = scheduler
         self._projections = ProjectionCache()
-        self._kept: OrderedDict[str, CachedRun] = OrderedDict()
+        self._kept: LRUCache[str, CachedRun] = LRUCache(capacity)
         # A run that is still in use outlives its place in the cache, so that there is never a second copy.
         self._in_use: WeakValueDictionary[str, CachedRun] = WeakValueDictionary()
 
@@ -192,35 +187,32 @@ class RunCache:
 
     async def get(self, id: str, *, fresh: bool) -> CachedRun:
         """Unless `fresh`, a run checked in the last second is taken as it is: a write would find out soon enough."""
-        live = self._kept.get(id) or self._in_use.get(id) or await self._load(id)
-        self._kept[id] = live
-        self._kept.move_to_end(id)
-        if len(self._kept) > self._capacity:
-            self._kept.popitem(last=False)
-        if fresh or live.erased or time.monotonic() - live.checked > TRUSTED_FOR:
-            await live.catch_up()
-        return live
+        cached = self._kept.get(id) or self._in_use.get(id) or await self._load(id)
+        self._kept[id] = cached
+        if fresh or cached.erased or time.monotonic() - cached.checked > TRUSTED_FOR:
+            await cached.catch_up()
+        return cached
 
     async def find(self, id: str, *, reaching: int | None = None) -> CachedRun | None:
         """None if it has been erased. It is fresh, or else at least `reaching` some entry."""
         try:
-            live = await self.get(id, fresh=reaching is None)
-            if live.run.seq < (reaching or 0):
-                await live.catch_up()
+            cached = await self.get(id, fresh=reaching is None)
+            if cached.run.seq < (reaching or 0):
+                await cached.catch_up()
         except ServiceError as error:
             if error.code == "not_found":
                 return None
             raise
-        return live
+        return cached
 
     async def _load(self, id: str) -> CachedRun:
-        filed = await self._store.read(lambda: self._store.events.at(f"roster:{id}", 1)) if is_id_of("r", id) else None
-        if not filed:
+        info = await self._scheduler.read(lambda: self._scheduler.store.runs.get(id=id)) if is_id_of("r", id) else None
+        if not info:
             raise no_such_run()
-        if filed.ruleset not in self._rulesets:
-            detail = f"This run is played under the rule set {filed.ruleset}, which is not installed on this server."
+        if info.ruleset not in self._rulesets:
+            detail = f"This run is played under the rule set {info.ruleset}, which is not installed on this server."
             raise ServiceError(
                 "unavailable", f"{detail} Its record is safe; install that rule set's package and restart."
             )
-        rules, projections = self._rulesets[filed.ruleset], RunProjections(self._projections)
-        return self._in_use.setdefault(id, CachedRun(self._store, self.campaigns, filed, rules, projections))
+        rules, projections = self._rulesets[info.ruleset], RunProjections(self._projections)
+        return self._in_use.setdefault(id, CachedRun(self._scheduler, self.campaigns, info, rules, projections))

@@ -1,15 +1,15 @@
-"""The event store as the event loop uses them: group commit, deadlines, and bounded queues."""
+"""The store as the event loop uses it: group commit, deadlines, and bounded queues."""
 
 import asyncio
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import TypeVar
 
 from shadowlog.errors import ServiceError, overloaded, unavailable
-from shadowlog.storage.event_store import Conflict, EventStore
-from shadowlog.storage.executor import BoundedExecutor, guarded
-from shadowlog.storage.fair_share import FairExecutor
-from shadowlog.storage.records import Row
+from shadowlog.runtime.executor import BoundedExecutor, guarded
+from shadowlog.runtime.fair_share import FairExecutor
+from shadowlog.storage.store import Store
+from shadowlog.storage.unit_of_work import Conflict, UnitOfWork
 
 T = TypeVar("T")
 
@@ -26,9 +26,9 @@ def _give_up(done: asyncio.Future[None]) -> None:
         done.set_exception(unavailable())
 
 
-class AsyncStore:
-    def __init__(self, events: EventStore) -> None:
-        self.events = events
+class Scheduler:
+    def __init__(self, store: Store) -> None:
+        self.store = store
         self._reads = BoundedExecutor("read", 6, MAX_WAITING)
         self._commits = BoundedExecutor("commit", 1, 0)
         self.work = FairExecutor(BoundedExecutor("work", 8, 256), each_run=2, waiting_each_key=64)
@@ -38,13 +38,13 @@ class AsyncStore:
         self.feed = BoundedExecutor("feed", 1, MAX_WAITING)
         """For the sequencer."""
         self._chores = BoundedExecutor("chore", 1, 256)
-        self._waiting: list[tuple[Sequence[Row], asyncio.Future[None]]] = []
+        self._waiting: list[tuple[UnitOfWork, asyncio.Future[None]]] = []
         self._committer: asyncio.Task[None] | None = None
         self._tasks: set[asyncio.Task[None]] = set()
 
     async def read(self, read: Callable[[], T]) -> T:
         """For a few rows. SQLite gives them sooner than a thread could be woken."""
-        if not self.events.database.is_remote:
+        if not self.store.database.is_remote:
             return guarded(read)
         try:
             async with asyncio.timeout(DB_TIMEOUT):
@@ -52,19 +52,21 @@ class AsyncStore:
         except TimeoutError:
             raise unavailable() from None
 
-    async def write(self, rows: Sequence[Row], deadline: float | None = None) -> None:
-        """Returns once the rows are durable. Whatever waits while one commit runs shares the next."""
+    async def commit(self, work: UnitOfWork, deadline: float | None = None) -> None:
+        """Returns once it is durable. Whatever waits while one commit runs shares the next."""
         if len(self._waiting) >= MAX_WAITING:
             raise overloaded()
         loop = asyncio.get_running_loop()
         done: asyncio.Future[None] = loop.create_future()
-        self._waiting.append((rows, done))
+        self._waiting.append((work, done))
         self._committer = self._committer or loop.create_task(self._commit_all())
         giving_up = loop.call_at(deadline or loop.time() + DB_TIMEOUT, _give_up, done)
         try:
             await done
         finally:
             giving_up.cancel()
+        for update in work.after_commit:
+            update()
 
     async def _commit_all(self) -> None:
         while self._waiting:
@@ -73,10 +75,10 @@ class AsyncStore:
             await self._commit(batch)
         self._committer = None
 
-    async def _commit(self, batch: list[tuple[Sequence[Row], asyncio.Future[None]]]) -> None:
+    async def _commit(self, batch: list[tuple[UnitOfWork, asyncio.Future[None]]]) -> None:
         failure = None
         try:
-            await self._commits(lambda: self.events.write([row for rows, _ in batch for row in rows]))
+            await self._commits(lambda: self.store.commit(*(work for work, _ in batch)))
         except Exception as error:
             failure = error
         if isinstance(failure, Conflict) and len(batch) > 1:
@@ -92,13 +94,14 @@ class AsyncStore:
             else:
                 done.set_result(None)
 
-    def later(self, chore: Callable[[], None], delay: float = 0) -> None:
-        """For what can be left undone."""
+    def later(self, chore: Callable[[], object], delay: float = 0) -> None:
+        """For what can be left undone. A chore that gives False is tried again after the same delay."""
 
         async def attempt() -> None:
             await asyncio.sleep(delay)
             try:
-                await self._chores(chore)
+                while await self._chores(chore) is False:
+                    await asyncio.sleep(delay)
             except ServiceError as problem:
                 log.warning("A chore was left undone: %s", problem.code)
 
@@ -113,4 +116,4 @@ class AsyncStore:
             task.cancel()
         for executor in (self._reads, self._commits, self.work, self.bulk, self.feed, self._chores):
             executor.close()
-        self.events.close()
+        self.store.close()

@@ -1,0 +1,1 @@
+"""What a node keeps in memory, and how it shares its threads and its commits."""
