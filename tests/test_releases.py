@@ -4,9 +4,9 @@ import json
 from contextlib import closing
 
 import pytest
-from shadowlog.storage.event_store import EventStore
 
 from shadowlog.storage.migration import migrate
+from shadowlog.storage.store import open_store
 from tests.support.backends import new_database
 from tests.support.commands import roll
 from tests.support.compatibility import lost_from_contract, lost_from_json
@@ -14,7 +14,6 @@ from tests.support.docs import ROOT
 from tests.support.edits import void
 from tests.support.golden import GOLDEN, unpack
 from tests.support.server import Key, Seated, Server, ok, problem, shadowlog, whole_feed
-from tests.support.tours import RULESETS
 
 RELEASES = sorted(GOLDEN.glob("release-*"))
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.name)
@@ -49,18 +48,18 @@ def check_what_format_2_added(host, runs):
 def test_a_migration_that_is_cut_short_goes_on_where_it_was(tmp_path, monkeypatch):
     database, written = tmp_path / "shadowlog.db", []
     database.write_bytes(unpack(RELEASES[0] / "shadowlog.db.gz"))
-    with closing(EventStore.open(str(database))) as events:
-        write = events.write
+    with closing(open_store(str(database))) as store:
+        commit = store.commit
 
-        def dying(rows):
+        def dying(work):
             if len(written) == 2:
                 raise KeyboardInterrupt
-            written.append(write(rows))
+            written.append(commit(work))
 
-        monkeypatch.setattr(events, "write", dying)
+        monkeypatch.setattr(store, "commit", dying)
         with pytest.raises(KeyboardInterrupt):
-            migrate(events, RULESETS)
-        assert events.last("meta").format == 1
+            migrate(store)
+        assert store.meta.last().record.format == 1
     clients = json.loads(unpack(RELEASES[0] / "clients.json.gz"))
     with Server(database) as server:
         host, then = Key(server, clients["host"]), clients["runs"]["neon"]

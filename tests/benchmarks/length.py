@@ -4,7 +4,7 @@ import time
 from contextlib import closing
 from statistics import median
 
-from shadowlog.storage.event_store import EventStore
+from shadowlog.storage.store import open_store
 
 from shadowlog.storage.stored_log import StoredLog
 from shadowlog_domain.core.log.history import load
@@ -62,7 +62,7 @@ def measure(folder):
     for _ in range(LONG):
         tally.spend("razor", "physical", 1)
     stock.save(tally)
-    with closing(EventStore.open(str(folder / "shadowlog.db"))) as store:
+    with closing(open_store(str(folder / "shadowlog.db"))) as store:
         log = StoredLog(store, replayed.run, UNIVERSES)
         events = sum(len(entry.events) for entry in log.entries(0, LONG))
         ours = min(seconds(lambda: load(log, LONG, Run(scene=UNIVERSES.scene()))) for _ in range(3))

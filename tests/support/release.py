@@ -19,7 +19,7 @@ from tests.support.tours import RULESET_IDS, rules_of, tour_of
 def played(host, id):
     """A tour with seats, idempotency keys, corrections and a dispute, left open. Gives what a client would hold."""
     tour = tour_of(id)
-    opening = {"ruleset": id, "name": tour.name, "options": tour.options}
+    opening = {"ruleset": id, "name": tour.name, "options": rules_of(id).tour_options}
     gm = host.seated(ok(host.post("/v1/runs", opening, headers={"Idempotency-Key": id}), 201))
     seats = {name: gm.new_seat("player", *characters, name=name) for name, characters in tour.seats.items()}
     revoked = gm.new_seat("spectator")

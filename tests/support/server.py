@@ -211,12 +211,15 @@ class Seated(Key):
 
 
 def _events(response):
+    id = None
     for line in response.iter_lines():
         if line.startswith(":"):
             yield None
+        elif not line:
+            id = None
         elif line.startswith("id: "):
             id = int(line[4:])
-        elif line.startswith("data: "):
+        elif line.startswith("data: ") and id is not None:
             entry = json.loads(line[6:])
             assert entry["seq"] == id
             yield entry

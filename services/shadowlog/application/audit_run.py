@@ -9,7 +9,8 @@ from shadowlog_domain.core.verify.audit import Audit, Previewed, audit
 
 async def audit_of(services: Services, cached: CachedRun) -> Audit:
     export = export_of(cached.log, cached.run, cached.info.name, original=True)
-    names = {id: it.name for id, it in (*cached.seats.items(), *services.hosts.current.items())} | {"admin": "Admin"}
+    names = {id: host.name for id, host in services.hosts.current.items()} | {"admin": "Admin"}
+    names |= {id: seat.name for id, seat in cached.seats.items()}
 
     def check() -> Audit:
         shown = sorted(services.store.dice_shown.find(run=cached.id), key=lambda it: (it.head, it.address))

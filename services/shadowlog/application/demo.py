@@ -15,7 +15,7 @@ async def play_demo(services: Services, rules: RuleSet) -> str | None:
     """Plays a tour as a run of the admin's, unless that was done before. Gives its id, unless it has been erased."""
     tour = rules.tour
     assert tour
-    wanted = NewRun(rules.id, tour.name, tour.options, ref="demo")
+    wanted = NewRun(rules.id, tour.name, rules.tour_options, ref="demo")
     # The key holds the request, so that a later version's tour is a new run rather than a reused key.
     id, played, _ = await open_run(services, RunCreator(AS_ADMIN, services.admin_key), wanted, f"demo {wanted}")
     if not played:

@@ -44,7 +44,8 @@ class Checkpoint:
         self.now = WebhookProgress(id, 0, 0, off="It has been deleted.")
 
     async def read(self) -> WebhookProgress:
-        self.now = await self._scheduler.read(lambda: self._table.get(webhook=self.now.webhook)) or self.now
+        stored = await self._scheduler.read(lambda: self._table.get(webhook=self.now.webhook))
+        self.now = stored or self.now
         return self.now
 
     async def write(self, **changes: Any) -> None:

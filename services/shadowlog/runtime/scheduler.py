@@ -98,10 +98,11 @@ class Scheduler:
         """For what can be left undone. A chore that gives False is tried again after the same delay."""
 
         async def attempt() -> None:
-            await asyncio.sleep(delay)
             try:
-                while await self._chores(chore) is False:
+                while True:
                     await asyncio.sleep(delay)
+                    if await self._chores(chore) is not False:
+                        return
             except ServiceError as problem:
                 log.warning("A chore was left undone: %s", problem.code)
 

@@ -9,7 +9,7 @@ import pytest
 
 from tests.support.edits import restore, void
 from tests.support.server import ok, problem
-from tests.support.tours import RULESET_IDS, tour_of
+from tests.support.tours import RULESET_IDS, rules_of, tour_of
 
 pytestmark = pytest.mark.parametrize("id", RULESET_IDS)
 
@@ -17,7 +17,7 @@ pytestmark = pytest.mark.parametrize("id", RULESET_IDS)
 def play(host, id):
     """Gives the GM, and each player with what they were answered."""
     tour = tour_of(id)
-    gm = host.new_run(id, options=tour.options)
+    gm = host.new_run(id, options=rules_of(id).tour_options)
     seats = {name: gm.new_seat("player", *characters, name=name) for name, characters in tour.seats.items()}
     answers = {name: [] for name in ("GM", *seats)}
     for number, step in enumerate(tour.steps):

@@ -191,7 +191,7 @@ def test_the_first_start_makes_an_admin_key_and_demo_runs_once(database):
 
 def test_what_cannot_start_says_why(server, database, tmp_path):
     (tmp_path / "notes.txt").write_text("Not a database. " * 100)
-    sql(database, """UPDATE shadowlog_events SET state = CAST('{"format":3}' AS BLOB) WHERE originator_id = 'meta'""")
+    sql(database, """UPDATE shadowlog_events SET state = CAST('{"format":4}' AS BLOB) WHERE originator_id = 'meta'""")
     for flags, settings, why in [
         (("--port", server.port), {}, "Cannot listen"),
         (("--workers", 2), {}, "needs PostgreSQL"),

@@ -184,7 +184,7 @@ def test_each_search_path_has_its_own_data_unless_release_1_left_it_in_public(po
         run = public.admin.new_run("neon").run
         assert ok(league.admin.get("/v1/runs"))["runs"] == []
         league.admin.new_run("neon", KIT)
-    as_release_1 = """convert_to(replace(convert_from(state, 'utf8'), '"format":2', '"format":1'), 'utf8')"""
+    as_release_1 = """convert_to(replace(convert_from(state, 'utf8'), '"format":3', '"format":1'), 'utf8')"""
     run_sql(url, f"UPDATE public.shadowlog_events SET state = {as_release_1} WHERE originator_id = 'meta'")
     with Server(f"{url}&options=-csearch_path%3Dupgraded") as upgraded:
         assert [it["id"] for it in ok(upgraded.admin.get("/v1/runs"))["runs"]] == [run]

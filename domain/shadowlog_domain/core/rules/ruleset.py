@@ -164,6 +164,12 @@ class RuleSet:
         """Of a new run. The defaults on the class say only what old logs leave out."""
         return msgspec.convert(self.recommended_options, self.options)
 
+    @cached_property
+    def tour_options(self) -> dict[str, Any]:
+        """A tour is written for its own options over the defaults on the class, and not for the recommended ones."""
+        plain = msgspec.to_builtins(self.options())
+        return {name: plain[name] for name in self.recommended_options} | (self.tour.options if self.tour else {})
+
     def group_of(self, kind: type[Command[Any]]) -> str:
         return self.groups.get(kind, "Rulings")
 
