@@ -97,7 +97,8 @@ def facts(entry):
 @each_release
 def test_nothing_has_gone_from_its_contract(release):
     now = json.loads((ROOT / "contracts/openapi.json").read_text())
-    assert lost_from_contract(json.loads(unpack(release / "openapi.json.gz")), now) == []
+    # `set_hidden` takes `id` or `character`, and so requires neither.
+    assert set(lost_from_contract(json.loads(unpack(release / "openapi.json.gz")), now)) <= {"SetHidden required"}
 
 
 @pytest.mark.parametrize(
@@ -108,6 +109,7 @@ def test_nothing_has_gone_from_its_contract(release):
         lambda it: it["components"]["schemas"]["NeonAct"]["properties"].pop("gear"),
         lambda it: it["components"]["schemas"]["NeonAct"]["properties"]["hampered"].update(default=True),
         lambda it: it["components"]["schemas"]["NeonAct"]["properties"]["action"].update(maxLength=20),
+        lambda it: it["components"]["schemas"]["NeonAct"]["properties"]["action"].update(pattern="^[a-z]"),
         lambda it: it["components"]["schemas"]["NeonAct"]["required"].append("gear"),
         lambda it: it["components"]["schemas"]["RunSummary"]["required"].remove("closed"),
         lambda it: it["components"]["schemas"]["Problem"]["properties"]["code"]["enum"].remove("stale"),

@@ -6,6 +6,7 @@ from shadowlog_domain.core.basics.refusal import RefusalCode
 
 ServiceCode = Literal[
     "bad_export",
+    "broken_rule",
     "cursor_past_head",
     "idempotency_key_reused",
     "internal",

@@ -21,6 +21,7 @@ CODES: dict[Code, tuple[int, str]] = {
     "bad_edit": (422, "That edit cannot be made"),
     "bad_export": (422, "The export does not verify"),
     "bad_notation": (422, "The dice notation cannot be read"),
+    "broken_rule": (422, "The rule set has a fault"),
     "cursor_past_head": (422, "There is no such entry yet"),
     "dice_needed": (422, "More table dice are needed"),
     "duplicate_id": (422, "That id is taken"),

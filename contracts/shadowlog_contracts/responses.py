@@ -13,7 +13,7 @@ from shadowlog_domain.core.play.checks import ForeseenCost, ForeseenSum
 from shadowlog_domain.core.play.completions import Completion
 from shadowlog_domain.core.play.odds import Chance
 from shadowlog_domain.core.rules.cards import Card, Turn
-from shadowlog_domain.core.rules.rule import Command
+from shadowlog_domain.core.rules.command import Command
 from shadowlog_domain.core.rules.scene import View
 from shadowlog_domain.core.rules.templates import Template
 from shadowlog_domain.core.views.serving import Served, ServedEntry

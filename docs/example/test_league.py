@@ -1,14 +1,15 @@
 from league.heist import HEIST
 from league.neon_league import NEON_LEAGUE
-from shadowlog_domain.testing import Game, Promises, player, refused
+from shadowlog_domain.testing import Game, PlayPromises, player, refused
 
 
-class TestHeist(Promises):
+class TestHeist(PlayPromises):
     rules = HEIST
 
 
-class TestNeonLeague(Promises):
+class TestNeonLeague(PlayPromises):
     rules = NEON_LEAGUE
+    shown_by_example = ("neon.act.in_net",)  # Neon's own, which Neon's tests cover.
 
 
 def test_three_misses_use_up_a_thiefs_nerve():

@@ -9,6 +9,8 @@ from shadowlog_domain.core.dice.derivation import ALWAYS, Dice, Faces, d, d6, d1
 from shadowlog_domain.core.dice.notation import Formula, Notation, parse
 from shadowlog_domain.core.rules.asking import Asking, Offer, one_of
 from shadowlog_domain.core.rules.cards import Card, Gauge, HealthBar, Section, Turn
+from shadowlog_domain.core.rules.command import Command, Query
+from shadowlog_domain.core.rules.event import Cost, Event, Later, Names, SheetEvent
 from shadowlog_domain.core.rules.figures import Figure
 from shadowlog_domain.core.rules.game_time import (
     DAY,
@@ -27,16 +29,15 @@ from shadowlog_domain.core.rules.narration import ConditionChanged
 from shadowlog_domain.core.rules.package_data import read_data
 from shadowlog_domain.core.rules.requirements import charge, require_capacity, require_distinct, require_funds
 from shadowlog_domain.core.rules.revisions import Change, HouseChange
-from shadowlog_domain.core.rules.rule import Command, Cost, Due, Event, Later, Names, Query, SheetEvent, due_event
 from shadowlog_domain.core.rules.ruleset import RuleSet
 from shadowlog_domain.core.rules.scene import Character, Glimpse, Options, Scene, View, dropping
-from shadowlog_domain.core.rules.shared.cast import Hidden, NewCharacter, dismiss, introduce, require_room
+from shadowlog_domain.core.rules.shared.cast import NewCharacter, dismiss, introduce, require_room
 from shadowlog_domain.core.rules.shared.clock import TimePassed, pass_time
 from shadowlog_domain.core.rules.shared.prompts import Prompt, answer, ask, waiting_kind
 from shadowlog_domain.core.rules.shared.working import Term, reckon, total_of
 from shadowlog_domain.core.rules.table import Table
 from shadowlog_domain.core.rules.templates import Template
-from shadowlog_domain.core.rules.timetable import EachCharacter, Timetable
+from shadowlog_domain.core.rules.timetable import Due, EachCharacter, Timetable, due_event
 from shadowlog_domain.core.rules.tour import Step, Tour
 
 __all__ = [
@@ -69,7 +70,6 @@ __all__ = [
     "Gauge",
     "Glimpse",
     "HealthBar",
-    "Hidden",
     "HouseChange",
     "Id",
     "Imported",

@@ -5,7 +5,6 @@ from contextlib import closing
 from statistics import median
 
 from shadowlog.storage.store import open_store
-
 from shadowlog.storage.stored_log import StoredLog
 from shadowlog_domain.core.log.history import load
 from shadowlog_domain.core.log.run import Run

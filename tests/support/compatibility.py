@@ -1,5 +1,9 @@
 """What a later version has lost of a release's answers and contract. Additions are no loss."""
 
+import re
+from itertools import product
+from string import printable
+
 from msgspec import Struct
 from msgspec.structs import fields
 
@@ -90,7 +94,7 @@ class _Comparison:
             "type": "type" in then and then["type"] != now.get("type"),
             "values": "enum" in now and any(value not in now["enum"] for value in then.get("enum", [...])),
             "required": new - old if sent else old - new,
-            "pattern": sent and now.get("pattern") not in (None, then.get("pattern")),
+            "pattern": sent and _refuses_more(then.get("pattern", ""), now.get("pattern", "")),
             "bounds": sent and any(_tighter(key, then, now) for key in now if key.startswith(("min", "max"))),
         }
         self.lost += [f"{where} {what}" for what, is_broken in broken.items() if is_broken]
@@ -101,7 +105,14 @@ class _Comparison:
                 self.schema(then[key], now[key], f"{where}.{key}", sent=sent)
 
 
+def _refuses_more(then, now):
+    samples = ("".join(letters) for length in (1, 2) for letters in product(printable, repeat=length))
+    return then != now and any(re.search(then, it) and not re.search(now, it) for it in samples)
+
+
 def _tighter(key, then, now):
+    if (key, now[key]) == ("minLength", 1) and not re.search(then.get("pattern", ""), ""):
+        return False
     return key not in then or (now[key] > then[key] if key.startswith("min") else now[key] < then[key])
 
 

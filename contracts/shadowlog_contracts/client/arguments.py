@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any, Literal, TypedDict
 
 from shadowlog_domain.core.log.edits import Edit
-from shadowlog_domain.core.rules.rule import Command, Query
+from shadowlog_domain.core.rules.command import Command, Query
 
 CommandLike = Mapping[str, object] | Command[Any]
 EditLike = Mapping[str, object] | Edit[Any]

@@ -1,11 +1,12 @@
 """Reading one value from a Chummer file's XML, and making ids of its names."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from itertools import count
 from typing import TypeVar
 from xml.etree.ElementTree import Element
+
+from slugify import slugify
 
 from shadowlog_domain.kit import Refusal
 
@@ -43,9 +44,8 @@ def label(element: Element) -> str:
 
 
 def slug(name: str) -> str:
-    """As in "pilot_ground_craft". It is empty for a name with no Latin letter or digit."""
-    unaccented = "".join(c for c in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(c))
-    return "_".join(re.findall(r"[a-z0-9]+", unaccented.replace("'", "")))[:50].rstrip("_")
+    """As in "pilot_ground_craft". It is empty for a name with no letter or digit."""
+    return slugify(name, separator="_", max_length=50, replacements=[("'", "")])
 
 
 def by_id(things: Iterable[tuple[str, T]], kind: str) -> dict[str, T]:

@@ -6,7 +6,7 @@ from typing import Annotated
 from msgspec import Meta, convert
 from msgspec.structs import replace
 
-from shadowlog_domain.flashpoint.revisions import gives_reasons_only_for_a_veto, lets_the_dead_ask
+from shadowlog_domain.flashpoint.revisions import Changes
 from shadowlog_domain.flashpoint.rewards import (
     MAX_PICKS,
     Claimant,
@@ -139,7 +139,7 @@ class RequestContact(RequestingOne, tag="flashpoint.request_contact"):
 
 def _put_to_the_staffer(table: Table[Scene], pick: Pick) -> None:
     runner = table.scene.characters[pick.character]
-    if runner.is_dead() and not lets_the_dead_ask(table):
+    if runner.is_dead() and table.has(Changes.BARS_THE_DEAD):
         raise Refusal("incapacitated", f"{runner.name} is dead.", field="character")
     pick.check(table.scene)
     table.emit(RewardRequested(pick.character, pick))
@@ -213,7 +213,7 @@ class RuleOnReward(Command[Scene], tag="flashpoint.rule_on_reward"):
         )
         if vetoed:
             table.emit(Vetoed(asked.character, self.veto, self.reason))
-        elif self.reason and not gives_reasons_only_for_a_veto(table):
+        elif self.reason and table.has(Changes.ALWAYS_GIVES_REASONS):
             table.emit(Allowed(asked.character, self.reason))
         if asked.is_cash() or not allowed.is_cash():
             allowed.grant(table)

@@ -1,8 +1,6 @@
 """What old entries rely on."""
 
-from typing import Any
-
-from shadowlog_domain.kit import Table
+from shadowlog_domain.kit import Change
 
 # Events fold within revision 1's limits for ever. A rule that wants others needs an event that holds them.
 STUN_LIMIT_1 = 10
@@ -11,9 +9,6 @@ NUYEN_LIMIT_1 = 10**12
 CONTACT_LIMIT_1 = 3
 
 
-def lets_the_dead_ask(table: Table[Any]) -> bool:
-    return table.revision < 2
-
-
-def gives_reasons_only_for_a_veto(table: Table[Any]) -> bool:
-    return table.revision < 2
+class Changes(Change):
+    BARS_THE_DEAD = 2, "The dead ask for no reward."
+    ALWAYS_GIVES_REASONS = 2, "The staffer's `reason` for a reward is told, veto or not."

@@ -25,7 +25,7 @@ from shadowlog_domain.kit import (
     require_capacity,
 )
 from shadowlog_domain.sr4.choices import active_skills, named_freely
-from shadowlog_domain.sr4.revisions import MAX_KARMA, MAX_NUYEN, bars_the_dead
+from shadowlog_domain.sr4.revisions import MAX_KARMA, MAX_NUYEN, Changes
 from shadowlog_domain.sr4.runner import Contact, ContactCharisma, ContactNegotiation, Runner
 from shadowlog_domain.sr4.scene import Scene, SheetEvent
 from shadowlog_domain.sr4.skills import is_active
@@ -165,7 +165,7 @@ class Award(Command[Scene], tag="sr4.award"):
         if not (self.nuyen or self.karma):
             raise Refusal("invalid", "Give some nuyen or Karma.", field="nuyen")
         table.emit(Awarded(self.character, self.nuyen, self.karma))
-        if not (runner.dead and bars_the_dead(table)):
+        if not (runner.dead and table.has(Changes.BARS_THE_DEAD)):
             learn_what_is_ready(table, self.character)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from shadowlog_domain.kit import Audience, Refusal, Table, Term, capitalised, count_of, d6, hits, reckon, spaced
-from shadowlog_domain.sr4.revisions import bars_the_dead
+from shadowlog_domain.sr4.revisions import Changes
 from shadowlog_domain.sr4.runner import Runner
 from shadowlog_domain.sr4.scene import Scene
 from shadowlog_domain.sr4.skills import GROUP_OF
@@ -40,7 +40,7 @@ def able(table: Table[Scene], character: str) -> Runner:
 
 
 def living(table: Table[Scene], runner: Runner) -> Runner:
-    if runner.dead and bars_the_dead(table):
+    if runner.dead and table.has(Changes.BARS_THE_DEAD):
         raise Refusal("incapacitated", f"{runner.name} is dead.", field="character")
     return runner
 

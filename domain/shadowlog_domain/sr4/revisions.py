@@ -1,8 +1,6 @@
 """What each revision of these rules means. An old entry is folded and played again under its own."""
 
-from typing import Any
-
-from shadowlog_domain.kit import DAY, SECOND, Table
+from shadowlog_domain.kit import DAY, SECOND, Change
 
 # Revision 1's events fold through these figures, and through the skill groups, so none of them ever changes.
 # A rule that needs another figure puts it in its event.
@@ -14,19 +12,10 @@ MAX_BOXES = 200
 MAX_COUNTED = 100
 
 
-def _since_revision_2(table: Table[Any]) -> bool:
-    return table.revision >= 2
-
-
-bars_the_dead = _since_revision_2
-"""Revision 1 let the dead resist, be dosed, crave, enter rehab and finish a course on an award of Karma."""
-links_groups = _since_revision_2
-"""Revision 1 asked for the attribute of a group, even if all of its skills share one."""
-times_plain_doses = _since_revision_2
-"""Revision 1 ignored how long a dose lasts if it had no bonuses."""
-knows_vr = _since_revision_2
-"""Revision 1 asked what kind of thing VR is."""
-names_trainers_by_skill = _since_revision_2
-"""Revision 1 called a trainer who had no name by their id, whatever it was."""
-names_the_skill_tested = _since_revision_2
-"""Revision 1 did not record which skill a test was of."""
+class Changes(Change):
+    BARS_THE_DEAD = 2, "The dead cannot resist, crave, be dosed, join a program or finish a course."
+    LINKS_GROUPS = 2, "A group whose skills share an attribute needs none named."
+    TIMES_PLAIN_DOSES = 2, "`lasts` counts on a dose with no bonuses."
+    KNOWS_VR = 2, "VR needs no `kind`."
+    NAMES_TRAINERS_BY_SKILL = 2, "A trainer with neither id nor name is called after their skill."
+    NAMES_THE_SKILL_TESTED = 2, "A test records its skill."

@@ -21,7 +21,7 @@ from shadowlog_domain.kit import (
 )
 from shadowlog_domain.sr4.choices import skills_within_reach, up_and_about
 from shadowlog_domain.sr4.pools import able, action, living, require_talent, resistance, roll_pool, told, verdict_of
-from shadowlog_domain.sr4.revisions import links_groups, names_the_skill_tested
+from shadowlog_domain.sr4.revisions import Changes
 from shadowlog_domain.sr4.runner import Runner
 from shadowlog_domain.sr4.scene import Scene
 from shadowlog_domain.sr4.skills import LINKED, is_active, members, shared_attribute, talent_for
@@ -75,7 +75,7 @@ class PoolCommand(Command[Scene], kw_only=True):
         if self.skill:
             require_talent(table, runner, talent_for(self.skill), spaced(self.skill), "skill")
         if self.skill and not attributes:
-            linked = shared_attribute(self.skill) if links_groups(table) else LINKED.get(self.skill)
+            linked = shared_attribute(self.skill) if table.has(Changes.LINKS_GROUPS) else LINKED.get(self.skill)
             if not linked:
                 raise Refusal("invalid", f"Say which attribute goes with {spaced(self.skill)}.", field="attribute")
             attributes = (linked,)
@@ -111,7 +111,7 @@ class Test(PoolCommand, kw_only=True, tag="sr4.test"):
         terms = (resistance if self.resistance else action)(runner, self.pool_for(table, runner, self.reason))
         dice, hits, glitch = roll_pool(table, runner, "test", terms, seen_by="table")
         net_hits = hits - self.threshold
-        skill = self.skill if names_the_skill_tested(table) else None
+        skill = self.skill if table.has(Changes.NAMES_THE_SKILL_TESTED) else None
         table.emit(
             TestResolved(
                 self.character, self.reason, dice, self.threshold, hits, net_hits, glitch, net_hits >= 0, skill

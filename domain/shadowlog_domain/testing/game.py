@@ -1,6 +1,7 @@
 """A run in memory, for tests that read like play."""
 
 import hashlib
+import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
@@ -28,6 +29,7 @@ from shadowlog_domain.core.play.actions import Action, actions_of
 from shadowlog_domain.core.play.checks import Forecast, forecast
 from shadowlog_domain.core.play.completions import completions_of
 from shadowlog_domain.core.play.sending import answer_query, decide_sent, understanding, understood_edits
+from shadowlog_domain.core.rules.faults import RuleSetFault
 from shadowlog_domain.core.rules.ruleset import SHARED_COMMANDS, RuleSet
 from shadowlog_domain.core.rules.tour import Step
 from shadowlog_domain.core.verify.chain import FORMAT, Header
@@ -107,6 +109,7 @@ class Game:
     """
 
     def __init__(self, rules: RuleSet, *, seed: int = 0, **options: Any) -> None:
+        warnings.simplefilter("error", RuleSetFault)
         self.rules = rules
         self.codec = codec_of(rules)
         self.seed = seed

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 from msgspec.structs import replace
 
 from shadowlog_domain.kit import CharacterId, Cost, Event, Names, Refusal, Table, about, count_of, spaced
-from shadowlog_domain.universes import revisions
+from shadowlog_domain.universes.revisions import Changes
 from shadowlog_domain.universes.state import revision_1
 from shadowlog_domain.universes.state.basics import NodeRef
 from shadowlog_domain.universes.state.runner import Runner
@@ -46,12 +46,12 @@ def take_on(table: Table[Scene], runner: Runner, what: str, target: Runner | Nod
         raise Refusal("against_the_rules", detail, field="extra_pass")
     if fighter and isinstance(target, Runner):
         table.emit(TargetEngaged(runner.id, target.id))
-    elif fighter and revisions.counts_the_nodes_hacked(table):
+    elif fighter and table.has(Changes.COUNTS_THE_NODES_HACKED):
         table.emit(NodeEngaged(runner.id, target.id, target.name))
 
 
 def _carries_on(table: Table[Scene], fighter: Fighter, what: str, target: Runner | Node) -> bool:
-    has_begun = bool(fighter.targets or fighter.nodes) or not revisions.is_strict(table)
+    has_begun = bool(fighter.targets or fighter.nodes) or not table.has(Changes.STRICT)
     is_new = target.id not in (fighter.targets if isinstance(target, Runner) else fighter.nodes)
     return fighter.done[-1:] == (what,) and has_begun and is_new
 

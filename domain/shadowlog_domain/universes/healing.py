@@ -22,9 +22,10 @@ from shadowlog_domain.kit import (
     one_of,
     sentence,
 )
-from shadowlog_domain.universes import choices, revisions
+from shadowlog_domain.universes import choices
 from shadowlog_domain.universes.common import SheetEvent, held, require_space
 from shadowlog_domain.universes.effects import lay, require_unsustained
+from shadowlog_domain.universes.revisions import refuse_if
 from shadowlog_domain.universes.state.basics import Boxes, Subject
 from shadowlog_domain.universes.state.effects import Effect
 from shadowlog_domain.universes.state.runner import Runner
@@ -92,9 +93,7 @@ class Heal(Care, tag="universes.heal"):
         runner = self.patient(table)
         if not (self.stun or self.physical):
             raise Refusal("invalid", "Say how many boxes are healed: stun, physical or both.", field="stun")
-        revisions.refuse_if(
-            table, self.wound and not self.physical, "invalid", "Say how many of its boxes heal.", "physical"
-        )
+        refuse_if(table, self.wound and not self.physical, "invalid", "Say how many of its boxes heal.", "physical")
         wound = _wound_of(runner, self.wound).id if self.physical else None
         table.emit(Healed(runner.id, self.stun, self.physical, wound))
         _rally(table, runner)

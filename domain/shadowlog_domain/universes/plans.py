@@ -24,10 +24,11 @@ from shadowlog_domain.kit import (
     one_of,
     sentence,
 )
-from shadowlog_domain.universes import choices, revisions
+from shadowlog_domain.universes import choices
 from shadowlog_domain.universes.common import Announced, require_place
 from shadowlog_domain.universes.matrix.hacks import NodeHacked
 from shadowlog_domain.universes.matrix.nodes import Wired, node_of, require_access
+from shadowlog_domain.universes.revisions import Changes
 from shadowlog_domain.universes.social import protection
 from shadowlog_domain.universes.state.basics import NodeId, PlanRef, Tokens
 from shadowlog_domain.universes.state.effects import hindering
@@ -161,11 +162,11 @@ class ExecutePlan(Gamble, tag="universes.execute_plan"):
             defence = [Term("twice the security", 2 * security), *hindering(scene.effects_on(node), "hacking")]
         else:
             mark = scene.characters[plan.mark or ""]
-            if revisions.is_strict(table) and not mark.able:
+            if table.has(Changes.STRICT) and not mark.able:
                 raise TellingRefusal("against_the_rules", "The mark is in no state to be conned.", field="plan")
             task = Task("con", terms=groundwork, edge_reach=TASK_TOKENS)
             defence = [Term(f"twice the {plan.style}", 2 * mark.attribute(plan.style)), protection(scene, mark)]
-            with_options = revisions.lets_options_hinder_long_cons(table)
+            with_options = table.has(Changes.LETS_OPTIONS_HINDER_LONG_CONS)
             defence += hindrances(table, mark, "con") if with_options else hindering(mark.effects, "con")
 
         trial = self.begin(table, task)

@@ -28,10 +28,11 @@ from shadowlog_domain.kit import (
     one_of,
     reckon,
 )
-from shadowlog_domain.universes import choices, revisions
+from shadowlog_domain.universes import choices
 from shadowlog_domain.universes.actions import take_action
 from shadowlog_domain.universes.common import SheetEvent, able_actor, free_actor, require_able, some
 from shadowlog_domain.universes.matrix.detection import open_authority, roll_detection
+from shadowlog_domain.universes.revisions import Changes
 from shadowlog_domain.universes.state.basics import TURN, Actor, AuthorityId, PoolName, half_up
 from shadowlog_domain.universes.state.gear import PoolImplant
 from shadowlog_domain.universes.state.runner import Runner
@@ -86,7 +87,7 @@ class Refill(Command[Scene], kw_only=True):
             gained = Term("hits", hits(table.roll("refresh", d6(rating), by=runner, seen_by="owner")))
         implants = sum(implant.pool == self.pool for implant in runner.implanted(PoolImplant))
         tokens = reckon(table, runner, "refresh", (gained, Term("implants", implants), Term("wounds", -wounds)))
-        tie = self.authority if revisions.ties_tokens_to_authorities(table) else None
+        tie = self.authority if table.has(Changes.TIES_TOKENS_TO_AUTHORITIES) else None
         table.emit(
             PoolRefreshed(runner.id, self.pool, max(0, tokens), lifespan(self.pool), self.pool == "hacking", tie)
         )

@@ -2,28 +2,25 @@
 
 from typing import Literal
 
-from shadowlog_domain.kit import Refusal, Table
+from shadowlog_domain.kit import Change, Refusal, Table
 from shadowlog_domain.universes.state.scene import Scene
 
 
-def _since_2(table: Table[Scene]) -> bool:
-    return table.revision >= 2
-
-
-ties_tokens_to_authorities = _since_2
-weighs_a_programs_modifiers = _since_2
-counts_the_nodes_hacked = _since_2
-lets_spirits_resist = _since_2
-remembers_kit_searches = _since_2
-gives_usual_effects = _since_2
-lets_options_hinder_long_cons = _since_2
-pays_for_a_sprites_powers_with_resonance = _since_2
-is_strict = _since_2
+class Changes(Change):
+    TIES_TOKENS_TO_AUTHORITIES = 2, "Hacking tokens are tied to an authority."
+    PROGRAMS_TAKE_MODIFIERS = 2, "`modifiers` count when a program hacks."
+    COUNTS_THE_NODES_HACKED = 2, "Extra passes hack a limited number of nodes."
+    LETS_SPIRITS_RESIST = 2, "A spirit resists."
+    REMEMBERS_KIT_SEARCHES = 2, "A kit cannot be searched twice for one tool."
+    GIVES_USUAL_EFFECTS = 2, "Spells and powers have their usual effects."
+    LETS_OPTIONS_HINDER_LONG_CONS = 2, "Options hinder a long con."
+    SPRITES_USE_RESONANCE = 2, "A sprite's powers take resonance tokens."
+    STRICT = 2, "Idle fields are refused. A jumped-in rigger cannot walk, nor the downed recall or be conned."
 
 
 def refuse_if(
     table: Table[Scene], wrong: object, code: Literal["invalid", "against_the_rules"], detail: str, field: str
 ) -> None:
     """For what revision 1 let by: a field that it ignored, or an action that a state should have ruled out."""
-    if wrong and is_strict(table):
+    if wrong and table.has(Changes.STRICT):
         raise Refusal(code, detail, field=field)

@@ -3,9 +3,9 @@
 from msgspec.structs import replace
 
 from shadowlog_domain.kit import Refusal, Table, introduce, require_room
-from shadowlog_domain.universes import revisions
 from shadowlog_domain.universes.combat.turns import FighterJoined
 from shadowlog_domain.universes.common import require_able
+from shadowlog_domain.universes.revisions import Changes
 from shadowlog_domain.universes.state.basics import Attributes
 from shadowlog_domain.universes.state.runner import Runner
 from shadowlog_domain.universes.state.scene import Scene
@@ -42,4 +42,4 @@ def servant_of(table: Table[Scene], master: Runner, id: str, field: str) -> Runn
 def conscious_master(table: Table[Scene], character: str) -> Runner:
     """The GM may send a servant away whatever state its master is in."""
     master = table.actor(character)
-    return require_able(master) if revisions.is_strict(table) and not table.seat.is_gm else master
+    return require_able(master) if table.has(Changes.STRICT) and not table.seat.is_gm else master

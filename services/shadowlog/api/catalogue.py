@@ -20,7 +20,7 @@ from shadowlog_domain.core.log.record_commands import RECORD_COMMANDS
 from shadowlog_domain.core.play.names import takes_id_from_name
 from shadowlog_domain.core.play.verbs import verb_of
 from shadowlog_domain.core.rules.asking import Asking
-from shadowlog_domain.core.rules.rule import Command
+from shadowlog_domain.core.rules.command import Command
 from shadowlog_domain.core.rules.ruleset import RuleSet
 
 

@@ -4,7 +4,7 @@ from typing import Any, get_args, get_origin
 
 from shadowlog_domain.core.basics.unions import applied
 from shadowlog_domain.core.basics.values import Value
-from shadowlog_domain.core.rules.rule import Command
+from shadowlog_domain.core.rules.command import Command
 
 
 class SingleCommand(Command[Any]):

@@ -11,7 +11,7 @@ from litestar.exceptions.http_exceptions import RequestEntityTooLarge
 from shadowlog.api.bodies import MIB
 from shadowlog.errors import ServiceError
 from shadowlog_contracts.problems import Problem
-from shadowlog_domain.core.basics.refusal import DiceNeeded, Refusal
+from shadowlog_domain.core.basics.refusal import BrokenRule, DiceNeeded, Refusal
 
 log = logging.getLogger(__name__)
 
@@ -44,6 +44,10 @@ def as_problem(request: Request[Any, Any, Any], error: Exception) -> Problem:
                 pointer=f"/{error.field}" if error.field else None,
                 more={"choices": error.choices} if error.choices else None,
             )
+        case BrokenRule():
+            log.error("A rule failed", exc_info=error)
+            detail = "This game's rules have a fault, so nothing was played. The server's log has the cause."
+            return Problem("broken_rule", detail)
         case RequestEntityTooLarge():
             limit = request.route_handler.resolve_request_max_body_size() or 0
             return Problem("too_large", f"The body is larger than {limit // MIB} MiB.")

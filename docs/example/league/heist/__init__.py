@@ -2,7 +2,7 @@
 
 from league.heist import jobs
 from league.heist.scene import Scene
-from shadowlog_domain.kit import RuleSet, Tour, read_data
+from shadowlog_domain.kit import RuleSet, Template, Tour, read_data
 
 HEIST = RuleSet(
     id="heist",
@@ -11,5 +11,9 @@ HEIST = RuleSet(
     revision=1,
     scene=Scene,
     topics=(jobs,),
+    templates=(
+        Template("burglar", "Burglar", "character", "A steady hand.", {"type": "heist.add_character", "cool": 3}),
+        Template("rival", "Rival", "foe", "After the same vault.", {"type": "heist.add_character", "cool": 2}),
+    ),
     tour=read_data(__name__, "tour.json", Tour),
 )

@@ -1,8 +1,10 @@
-"""Joining the crew, and cracking a job."""
+"""Joining the crew, cracking a job, and lying low."""
+
+from typing import Annotated
 
 from msgspec.structs import replace
 
-from league.heist.scene import Cool, Scene, Thief
+from league.heist.scene import FULL_NERVE, Cool, Scene, Thief
 from shadowlog_domain.kit import (
     CharacterId,
     Command,
@@ -11,10 +13,13 @@ from shadowlog_domain.kit import (
     Refusal,
     SheetEvent,
     Table,
+    about,
     d6,
     hits,
     introduce,
 )
+
+Who = Annotated[CharacterId, about("Who does it.")]
 
 
 class AddCharacter(NewCharacter[Scene], tag="heist.add_character"):
@@ -31,8 +36,8 @@ class Crack(Command[Scene], tag="heist.crack"):
 
     role = "player"
 
-    character: CharacterId
-    job: Name
+    character: Who
+    job: Annotated[Name, about("What they try to crack.")]
 
     def play(self, table: Table[Scene]) -> None:
         thief = table.actor(self.character)
@@ -53,3 +58,27 @@ class JobTried(SheetEvent[Scene, Thief], tag="heist.job_tried"):
 
     def told(self, name: str) -> str:
         return f"{name} {'cracks' if self.cracked else 'fails to crack'} {self.job}."
+
+    def verdict(self) -> str:
+        return "cracked" if self.cracked else "missed"
+
+
+class LieLow(Command[Scene], tag="heist.lie_low"):
+    """Get all your nerve back."""
+
+    role = "player"
+
+    character: Who
+
+    def play(self, table: Table[Scene]) -> None:
+        table.emit(LayLow(table.actor(self.character).id, FULL_NERVE))
+
+
+class LayLow(SheetEvent[Scene, Thief], tag="heist.lay_low"):
+    nerve: int
+
+    def change(self, thief: Thief, scene: Scene) -> Thief:
+        return replace(thief, nerve=self.nerve)
+
+    def told(self, name: str) -> str:
+        return f"{name} lies low."

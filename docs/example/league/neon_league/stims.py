@@ -1,6 +1,8 @@
 """A stim trades the net for the flesh."""
 
-from shadowlog_domain.kit import CharacterId, Command, Refusal, Table, d6
+from typing import Annotated
+
+from shadowlog_domain.kit import CharacterId, Command, Refusal, Table, about, d6
 from shadowlog_domain.neon.harm import DamageTaken, Healed
 from shadowlog_domain.neon.scene import Scene
 
@@ -12,7 +14,7 @@ class TakeStim(Command[Scene], tag="neon_league.take_stim"):
 
     role = "player"
 
-    character: CharacterId
+    character: Annotated[CharacterId, about("Who takes it.")]
 
     def play(self, table: Table[Scene]) -> None:
         runner = table.actor(self.character)

@@ -94,3 +94,7 @@ class DiceNeeded(DiceRefusal):
 
 class BrokenRule(Exception):
     """A rule that breaks a promise of the kit. A bug, never the caller's fault."""
+
+
+class Interruption(Exception):
+    """Stops a rule from outside it, and is no fault of the rule's."""

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, cast
 
 from msgspec.structs import replace
 
+from shadowlog_domain.core.basics.refusal import Interruption
 from shadowlog_domain.core.corrections.proposal import Proposal
 from shadowlog_domain.core.dice.derivation import Dice, Thrower
 from shadowlog_domain.core.dice.sources import FreshDice, TableDice
@@ -16,7 +17,7 @@ from shadowlog_domain.core.rules.scene import Scene
 from shadowlog_domain.core.rules.shared.options import require_table_dice
 
 
-class MissingDice(Exception):
+class MissingDice(Interruption):
     """The entry cannot be played with the dice on record."""
 
 

@@ -22,8 +22,8 @@ from shadowlog_domain.core.log.record_commands import Correct, Corrected
 from shadowlog_domain.core.log.run import AnyRun, advance
 from shadowlog_domain.core.log.source import Log
 from shadowlog_domain.core.rules.captions import captioned
+from shadowlog_domain.core.rules.event import Event
 from shadowlog_domain.core.rules.revisions import Revision
-from shadowlog_domain.core.rules.rule import Event
 from shadowlog_domain.core.views.differences import Difference, between_states
 
 

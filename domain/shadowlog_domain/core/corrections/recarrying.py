@@ -9,8 +9,9 @@ from msgspec.structs import replace
 from shadowlog_domain.core.log.edits import Carried
 from shadowlog_domain.core.log.entry import AnyEntry
 from shadowlog_domain.core.log.record_commands import OpenRun
+from shadowlog_domain.core.rules.command import Command
+from shadowlog_domain.core.rules.event import Event
 from shadowlog_domain.core.rules.game_time import shifted
-from shadowlog_domain.core.rules.rule import Command, Event
 from shadowlog_domain.core.rules.shared.arrivals import BringCharacter
 from shadowlog_domain.core.rules.shared.cast import CharacterAdded, SheetFiled, introduce
 from shadowlog_domain.core.rules.table import Table

@@ -16,8 +16,9 @@ from shadowlog_domain.core.log.entry import AnyEntry, Entry, Refused, Result, St
 from shadowlog_domain.core.log.history import NOTHING, EntryState, History, Outcome
 from shadowlog_domain.core.log.plan import Place, Plan
 from shadowlog_domain.core.log.record_commands import Correct
+from shadowlog_domain.core.rules.command import Command
+from shadowlog_domain.core.rules.event import Event
 from shadowlog_domain.core.rules.revisions import CoreChange, Revision
-from shadowlog_domain.core.rules.rule import Command, Event
 from shadowlog_domain.core.rules.scene import Scene
 from shadowlog_domain.core.rules.shared.hiding import play_entry
 from shadowlog_domain.core.rules.shared.options import require_table_dice

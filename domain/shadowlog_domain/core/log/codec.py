@@ -10,7 +10,7 @@ from shadowlog_domain.core.basics.unions import applied, declared, members, unio
 from shadowlog_domain.core.log import record_commands
 from shadowlog_domain.core.log.entry import MAX_ENTRY_BYTES, AnyEntry, Entry
 from shadowlog_domain.core.log.record_commands import RECORD_COMMANDS, Correct, OpenRun, Reopen, SpendDice
-from shadowlog_domain.core.rules.rule import Event
+from shadowlog_domain.core.rules.event import Event
 from shadowlog_domain.core.rules.ruleset import SHARED_EVENTS, RuleSet
 from shadowlog_domain.core.rules.shared.cast import SheetFiled
 

@@ -29,8 +29,9 @@ from shadowlog_domain.core.log.record_commands import (
 from shadowlog_domain.core.log.rehearsal import rehearse, require_playable, stand_in_table, threw_real_dice
 from shadowlog_domain.core.log.run import AnyRun, Run, advance
 from shadowlog_domain.core.rules.asking import labelled
+from shadowlog_domain.core.rules.command import Command
+from shadowlog_domain.core.rules.event import Event
 from shadowlog_domain.core.rules.game_time import shifted
-from shadowlog_domain.core.rules.rule import Command, Event
 from shadowlog_domain.core.rules.ruleset import RuleSet
 from shadowlog_domain.core.rules.scene import Scene
 from shadowlog_domain.core.rules.shared.batch import Batch

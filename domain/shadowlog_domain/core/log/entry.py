@@ -11,8 +11,8 @@ from shadowlog_domain.core.basics.refusal import RefusalCode
 from shadowlog_domain.core.basics.seats import Audience, Seat
 from shadowlog_domain.core.basics.values import Value
 from shadowlog_domain.core.dice.derivation import Faces, Roll
+from shadowlog_domain.core.rules.event import Event
 from shadowlog_domain.core.rules.revisions import Revision
-from shadowlog_domain.core.rules.rule import Event
 from shadowlog_domain.core.rules.shared.batch import CommandT
 
 EventT = TypeVar("EventT", bound=Event[Any])

@@ -13,8 +13,8 @@ from shadowlog_domain.core.log.plan import Plan
 from shadowlog_domain.core.log.record_commands import RecordCommand
 from shadowlog_domain.core.log.run import AnyRun, Run, advance
 from shadowlog_domain.core.log.source import Log
+from shadowlog_domain.core.rules.event import Event
 from shadowlog_domain.core.rules.narration import facts
-from shadowlog_domain.core.rules.rule import Event
 from shadowlog_domain.core.rules.scene import Scene
 
 

@@ -13,7 +13,8 @@ from shadowlog_domain.core.log.edits import Edit, Link
 from shadowlog_domain.core.log.entry import AnyEntry, Refused
 from shadowlog_domain.core.log.plan import Plan
 from shadowlog_domain.core.log.run import AnyRun, Correction, OpenDispute, RecordEvent
-from shadowlog_domain.core.rules.rule import Command, Names
+from shadowlog_domain.core.rules.command import Command
+from shadowlog_domain.core.rules.event import Names
 from shadowlog_domain.core.rules.shared.batch import CommandT
 
 MAX_DISPUTES_A_SEAT = 50

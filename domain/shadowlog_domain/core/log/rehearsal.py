@@ -7,12 +7,12 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from shadowlog_domain.core.basics.refusal import Refusal
+from shadowlog_domain.core.basics.refusal import Interruption, Refusal
 from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.dice.derivation import Faces, Thrower, derive
 from shadowlog_domain.core.dice.sources import FreshDice, TableDice, highest, lowest, stand_in
 from shadowlog_domain.core.log.run import AnyRun
-from shadowlog_domain.core.rules.rule import Command
+from shadowlog_domain.core.rules.command import Command
 from shadowlog_domain.core.rules.ruleset import RuleSet
 from shadowlog_domain.core.rules.shared.batch import Batch
 from shadowlog_domain.core.rules.shared.requests import Grant
@@ -28,7 +28,7 @@ def stand_in_table(
     return rules.table(run.scene, seat, FreshDice(thrower, address, None if dice is None else TableDice(dice)), address)
 
 
-class _WouldRoll(Exception):
+class _WouldRoll(Interruption):
     pass
 
 

@@ -9,8 +9,8 @@ from shadowlog_domain.core.basics.seats import Audience
 from shadowlog_domain.core.basics.values import Value
 from shadowlog_domain.core.log.edits import Edit, Link
 from shadowlog_domain.core.log.entry import NO_HASH, AnyEntry, Redaction
+from shadowlog_domain.core.rules.event import Event, S
 from shadowlog_domain.core.rules.revisions import Revision
-from shadowlog_domain.core.rules.rule import Event, S
 from shadowlog_domain.core.rules.shared.adjust import Adjusted
 from shadowlog_domain.core.rules.shared.arrivals import BringCharacter, SheetUpdated
 from shadowlog_domain.core.rules.shared.batch import CommandT

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from typing import Annotated, Any
 
 import msgspec
@@ -16,6 +17,7 @@ from shadowlog_domain.core.play.names import takes_id_from_name
 from shadowlog_domain.core.play.offers import Offered, offers_to
 from shadowlog_domain.core.play.verbs import Kind
 from shadowlog_domain.core.rules.asking import Asking
+from shadowlog_domain.core.rules.faults import or_else
 from shadowlog_domain.core.rules.ruleset import RuleSet
 from shadowlog_domain.core.rules.shared.prompts import CancelPrompt
 
@@ -41,7 +43,7 @@ def actions_of(
     """The most useful first."""
     if run.closed:
         return []
-    tried = (_action(rules, run, offered) for offered in offers_to(rules, asking, character, kinds))
+    tried = (or_else(None, partial(_action, rules, run, it)) for it in offers_to(rules, asking, character, kinds))
     return sorted(filter(None, tried), key=lambda action: (action.blocked is not None, not action.now))
 
 

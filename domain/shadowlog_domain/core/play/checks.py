@@ -15,7 +15,9 @@ from shadowlog_domain.core.log.record_commands import RecordCommand
 from shadowlog_domain.core.log.rehearsal import require_playable, stand_in_table
 from shadowlog_domain.core.log.run import AnyRun
 from shadowlog_domain.core.play.odds import Odds, odds_of
-from shadowlog_domain.core.rules.rule import Command, Event
+from shadowlog_domain.core.rules.command import Command
+from shadowlog_domain.core.rules.event import Cost, Event
+from shadowlog_domain.core.rules.faults import or_else
 from shadowlog_domain.core.rules.ruleset import RuleSet
 from shadowlog_domain.core.rules.shared.requests import Request
 from shadowlog_domain.core.rules.shared.working import Reckoned, Term, in_brackets, total_of
@@ -86,8 +88,12 @@ def _seen(rules: RuleSet, run: AnyRun, seat: Seat, command: Command[Any], throwe
     ]
 
 
+def _spent_by(event: Event[Any]) -> list[Cost]:
+    return or_else([], lambda: list(event.spends()))
+
+
 def _costs(samples: list[list[Event[Any]]]) -> Iterator[ForeseenCost]:
-    spent = [[cost for event in events for cost in event.spends() if cost.amount] for events in samples]
+    spent = [[cost for event in events for cost in _spent_by(event) if cost.amount] for events in samples]
     for what in dict.fromkeys(cost.what for costs in spent for cost in costs):
         amounts = [sum(cost.amount for cost in costs if cost.what == what) for costs in spent]
         least, most = min(amounts), max(amounts)

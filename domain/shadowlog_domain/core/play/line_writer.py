@@ -15,7 +15,7 @@ from shadowlog_domain.core.play.lines import read_line
 from shadowlog_domain.core.play.names import Resolver, subject_of
 from shadowlog_domain.core.play.verbs import verb_of
 from shadowlog_domain.core.rules.asking import Asking
-from shadowlog_domain.core.rules.rule import Command
+from shadowlog_domain.core.rules.command import Command
 from shadowlog_domain.core.rules.ruleset import RuleSet
 
 

@@ -20,7 +20,7 @@ from shadowlog_domain.core.dice import notation
 from shadowlog_domain.core.log.entry import utf16
 from shadowlog_domain.core.play.verbs import verbs_of
 from shadowlog_domain.core.rules.asking import Asking
-from shadowlog_domain.core.rules.rule import Command
+from shadowlog_domain.core.rules.command import Command
 from shadowlog_domain.core.rules.ruleset import RuleSet
 from shadowlog_domain.core.rules.shared.arrivals import (
     MAX_SPAWNED,

@@ -11,13 +11,15 @@ from typing import Annotated, Any, NamedTuple
 
 from msgspec.structs import replace
 
-from shadowlog_domain.core.basics.refusal import Refusal
+from shadowlog_domain.core.basics.refusal import Interruption, Refusal
 from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.basics.values import Value, about
 from shadowlog_domain.core.dice.derivation import Dice, Faces, Source
 from shadowlog_domain.core.dice.sources import DiceSource, stand_in
 from shadowlog_domain.core.log.run import AnyRun
-from shadowlog_domain.core.rules.rule import Command, Event
+from shadowlog_domain.core.rules.command import Command
+from shadowlog_domain.core.rules.event import Event
+from shadowlog_domain.core.rules.faults import or_else
 from shadowlog_domain.core.rules.ruleset import RuleSet
 from shadowlog_domain.core.rules.shared.batch import Batch
 
@@ -42,11 +44,11 @@ class Odds(NamedTuple):
     """0 when every throw was counted. Otherwise, how far off a figure may be, 19 times in 20."""
 
 
-class _Decided(Exception):
+class _Decided(Interruption):
     pass
 
 
-class _Unthrown(Exception):
+class _Unthrown(Interruption):
     def __init__(self, dice: Dice) -> None:
         self.dice = dice
 
@@ -82,7 +84,7 @@ def odds_of(rules: RuleSet, run: AnyRun, seat: Seat, command: Command[Any]) -> O
 
     def verdict(dice: DiceSource) -> str:
         def watch(event: Event[Any]) -> None:
-            if seat.sees(event) and (word := event.verdict()):
+            if seat.sees(event) and (word := or_else(None, event.verdict)):
                 raise _Decided(word)
 
         table = rules.table(run.scene, seat, dice, str(run.seq + 1))

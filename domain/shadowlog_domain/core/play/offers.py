@@ -8,6 +8,7 @@ from shadowlog_domain.core.basics.values import tag_of
 from shadowlog_domain.core.play.names import subject_of
 from shadowlog_domain.core.play.verbs import Kind
 from shadowlog_domain.core.rules.asking import Asking, Offer
+from shadowlog_domain.core.rules.faults import or_else
 from shadowlog_domain.core.rules.ruleset import RuleSet
 from shadowlog_domain.core.rules.scene import OpenPrompt
 from shadowlog_domain.core.rules.shared.batch import Batch
@@ -31,8 +32,12 @@ def offers_to(
             continue
         for whose, given in _subjects(kind, asking, character):
             about = asking.about(whose, given)
-            for offer in kind.offers(about):
+            for offer in offers_of(kind, about):
                 yield Offered(kind, offer, given | dict(offer.given), about)
+
+
+def offers_of(kind: Kind, asking: Asking[Any]) -> list[Offer]:
+    return or_else([], lambda: list(kind.offers(asking)))
 
 
 def _subjects(kind: Kind, asking: Asking[Any], character: str | None) -> Iterator[tuple[str | None, dict[str, Any]]]:

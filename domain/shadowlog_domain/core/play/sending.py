@@ -21,7 +21,7 @@ from shadowlog_domain.core.play.character_ids import new_character_ids
 from shadowlog_domain.core.play.lines import read_line
 from shadowlog_domain.core.play.names import Json, Resolver
 from shadowlog_domain.core.redaction.redact import decide_redaction
-from shadowlog_domain.core.rules.rule import Command
+from shadowlog_domain.core.rules.command import Command
 from shadowlog_domain.core.rules.ruleset import RuleSet
 from shadowlog_domain.core.rules.shared.cast import CharacterAdded
 

@@ -26,9 +26,9 @@ from shadowlog_domain.core.log.rehearsal import stand_in_table
 from shadowlog_domain.core.log.run import AnyRun, advance
 from shadowlog_domain.core.log.source import Log
 from shadowlog_domain.core.redaction.typed_text import Place, rewritten, without_words
+from shadowlog_domain.core.rules.event import Event
 from shadowlog_domain.core.rules.narration import facts
 from shadowlog_domain.core.rules.revisions import CoreChange
-from shadowlog_domain.core.rules.rule import Event
 from shadowlog_domain.core.rules.scene import Character, Scene
 from shadowlog_domain.core.rules.shared.arrivals import Spawn
 from shadowlog_domain.core.rules.shared.batch import Batch

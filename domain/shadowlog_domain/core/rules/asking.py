@@ -9,6 +9,7 @@ from msgspec import Meta
 from shadowlog_domain.core.basics.choices import Choice, folded, named, words
 from shadowlog_domain.core.basics.fields import Field
 from shadowlog_domain.core.basics.seats import Seat
+from shadowlog_domain.core.rules.faults import or_else
 from shadowlog_domain.core.rules.scene import C, Character, Glimpse, Scene
 from shadowlog_domain.core.rules.templates import Template
 
@@ -59,11 +60,14 @@ class Asking(Generic[S_co]):
 
     def choices(self, field: Field) -> list[Choice]:
         """What is worth offering, the likeliest first."""
-        return list(field.lookup(self)) if field.lookup else self._of_its_type(field)
+        return self._looked_up(field) if field.lookup else self._of_its_type(field)
 
     def nameable(self, field: Field) -> list[Choice]:
         """All that a name may mean. The rule says best why one that is not on offer will not do."""
-        return [*(field.lookup(self) if field.lookup else ()), *self._of_its_type(field)]
+        return [*self._looked_up(field), *self._of_its_type(field)]
+
+    def _looked_up(self, field: Field) -> list[Choice]:
+        return or_else([], lambda: list(field.lookup(self) if field.lookup else ()))
 
     def _of_its_type(self, field: Field) -> list[Choice]:
         if field.id_of == "characters":

@@ -6,7 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from shadowlog_domain.core.basics.values import CharacterId
-from shadowlog_domain.core.rules.rule import Event, Names
+from shadowlog_domain.core.rules.event import Event, Names
 
 
 class ConditionChanged(Event[Any], tag="condition_changed"):

@@ -8,7 +8,9 @@ from msgspec import inspect
 from shadowlog_domain.core.basics.refusal import BrokenRule
 from shadowlog_domain.core.basics.type_parts import parts_of
 from shadowlog_domain.core.basics.values import tag_of
-from shadowlog_domain.core.rules.rule import Command, Event, Query, SheetEvent
+from shadowlog_domain.core.rules.command import Command, Query
+from shadowlog_domain.core.rules.event import Event, SheetEvent
+from shadowlog_domain.core.rules.scene import Character, Scene
 from shadowlog_domain.core.rules.shared.prompts import Prompt
 
 _UNSTORABLE: dict[type, str] = {
@@ -22,9 +24,15 @@ _UNSTORABLE: dict[type, str] = {
 }
 
 
-def check_rule_set(id: str, own: Sequence[type[Any]], scene: type) -> None:
+def check_rule_set(id: str, own: Sequence[type[Any]], scene: type[Scene[Any]], sheet: type[Character]) -> None:
     """`own` is the commands, events and queries of its topics."""
-    if mistakes := [*_in_tags(id, own), *_in_classes(own), *_in_types(id, own, scene), *_unlisted(id, own)]:
+    if mistakes := [
+        *_in_tags(id, own),
+        *_in_classes(own),
+        *_in_types(id, own, scene),
+        *_unlisted(id, own),
+        *_in_scene(scene, sheet),
+    ]:
         raise BrokenRule(f"The rule set {id} cannot be used. " + " ".join(mistakes))
 
 
@@ -50,6 +58,16 @@ def _in_classes(own: Sequence[type[Any]]) -> Iterator[str]:
             yield f"{name} has no `tell`."
         if issubclass(kind, SheetEvent) and (kind.tell, kind.told) == (SheetEvent.tell, SheetEvent.told):
             yield f"{name} has neither `tell` nor `told`."
+
+
+def _in_scene(scene: type[Scene[Any]], sheet: type[Character]) -> Iterator[str]:
+    if scene.view is Scene.view:
+        yield f"{scene.__name__} has no `view`."
+    if sheet.condition is Character.condition:
+        yield f"{sheet.__name__} has no `condition`."
+    for kind in scene.hideable:
+        if kind not in scene.__struct_fields__:
+            yield f"{scene.__name__}.hideable names {kind!r}, which is not one of its fields."
 
 
 def _in_types(id: str, own: Sequence[type[Any]], scene: type) -> Iterator[str]:

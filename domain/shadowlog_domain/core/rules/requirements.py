@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 
 from shadowlog_domain.core.basics.refusal import Refusal, RefusalCode
-from shadowlog_domain.core.rules.rule import Event
+from shadowlog_domain.core.rules.event import Event
 from shadowlog_domain.core.rules.scene import Character
 from shadowlog_domain.core.rules.table import Table
 

@@ -14,10 +14,11 @@ from shadowlog_domain.core.basics.unions import applied, declared, union
 from shadowlog_domain.core.dice.sources import DiceSource
 from shadowlog_domain.core.rules import narration
 from shadowlog_domain.core.rules.asking import Asking
+from shadowlog_domain.core.rules.command import Command, Query
+from shadowlog_domain.core.rules.event import Event
 from shadowlog_domain.core.rules.importing import Imported, Importer, read_with
 from shadowlog_domain.core.rules.registration import check_rule_set
 from shadowlog_domain.core.rules.revisions import Revision
-from shadowlog_domain.core.rules.rule import Command, Event, Query
 from shadowlog_domain.core.rules.scene import Options, Scene
 from shadowlog_domain.core.rules.shared import (
     adjust,
@@ -103,7 +104,7 @@ class RuleSet:
         self.view = get_type_hints(scene.view)["return"]
         self.sheet = next(get_args(base)[0] for base in scene.__orig_bases__ if get_args(base))  # type: ignore[attr-defined]
         self._base_revisions: tuple[int, ...] = ()
-        check_rule_set(id, (*self.commands, *self.events, *self.queries), scene)
+        check_rule_set(id, (*self.commands, *self.events, *self.queries), scene, self.sheet)
 
     def extended(
         self,

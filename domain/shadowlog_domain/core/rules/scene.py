@@ -1,6 +1,7 @@
 """The state of a game, and what a seat sees of it."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from msgspec.structs import replace
@@ -8,6 +9,7 @@ from msgspec.structs import replace
 from shadowlog_domain.core.basics.seats import Audience, Seat
 from shadowlog_domain.core.basics.values import Name, Value, about
 from shadowlog_domain.core.rules.cards import Card, Gauge, HealthBar, Section, Turn, with_ids
+from shadowlog_domain.core.rules.faults import or_else
 from shadowlog_domain.core.rules.figures import Figure, read_figure, write_figure
 from shadowlog_domain.core.rules.game_time import GameTime
 
@@ -122,9 +124,14 @@ class View(Value, kw_only=True):
 
     def cards(self) -> tuple[Card, ...]:
         of_the_scene = [Card("Counters", sections=(found,)) for found in [self._counters(None)] if found.gauges]
-        return tuple(map(with_ids, (*map(self._card, self.characters.values()), *self.other_cards(), *of_the_scene)))
+        cast = (or_else(Card(it.name, character=it.id), partial(self.card, it)) for it in self.characters.values())
+        others = or_else(list[Card](), lambda: list(self.other_cards()))
+        return tuple(map(with_ids, (*cast, *others, *of_the_scene)))
 
-    def _card(self, seen: Character | Glimpse) -> Card:
+    def shown_turn(self) -> Turn | None:
+        return or_else(None, self.turn_order)
+
+    def card(self, seen: Character | Glimpse) -> Card:
         own = () if isinstance(seen, Glimpse) else seen.sections()
         sections = tuple(it for it in (*own, *self.more_sections(seen.id), self._counters(seen.id)) if it.gauges)
         if isinstance(seen, Glimpse):

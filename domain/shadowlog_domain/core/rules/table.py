@@ -1,26 +1,22 @@
 """The table that a command plays on: the scene, the sender, the dice, and what has happened so far."""
 
-from collections.abc import Callable, Mapping
-from typing import Any, Generic, Protocol, TypeVar, cast
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Generic, Protocol, TypeVar
 
-import msgspec
 from msgspec.structs import replace
 
 from shadowlog_domain.core.basics.mentions import mentions
-from shadowlog_domain.core.basics.refusal import BrokenRule, DiceRefusal, Refusal, TooMuch
-from shadowlog_domain.core.basics.seats import Audience, Seat, narrow
-from shadowlog_domain.core.basics.validation import refusal_for
-from shadowlog_domain.core.basics.values import tag_of
+from shadowlog_domain.core.basics.refusal import BrokenRule, DiceRefusal, Interruption, Refusal, TooMuch
+from shadowlog_domain.core.basics.seats import Audience, Role, Seat, narrow
 from shadowlog_domain.core.dice.derivation import MAX_DICE, Dice, Faces, Roll
 from shadowlog_domain.core.dice.notation import Formula
 from shadowlog_domain.core.dice.sources import DiceSource
 from shadowlog_domain.core.rules.captions import caption_of
+from shadowlog_domain.core.rules.event import Event, Names
 from shadowlog_domain.core.rules.narration import ConditionChanged
 from shadowlog_domain.core.rules.revisions import CORE_REVISION, Change, CoreChange, HouseChange
-from shadowlog_domain.core.rules.rule import Command, Event, Names
 from shadowlog_domain.core.rules.scene import C, Character, OpenPrompt, Scene
 from shadowlog_domain.core.rules.templates import Template
-from shadowlog_domain.core.rules.timetable import Schedule
 
 MAX_EVENTS = 5000
 MAX_ROLLS = 5000
@@ -39,6 +35,18 @@ class Content(Protocol):
     def game_command(self) -> Any: ...
 
 
+class Playable(Protocol):
+    """A command, as far as the table knows."""
+
+    @property
+    def role(self) -> Role: ...
+
+    @classmethod
+    def title(cls) -> str: ...
+
+    def play(self, table: "Table[Any]") -> None: ...
+
+
 class Table(Generic[S_co]):
     def __init__(
         self,
@@ -46,7 +54,7 @@ class Table(Generic[S_co]):
         seat: Seat,
         dice: DiceSource,
         address: str,
-        schedule: Schedule,
+        schedule: Callable[[Any], Iterable[Any]],
         *,
         revision: int = 1,
         house_revision: int = 1,
@@ -80,18 +88,22 @@ class Table(Generic[S_co]):
             return self.core_revision >= change.revision
         return (self.house_revision if isinstance(change, HouseChange) else self.revision) >= change.revision
 
-    def play(self, command: Command[Any]) -> None:
+    def play(self, command: Playable) -> None:
         """Plays a command for this table's seat, and holds it to refusing before it rolls."""
         self.require_role(command)
         rolled, told, sheets = len(self.rolls), len(self.events), self.scene.characters
         try:
             command.play(self)
+            if self.scene.characters is not sheets:
+                self._narrate(sheets, self.events[told:])
         except Refusal as refusal:
             if len(self.rolls) > rolled and not refusal.may_follow_dice:
-                raise BrokenRule(f"{tag_of(type(command))} refused after it rolled: {refusal}") from refusal
+                raise BrokenRule(f"{type(command).__name__} refused after it rolled: {refusal}") from refusal
             raise
-        if self.scene.characters is not sheets:
-            self._narrate(sheets, self.events[told:])
+        except (BrokenRule, Interruption):
+            raise
+        except Exception as error:
+            raise BrokenRule(f"{type(command).__name__} failed: {error!r}") from error
 
     def _narrate(self, before: Mapping[str, Character], events: list[Event[Any]]) -> None:
         """Tells the table of what anyone can now see, unless the rule has said it."""
@@ -150,7 +162,7 @@ class Table(Generic[S_co]):
         if id in things:
             raise Refusal("duplicate_id", f"The {kind} id {id!r} is taken.", field=field)
 
-    def require_role(self, command: Command[Any]) -> None:
+    def require_role(self, command: Playable) -> None:
         if not self.seat.is_gm and self.seat.role != command.role:
             who = "the GM's" if command.role == "gm" else "the GM's and the players'"
             raise Refusal("forbidden", f"\u201c{command.title()}\u201d is {who} to send.")
@@ -159,14 +171,6 @@ class Table(Generic[S_co]):
         """For the part of a player's command that is not theirs: `require_gm("answer for the defender")`."""
         if not self.seat.is_gm:
             raise Refusal("forbidden", f"Only the GM may {what}.", field=field)
-
-    def read_command(self, command: object) -> Command[Any]:
-        """For one that was kept as JSON."""
-        assert self.content
-        try:
-            return cast(Command[Any], msgspec.convert(command, self.content.game_command))
-        except msgspec.ValidationError as error:
-            raise Refusal("invalid", refusal_for(error).detail) from None
 
     def new_id(self, prefix: str) -> str:
         """An id made from this entry's seq, so that it holds still under corrections."""

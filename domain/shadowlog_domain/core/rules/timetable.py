@@ -3,10 +3,24 @@
 from collections.abc import Callable, Collection, Iterable, Iterator
 from heapq import heappop, heappush
 from itertools import count
-from typing import Any
+from typing import Any, Generic, NamedTuple
 
-from shadowlog_domain.core.rules.rule import Due
+from shadowlog_domain.core.rules.event import Event, S
 from shadowlog_domain.core.rules.scene import Scene
+from shadowlog_domain.core.rules.table import Table
+
+
+class Due(NamedTuple, Generic[S]):
+    """Something that happens when the clock reaches `at`. It must emit an event that takes it off the schedule."""
+
+    at: int
+    happen: Callable[[Table[S]], None]
+
+
+def due_event(at: int, event: Event[S]) -> Due[S]:
+    """For something that falls due and needs no ruling."""
+    return Due(at, lambda table: table.emit(event))
+
 
 Schedule = Callable[[Any], Iterable[Due[Any]]]
 

@@ -17,7 +17,7 @@ from shadowlog_domain.core.log.in_memory import Lines
 from shadowlog_domain.core.log.plan import Plan
 from shadowlog_domain.core.log.record_commands import Corrected, DiceSpent, Disputed, DisputeDismissed, SpendDice
 from shadowlog_domain.core.log.run import AnyRun, Run, advance
-from shadowlog_domain.core.rules.rule import Command
+from shadowlog_domain.core.rules.command import Command
 from shadowlog_domain.core.rules.ruleset import RuleSet
 from shadowlog_domain.core.verify.fairness import Fairness, fairness_of
 from shadowlog_domain.core.verify.second_rolls import SentAgain, second_rolls

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from msgspec import UNSET, Struct
@@ -10,6 +11,7 @@ from msgspec.structs import astuple, replace
 from shadowlog_domain.core.basics.fields import Field, fields_of
 from shadowlog_domain.core.basics.values import Value, plain
 from shadowlog_domain.core.basics.words import listing, said, spaced
+from shadowlog_domain.core.rules.faults import or_else
 from shadowlog_domain.core.rules.scene import OpenPrompt, OpenRequest
 
 _MAX_NAMED = 8
@@ -146,7 +148,7 @@ def _gains_and_losses(verbs: _Verbs, was: Sequence[Any], now: Sequence[Any]) -> 
 
 def _said(value: Any, field: Field | None) -> str:
     if field and field.say:
-        return field.say(value)
+        return or_else(str(value), partial(field.say, value))
     if isinstance(value, str) and field and field.kind == "text":
         return value
     return said(plain(value)) + (f" {field.unit}" if field and field.unit else "")

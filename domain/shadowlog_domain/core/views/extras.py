@@ -38,7 +38,7 @@ class CardWatcher:
             served,
             cards=tuple(card for id, card in self._cards.items() if is_redaction or known.get(id) != card),
             cards_gone=tuple(id for id in known if id not in self._cards),
-            turn=view.turn_order(),
+            turn=view.shown_turn(),
             clock=view.clock,
         )
 

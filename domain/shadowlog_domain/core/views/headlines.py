@@ -5,7 +5,8 @@ from itertools import accumulate
 from typing import Any
 
 from shadowlog_domain.core.basics.seats import Seat
-from shadowlog_domain.core.rules.rule import Event, Later, Names
+from shadowlog_domain.core.rules.event import Event, Later, Names
+from shadowlog_domain.core.rules.faults import report_fault
 from shadowlog_domain.core.rules.scene import Scene
 
 MAX_LENGTH = 200
@@ -37,6 +38,9 @@ def _parts(events: Sequence[Event[Any]], rank: str, scene: Scene[Any], seat: Sea
             try:
                 told = event.headline(names, later)
             except _OutOfSight:  # They have gone since, and only the stored sentences know what they were called.
+                told, later.events = event.text, rest
+            except Exception:
+                report_fault()
                 told, later.events = event.text, rest
             if told:
                 yield " ".join(told.split())

@@ -9,7 +9,7 @@ from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.log.history import Outcome
 from shadowlog_domain.core.log.run import AnyRun
 from shadowlog_domain.core.rules.captions import captioned
-from shadowlog_domain.core.rules.rule import Event, Names
+from shadowlog_domain.core.rules.event import Event, Names
 
 
 def with_present_names(outcome: Outcome, run: AnyRun, seat: Seat) -> Outcome:

@@ -10,8 +10,8 @@ from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.basics.values import Value
 from shadowlog_domain.core.log.entry import AnyEntry
 from shadowlog_domain.core.log.history import History, Outcome
+from shadowlog_domain.core.rules.event import Event
 from shadowlog_domain.core.rules.game_time import DAY
-from shadowlog_domain.core.rules.rule import Event
 from shadowlog_domain.core.rules.scene import Scene
 from shadowlog_domain.core.rules.shared.cast import CharacterAdded
 from shadowlog_domain.core.rules.shared.chat import Noted

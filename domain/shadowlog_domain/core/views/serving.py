@@ -15,7 +15,8 @@ from shadowlog_domain.core.log.entry import AnyEntry, Refused, Status, Stopped
 from shadowlog_domain.core.log.history import NOTHING, EntryState, History, Outcome
 from shadowlog_domain.core.log.run import AnyRun
 from shadowlog_domain.core.rules.cards import Card, Turn
-from shadowlog_domain.core.rules.rule import Command, Event
+from shadowlog_domain.core.rules.command import Command
+from shadowlog_domain.core.rules.event import Event
 from shadowlog_domain.core.rules.shared.chat import Noted
 from shadowlog_domain.core.views.headlines import headline_of
 from shadowlog_domain.core.views.present_names import with_present_names

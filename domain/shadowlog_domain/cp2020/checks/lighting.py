@@ -6,7 +6,7 @@ from typing import Annotated, NamedTuple
 from msgspec import Meta
 from msgspec.structs import replace
 
-from shadowlog_domain.cp2020.revisions import in_force
+from shadowlog_domain.cp2020.revisions import Changes
 from shadowlog_domain.cp2020.scene import Light, Scene
 from shadowlog_domain.cp2020.sheet.punk import Punk
 from shadowlog_domain.kit import Asking, Command, Event, Names, Offer, Table, Term, about, listing, spaced
@@ -40,7 +40,7 @@ def sight_terms(table: Table[Scene], punk: Punk, lighting: Sequence[Light] | Non
         views.append(min((row.lowlite for row in rows), default=0))
     if punk.boost("infrared"):
         views.append(min((row.infrared for row in rows), default=0))
-    one_eyed = (punk.suffers("lost_right_eye") or punk.suffers("lost_left_eye")) and in_force(table, "one_eye_hinders")
+    one_eyed = (punk.suffers("lost_right_eye") or punk.suffers("lost_left_eye")) and table.has(Changes.ONE_EYE_HINDERS)
     return [
         Term("lighting", max(views)),
         Term("one eye", -2 if one_eyed else 0),

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from shadowlog_domain.cp2020.checks.luck import spend_luck
-from shadowlog_domain.cp2020.revisions import in_force
+from shadowlog_domain.cp2020.revisions import Changes
 from shadowlog_domain.cp2020.scene import Scene, SheetEvent
 from shadowlog_domain.cp2020.sheet.punk import Punk
 from shadowlog_domain.kit import ALWAYS, Audience, Table, Term, d10, reckon
@@ -38,7 +38,7 @@ def roll_check(table: Table[Scene], character: str, what: str, terms: Iterable[T
     punk = table.scene.punk(character)
     face = open_d10(table, what.lower().replace(" ", "_"), punk)
     fumbled = face == 1 and not _lucky(table, punk)
-    tired = Term("fatigue", -punk.weariness if in_force(table, "fatigue_tires") else 0)
+    tired = Term("fatigue", -punk.weariness if table.has(Changes.FATIGUE_TIRES) else 0)
     total = reckon(table, punk, what, (*terms, tired, Term("Luck", 2 * spent), Term("d10", face)))
     return Result(total, critical=face >= 10, fumbled=fumbled)
 

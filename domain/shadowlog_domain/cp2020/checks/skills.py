@@ -12,7 +12,7 @@ from shadowlog_domain.cp2020.choices import Actor, Other, fighter_asked
 from shadowlog_domain.cp2020.combat.actions import take_action
 from shadowlog_domain.cp2020.harm.conditions import able, require_able, require_sane
 from shadowlog_domain.cp2020.harm.saves import insensible
-from shadowlog_domain.cp2020.revisions import in_force, refuse_idle
+from shadowlog_domain.cp2020.revisions import Changes, refuse_idle
 from shadowlog_domain.cp2020.scene import Difficulty, Scene, SheetEvent, require_another
 from shadowlog_domain.cp2020.sheet.effective import stat_terms
 from shadowlog_domain.cp2020.sheet.gear import Quality
@@ -102,7 +102,7 @@ class Approach(Value, kw_only=True):
             terms += self._senses(table, punk)
         if self.skill == "wardrobe_and_style":
             terms += [Term("clothes", _clothes(punk)), Term(spaced(self.dress), _DRESS[self.dress])]
-        if self.skill in ("endurance", "resist_torture") and in_force(table, "pain_editors_help_to_endure"):
+        if self.skill in ("endurance", "resist_torture") and table.has(Changes.PAIN_EDITORS_HELP_TO_ENDURE):
             terms.append(Term("pain editor", _TWO_GRADES if punk.boost("pain_editor") else 0))
         return [*terms, Term("modifier", self.modifier)]
 
@@ -202,7 +202,7 @@ class Contest(Trying, tag="cp2020.contest", kw_only=True):
         terms = self.begin(table, self.character)
         opponent = table.opponent(self.opponent, "opponent")
         require_another(opponent, self.character, "opponent")
-        if opponent.dead and in_force(table, "the_helpless_do_nothing"):
+        if opponent.dead and table.has(Changes.THE_HELPLESS_DO_NOTHING):
             raise Refusal("incapacitated", f"{opponent.name} is dead.", field="opponent")
         challenge = Challenge(self.character, self.opponent, self.what, tuple(terms), self.luck)
         if self.against:
@@ -295,7 +295,7 @@ class Lead(Command[Scene], tag="cp2020.lead"):
         if not punk.skill("charismatic_leadership"):
             raise Refusal("against_the_rules", f"{punk.name} has no Charismatic Leadership.", field="character")
         most = 200 * punk.skill("charismatic_leadership") ** 2
-        if self.audience > most and in_force(table, "audiences_have_a_limit"):
+        if self.audience > most and table.has(Changes.AUDIENCES_HAVE_A_LIMIT):
             raise Refusal("against_the_rules", f"{punk.name} can sway {most:,} people at most.", field="audience")
         approach = Approach(skill="charismatic_leadership", luck=self.luck, modifier=self.modifier)
         terms = (*approach.terms(table, punk), *take_action(table, punk))

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from shadowlog_domain.cp2020.choices import Actor, owned
 from shadowlog_domain.cp2020.combat.holding import lose_grip
 from shadowlog_domain.cp2020.harm.conditions import able, able_or_helped, afflict
-from shadowlog_domain.cp2020.headlines import Aftermath, Upshot
-from shadowlog_domain.cp2020.revisions import in_force
+from shadowlog_domain.cp2020.headlines import Aftermath, Consequence
+from shadowlog_domain.cp2020.revisions import Changes
 from shadowlog_domain.cp2020.scene import ROUND, Scene, SheetEvent
 from shadowlog_domain.cp2020.sheet.folding import MAX_TALLY_R1
 from shadowlog_domain.cp2020.sheet.gear import Device, Item, changing
@@ -120,7 +120,7 @@ class Boost(Command[Scene], tag="cp2020.boost"):
         afflict(table, punk.id, "adrenaline", rounds * ROUND)
         afflict(table, punk.id, "adrenal_cooldown", MINUTE)
         (points,) = table.roll("fatigue", d6(), by=punk, seen_by="owner")
-        table.emit(Fatigued(punk.id, points, 8 * HOUR if in_force(table, "fatigue_tires") else None))
+        table.emit(Fatigued(punk.id, points, 8 * HOUR if table.has(Changes.FATIGUE_TIRES) else None))
 
 
 class Fatigued(Aftermath, tag="cp2020.fatigued"):
@@ -136,8 +136,8 @@ class Fatigued(Aftermath, tag="cp2020.fatigued"):
     def told(self, name: str) -> str:
         return f"{name} gains {self.points} fatigue."
 
-    def upshots(self) -> Iterable[Upshot]:
-        yield Upshot("fatigue", "fatigue", self.points, "fatigue")
+    def consequences(self) -> Iterable[Consequence]:
+        yield Consequence("fatigue", "fatigue", self.points, "fatigue")
 
     def spends(self) -> Iterable[Cost]:
         yield Cost(self.points, "fatigue point")
@@ -152,8 +152,8 @@ class Rested(Aftermath, tag="cp2020.rested"):
     def told(self, name: str) -> str:
         return f"{name}'s fatigue wears off."
 
-    def upshots(self) -> Iterable[Upshot]:
-        yield Upshot("fatigue", "rested")
+    def consequences(self) -> Iterable[Consequence]:
+        yield Consequence("fatigue", "rested")
 
 
 class ChipIn(Command[Scene], tag="cp2020.chip_in"):

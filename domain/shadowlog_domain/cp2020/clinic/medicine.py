@@ -11,8 +11,8 @@ from shadowlog_domain.cp2020.choices import fighter_asked
 from shadowlog_domain.cp2020.combat.actions import take_action
 from shadowlog_domain.cp2020.harm.conditions import able
 from shadowlog_domain.cp2020.harm.injuries import REGULAR_MENDING
-from shadowlog_domain.cp2020.headlines import Aftermath, Upshot
-from shadowlog_domain.cp2020.revisions import in_force
+from shadowlog_domain.cp2020.headlines import Aftermath, Consequence
+from shadowlog_domain.cp2020.revisions import Changes
 from shadowlog_domain.cp2020.scene import Scene, SheetEvent
 from shadowlog_domain.cp2020.sheet.anatomy import FRACTURES, MORTAL, Injury
 from shadowlog_domain.cp2020.sheet.currency import centimes_of
@@ -89,7 +89,7 @@ class Stabilize(Command[Scene], tag="cp2020.stabilize"):
         medic, patient = able(table, self.character), table.target(self.patient, "patient")
         require_alive(patient, "patient")
         require_luck(medic, self.luck)
-        if not medic.arms and in_force(table, "the_helpless_do_nothing"):
+        if not medic.arms and table.has(Changes.THE_HELPLESS_DO_NOTHING):
             raise Refusal("incapacitated", f"{medic.name} has no hand to do it with.", field="character")
         if patient.id == medic.id and patient.real_level >= MORTAL:
             raise Refusal("against_the_rules", "The mortally wounded cannot stabilise themselves.", field="patient")
@@ -156,8 +156,8 @@ class Treated(Aftermath, tag="cp2020.treated"):
     def told(self, name: str) -> str:
         return f"{name} is stable."
 
-    def upshots(self) -> Iterable[Upshot]:
-        yield Upshot("care", "stable")
+    def consequences(self) -> Iterable[Consequence]:
+        yield Consequence("care", "stable")
 
 
 class GiveCare(Command[Scene], tag="cp2020.give_care"):

@@ -11,8 +11,8 @@ from shadowlog_domain.cp2020.clinic.medicine import Treated, require_alive
 from shadowlog_domain.cp2020.harm.conditions import afflict, require_able
 from shadowlog_domain.cp2020.harm.injuries import InjuryMended
 from shadowlog_domain.cp2020.harm.wounds import Marking, mark
-from shadowlog_domain.cp2020.headlines import Aftermath, Upshot
-from shadowlog_domain.cp2020.revisions import in_force, refuse_idle
+from shadowlog_domain.cp2020.headlines import Aftermath, Consequence
+from shadowlog_domain.cp2020.revisions import Changes, refuse_idle
 from shadowlog_domain.cp2020.scene import Scene, SheetEvent, require_another
 from shadowlog_domain.cp2020.sheet.anatomy import LIMBS, ORGANS, InjuryKind, Location, is_part_of
 from shadowlog_domain.cp2020.sheet.currency import centimes_of
@@ -130,11 +130,11 @@ class HumanityLost(Aftermath, tag="cp2020.humanity_lost"):
     def told(self, name: str) -> str:
         return f"{name} loses {self.points}{'.5' * self.half} Humanity."
 
-    def upshots(self) -> Iterable[Upshot]:
+    def consequences(self) -> Iterable[Consequence]:
         if self.points:
-            yield Upshot("humanity", "Humanity lost", self.points, "Humanity lost")
+            yield Consequence("humanity", "Humanity lost", self.points, "Humanity lost")
         if self.half:
-            yield Upshot("half points", "half point of Humanity lost", 1, "half points of Humanity lost")
+            yield Consequence("half points", "half point of Humanity lost", 1, "half points of Humanity lost")
 
 
 class WentCyberpsycho(Aftermath, tag="cp2020.went_cyberpsycho"):
@@ -143,8 +143,8 @@ class WentCyberpsycho(Aftermath, tag="cp2020.went_cyberpsycho"):
     def told(self, name: str) -> str:
         return f"{name}'s EMP is gone: cyberpsychosis."
 
-    def upshots(self) -> Iterable[Upshot]:
-        yield Upshot("mind", "cyberpsychosis")
+    def consequences(self) -> Iterable[Consequence]:
+        yield Consequence("mind", "cyberpsychosis")
 
 
 class Install(Surgery, tag="cp2020.install", kw_only=True):
@@ -246,7 +246,7 @@ class Repair(Surgery, tag="cp2020.repair", kw_only=True):
             raise Refusal("against_the_rules", f"That will not mend the {injury}. {ways}", field="method")
         tier = self.surgery or ("MA" if injury.kind in _SENSES else "CR")
         limb, ware = next((limb for limb in LIMBS if limb == injury.location), None), None
-        if limb and self.method == "cyberware" and in_force(table, "replacement_limbs_are_cyberlimbs"):
+        if limb and self.method == "cyberware" and table.has(Changes.REPLACEMENT_LIMBS_ARE_CYBERLIMBS):
             name = spaced(limb).replace(" ", " cyber")
             ware = Ware(name=name, limb=limb, price=self.price, humanity_loss=self.humanity_loss, surgery=tier)
             ware = implant_for(punk, ware, "method")

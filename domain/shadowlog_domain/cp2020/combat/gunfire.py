@@ -15,7 +15,7 @@ from shadowlog_domain.cp2020.combat.recoil import Mode, Support, absorb, modifie
 from shadowlog_domain.cp2020.harm.conditions import able
 from shadowlog_domain.cp2020.harm.hits import NO_COVER, Blow, land, locate, stopping_power
 from shadowlog_domain.cp2020.harm.reprieve import suffer_or_ask
-from shadowlog_domain.cp2020.revisions import in_force
+from shadowlog_domain.cp2020.revisions import Changes
 from shadowlog_domain.cp2020.scene import (
     Fighter,
     Range,
@@ -70,7 +70,7 @@ class Firing(Command[Scene], kw_only=True):
         gun = possession(punk, punk.guns, self.gun, "gun")
         if self.support != "mounted":
             require_in_hand(table.scene, punk, gun, "gun")
-        elif in_force(table, "mounted_guns_need_a_gunner"):
+        elif table.has(Changes.MOUNTED_GUNS_NEED_A_GUNNER):
             require_within_reach(punk, gun, "gun")
             require_a_hand(punk, gun, "gun")
         if gun.broken or gun.jammed:

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 
 from msgspec.structs import replace
 
-from shadowlog_domain.cp2020.headlines import Aftermath, Upshot
-from shadowlog_domain.cp2020.revisions import in_force
+from shadowlog_domain.cp2020.headlines import Aftermath, Consequence
+from shadowlog_domain.cp2020.revisions import Changes
 from shadowlog_domain.cp2020.scene import Scene, SheetEvent
 from shadowlog_domain.cp2020.sheet.gear import Gun, Reliability, Weapon, changing
 from shadowlog_domain.cp2020.sheet.punk import Dropped, Punk
@@ -94,8 +94,8 @@ class WeaponDropped(Aftermath, tag="cp2020.weapon_dropped"):
     def told(self, name: str) -> str:
         return f"{name} drops the {self.weapon}."
 
-    def upshots(self) -> Iterable[Upshot]:
-        yield Upshot(f"dropped {self.weapon}", f"drops the {self.weapon}")
+    def consequences(self) -> Iterable[Consequence]:
+        yield Consequence(f"dropped {self.weapon}", f"drops the {self.weapon}")
 
 
 class WeaponBroken(SheetEvent, tag="cp2020.weapon_broken"):
@@ -120,8 +120,8 @@ class ShieldReleased(Aftermath, tag="cp2020.shield_released"):
     def told(self, name: str) -> str:
         return f"{name} lets go of the meat shield."
 
-    def upshots(self) -> Iterable[Upshot]:
-        yield Upshot("shield", "lets go of the meat shield")
+    def consequences(self) -> Iterable[Consequence]:
+        yield Consequence("shield", "lets go of the meat shield")
 
 
 def require_no_unseen_hold(table: Table[Scene], *characters: str) -> None:
@@ -134,7 +134,7 @@ def require_no_unseen_hold(table: Table[Scene], *characters: str) -> None:
 
 def lose_grip(table: Table[Scene], before: Punk) -> None:
     """An arm that has just gone lets fall what it held. The first weapon in hand is in the right, if that works."""
-    if not in_force(table, "ruined_arms_let_go"):
+    if not table.has(Changes.RUINED_ARMS_LET_GO):
         return
     now, hands = table.scene.punk(before.id), before.usable("right_arm", "left_arm")
     for i, weapon in enumerate(weapon for weapon in now.weapons if weapon.held):

@@ -14,7 +14,7 @@ from shadowlog_domain.cp2020.combat.blades import fighting_terms, is_unusual, wi
 from shadowlog_domain.cp2020.combat.exchange import BlowStruck, Defense, Exchange, Manoeuvre, Swing
 from shadowlog_domain.cp2020.combat.holding import ShieldReleased, require_no_unseen_hold
 from shadowlog_domain.cp2020.harm.conditions import able
-from shadowlog_domain.cp2020.revisions import in_force, refuse_idle
+from shadowlog_domain.cp2020.revisions import Changes, refuse_idle
 from shadowlog_domain.cp2020.scene import Scene, require_another
 from shadowlog_domain.cp2020.sheet.effective import dodge_terms
 from shadowlog_domain.cp2020.sheet.gear import MeleeWeapon
@@ -142,7 +142,7 @@ class Defend(Command[Scene], Defense, tag="cp2020.defend", kw_only=True):
 
     def play(self, table: Table[Scene]) -> None:
         swing = answer(table, self.prompt, Swing)
-        if in_force(table, "defences_are_checked_first"):  # Or being refused would tell that the attack still stands.
+        if table.has(Changes.DEFENCES_ARE_CHECKED_FIRST):  # Or being refused would tell that the attack still stands.
             self.readied(table, table.scene.punk(swing.target))
         if swing.lapsed(table.scene):
             table.emit(BlowStruck(swing.character, swing.target, swing.means, "called_off", None, None))

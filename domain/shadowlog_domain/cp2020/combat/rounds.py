@@ -11,7 +11,7 @@ from shadowlog_domain.cp2020.choices import Actor, OwnWeapon, fighter_asked
 from shadowlog_domain.cp2020.combat.actions import fighter_of
 from shadowlog_domain.cp2020.combat.holding import WeaponReadied, require_a_hand, require_within_reach
 from shadowlog_domain.cp2020.harm.conditions import afflict, relieve
-from shadowlog_domain.cp2020.revisions import in_force
+from shadowlog_domain.cp2020.revisions import Changes
 from shadowlog_domain.cp2020.scene import MAX_AIM, ROUND, Fighter, Scene, SheetEvent, TurnEvent, require_each_once
 from shadowlog_domain.cp2020.sheet.effective import initiative_dice, stat_terms
 from shadowlog_domain.cp2020.sheet.punk import Punk, possession
@@ -66,7 +66,7 @@ def _ready(table: Table[Scene], entrants: Sequence[Entrant], listed_in: str) -> 
         if entrant.weapon:
             weapon = possession(punk, punk.weapons, entrant.weapon, "weapon", f"{field}/weapon")
             require_within_reach(punk, weapon, f"{field}/weapon")
-            if in_force(table, "ruined_arms_let_go"):
+            if table.has(Changes.RUINED_ARMS_LET_GO):
                 require_a_hand(punk, weapon, f"{field}/weapon")
             table.emit(WeaponReadied(punk.id, weapon.name, held=True))
         if entrant.surprised:
@@ -93,7 +93,7 @@ def _roll_initiative(
             character,
             reckon(table, punk, "initiative", terms),
             hasty,
-            aim if in_force(table, "aim_takes_rounds") else 0,
+            aim if table.has(Changes.AIM_TAKES_ROUNDS) else 0,
         )
     )
 

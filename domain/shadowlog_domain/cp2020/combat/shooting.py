@@ -24,7 +24,7 @@ from shadowlog_domain.cp2020.combat.recoil import Mode, absorb, modified_recoil,
 from shadowlog_domain.cp2020.harm.blasts import Metres
 from shadowlog_domain.cp2020.harm.conditions import able
 from shadowlog_domain.cp2020.harm.hits import HitLanded, hits_told
-from shadowlog_domain.cp2020.revisions import in_force, refuse_idle
+from shadowlog_domain.cp2020.revisions import Changes, refuse_idle
 from shadowlog_domain.cp2020.scene import Difficulty, Range, Scene, require_another
 from shadowlog_domain.cp2020.sheet.anatomy import called_shot
 from shadowlog_domain.cp2020.sheet.effective import dodge_terms, skill_terms
@@ -207,7 +207,7 @@ class Shoot(Firing, tag="cp2020.shoot", kw_only=True):
         if self.called and self.mode != "single":
             raise Refusal("against_the_rules", "Only single shots can be called.", field="called")
         fighter = table.scene.fighters.get(punk.id)
-        if fighter and self.aimed_rounds > fighter.aim and in_force(table, "aim_takes_rounds"):
+        if fighter and self.aimed_rounds > fighter.aim and table.has(Changes.AIM_TAKES_ROUNDS):
             aimed = count_of(fighter.aim, "round") if fighter.aim else "no rounds"
             detail = f"{punk.name} has spent {aimed} aiming. Each takes a whole round with no action and no move."
             raise Refusal("against_the_rules", detail, field="aimed_rounds")
@@ -232,7 +232,7 @@ class Shoot(Firing, tag="cp2020.shoot", kw_only=True):
         if self.in_melee:
             yield Term("in melee", _HEAVY_IN_MELEE if gun.kind == "heavy" else _IN_MELEE[gun.concealed_in])
         circumstances, fighter = set(self.circumstances), table.scene.fighters.get(punk.id)
-        if fighter and fighter.pace in ("run", "sprint") and in_force(table, "running_counts_by_itself"):
+        if fighter and fighter.pace in ("run", "sprint") and table.has(Changes.RUNNING_COUNTS_BY_ITSELF):
             circumstances.add("running")
         yield from (Term(spaced(name), bonus) for name, bonus in _CIRCUMSTANCES.items() if name in circumstances)
         yield from sight_terms(table, punk, self.lighting)

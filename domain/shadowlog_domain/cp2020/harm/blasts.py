@@ -8,7 +8,7 @@ from shadowlog_domain.cp2020.checks.rolling import Checked, attempt
 from shadowlog_domain.cp2020.harm.conditions import ConditionGained, afflict
 from shadowlog_domain.cp2020.harm.hits import Blow, harm_told, roll_damage, stopping_power, wear_down
 from shadowlog_domain.cp2020.harm.reprieve import suffer_or_ask
-from shadowlog_domain.cp2020.revisions import in_force
+from shadowlog_domain.cp2020.revisions import Changes
 from shadowlog_domain.cp2020.scene import ROUND, Scene, SheetEvent, require_each_once
 from shadowlog_domain.cp2020.sheet.anatomy import PARTS, ZONES
 from shadowlog_domain.cp2020.sheet.effective import stat_terms
@@ -43,7 +43,7 @@ def blast(table: Table[Scene], character: str, damage: int) -> Blow:
         covered = {part.zone for location, part in PARTS.items() if layers_at((piece,), location)}
         loss = damage // 4 if piece.hard else 2 * (damage > 0)
         wear_down(table, character, piece, (zone for zone in ZONES if zone in covered), loss)
-    armour = "average armour" if in_force(table, "armour_is_named_in_the_working") else f"average SP {sp}"
+    armour = "average armour" if table.has(Changes.ARMOUR_IS_NAMED_IN_THE_WORKING) else f"average SP {sp}"
     return Blow(None, "explosive", (Term("damage", damage), Term(armour, -min(sp, damage))))
 
 

@@ -6,8 +6,8 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import replace
 
-from shadowlog_domain.cp2020.headlines import Aftermath, Upshot
-from shadowlog_domain.cp2020.revisions import in_force, refuse_idle
+from shadowlog_domain.cp2020.headlines import Aftermath, Consequence
+from shadowlog_domain.cp2020.revisions import Changes, refuse_idle
 from shadowlog_domain.cp2020.scene import ROUND, Scene
 from shadowlog_domain.cp2020.sheet.punk import Condition, Punk, Until
 from shadowlog_domain.kit import (
@@ -69,7 +69,7 @@ def require_able(punk: Punk, field: str = "character") -> None:
 
 
 def require_sane(table: Table[Scene], punk: Punk) -> None:
-    if punk.cyberpsycho and not table.seat.is_gm and in_force(table, "cyberpsychos_are_the_gms"):
+    if punk.cyberpsycho and not table.seat.is_gm and table.has(Changes.CYBERPSYCHOS_ARE_THE_GMS):
         detail = f"{punk.name} is lost to cyberpsychosis, and is the GM's to play until some Humanity returns."
         raise Refusal("incapacitated", detail, field="character")
 
@@ -89,7 +89,7 @@ def able_or_helped(table: Table[Scene], character: str) -> Punk:
 
 def dealer(table: Table[Scene], character: str) -> Punk:
     """Whoever hands over money or makes a contact."""
-    return able_or_helped(table, character) if in_force(table, "the_helpless_do_nothing") else table.actor(character)
+    return able_or_helped(table, character) if table.has(Changes.THE_HELPLESS_DO_NOTHING) else table.actor(character)
 
 
 class SetCondition(Command[Scene], tag="cp2020.set_condition"):
@@ -150,8 +150,8 @@ class ConditionGained(Aftermath, tag="cp2020.condition_gained"):
         span = count_of(self.ms // ROUND, "round") if self.ms < MINUTE else duration(self.ms)
         return f"{name} is {_phrase(self.condition)} for {span}."
 
-    def upshots(self) -> Iterable[Upshot]:
-        yield Upshot(self.condition, _phrase(self.condition))
+    def consequences(self) -> Iterable[Consequence]:
+        yield Consequence(self.condition, _phrase(self.condition))
 
 
 class ConditionEnded(Aftermath, tag="cp2020.condition_ended"):
@@ -165,8 +165,8 @@ class ConditionEnded(Aftermath, tag="cp2020.condition_ended"):
     def told(self, name: str) -> str:
         return f"{name} is no longer {_phrase(self.condition)}."
 
-    def upshots(self) -> Iterable[Upshot]:
-        yield Upshot(self.condition, f"no longer {_phrase(self.condition)}")
+    def consequences(self) -> Iterable[Consequence]:
+        yield Consequence(self.condition, f"no longer {_phrase(self.condition)}")
 
     def is_slight(self) -> bool:
         return self.condition in _PASSING

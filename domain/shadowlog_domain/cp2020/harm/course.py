@@ -9,7 +9,7 @@ from shadowlog_domain.cp2020.harm.conditions import relieve
 from shadowlog_domain.cp2020.harm.injuries import InjuryMended
 from shadowlog_domain.cp2020.harm.saves import can_come_round, death_save, try_to_come_round
 from shadowlog_domain.cp2020.harm.wounds import Marking, mark
-from shadowlog_domain.cp2020.headlines import Aftermath, Upshot
+from shadowlog_domain.cp2020.headlines import Aftermath, Consequence
 from shadowlog_domain.cp2020.scene import ROUND, Options, Scene, SheetEvent
 from shadowlog_domain.cp2020.sheet.anatomy import CRITICAL, MORTAL, ORGANS, SERIOUS
 from shadowlog_domain.cp2020.sheet.punk import Care, Process, Punk, Timer
@@ -97,8 +97,8 @@ class Bled(Marking, tag="cp2020.bled"):
     def told(self, name: str) -> str:
         return f"Untreated, {name} takes {count_of(self.boxes, 'more wound')}."
 
-    def upshots(self) -> Iterable[Upshot]:
-        yield Upshot("bleeding", "wound from bleeding", self.boxes, "wounds from bleeding")
+    def consequences(self) -> Iterable[Consequence]:
+        yield Consequence("bleeding", "wound from bleeding", self.boxes, "wounds from bleeding")
 
 
 class Healed(Aftermath, tag="cp2020.healed"):
@@ -117,8 +117,8 @@ class Healed(Aftermath, tag="cp2020.healed"):
     def told(self, name: str) -> str:
         return f"{name} heals {count_of(self.boxes, 'wound')}."
 
-    def upshots(self) -> Iterable[Upshot]:
-        yield Upshot("healing", "wound healed", self.boxes, "wounds healed")
+    def consequences(self) -> Iterable[Consequence]:
+        yield Consequence("healing", "wound healed", self.boxes, "wounds healed")
 
 
 class StunCleared(Aftermath, tag="cp2020.stun_cleared"):
@@ -130,5 +130,5 @@ class StunCleared(Aftermath, tag="cp2020.stun_cleared"):
     def told(self, name: str) -> str:
         return f"{name}'s stun boxes clear."
 
-    def upshots(self) -> Iterable[Upshot]:
-        yield Upshot("stun", "stun boxes cleared")
+    def consequences(self) -> Iterable[Consequence]:
+        yield Consequence("stun", "stun boxes cleared")

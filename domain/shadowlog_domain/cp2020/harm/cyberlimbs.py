@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from shadowlog_domain.cp2020.choices import owned
 from shadowlog_domain.cp2020.combat.holding import lose_grip
-from shadowlog_domain.cp2020.headlines import Aftermath, Upshot
+from shadowlog_domain.cp2020.headlines import Aftermath, Consequence
 from shadowlog_domain.cp2020.scene import Scene, SheetEvent
 from shadowlog_domain.cp2020.sheet.anatomy import Limb
 from shadowlog_domain.cp2020.sheet.currency import centimes_of
@@ -40,9 +40,9 @@ class CyberlimbDamaged(Aftermath, tag="cp2020.cyberlimb_damaged"):
     def told(self, name: str) -> str:
         return f"{name}'s {self.name} takes {self.points} damage."
 
-    def upshots(self) -> Iterable[Upshot]:
+    def consequences(self) -> Iterable[Consequence]:
         words = f"damage to the {self.name}"
-        yield Upshot(words, words, self.points, words)
+        yield Consequence(words, words, self.points, words)
 
 
 class CyberlimbFailed(Aftermath, tag="cp2020.cyberlimb_failed"):
@@ -54,8 +54,8 @@ class CyberlimbFailed(Aftermath, tag="cp2020.cyberlimb_failed"):
     def told(self, name: str) -> str:
         return f"{name}'s {spaced(self.limb)} is {self.state}."
 
-    def upshots(self) -> Iterable[Upshot]:
-        yield Upshot(self.limb, f"{spaced(self.limb)} {self.state}")
+    def consequences(self) -> Iterable[Consequence]:
+        yield Consequence(self.limb, f"{spaced(self.limb)} {self.state}")
 
 
 def _damaged(punk: Punk) -> list[Ware]:

@@ -6,8 +6,8 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from shadowlog_domain.cp2020.headlines import in_a_row, upshots_for
-from shadowlog_domain.cp2020.revisions import in_force
+from shadowlog_domain.cp2020.headlines import consequences_for, in_a_row
+from shadowlog_domain.cp2020.revisions import Changes
 from shadowlog_domain.cp2020.scene import Scene, SheetEvent
 from shadowlog_domain.cp2020.sheet.anatomy import PARTS, Aim, Location, Zone, sides_of
 from shadowlog_domain.cp2020.sheet.gear import Armor, Load, changing
@@ -75,7 +75,7 @@ def stopping_power(table: Table[Scene], punk: Punk, location: Location, kind: Ki
             return _HALF
         return BITES[kind].hard if piece.hard else BITES[kind].soft
 
-    return (sp_against if in_force(table, "layers_combine_first") else sp_against_r1)(punk.armor, location, share)
+    return (sp_against if table.has(Changes.LAYERS_COMBINE_FIRST) else sp_against_r1)(punk.armor, location, share)
 
 
 class Blow(Value):
@@ -109,7 +109,7 @@ def land(
     terms = (
         Term("damage", damage),
         Term(cover.source, reached - damage),
-        Term("armour" if in_force(table, "armour_is_named_in_the_working") else f"SP {sp}", past - reached),
+        Term("armour" if table.has(Changes.ARMOUR_IS_NAMED_IN_THE_WORKING) else f"SP {sp}", past - reached),
         Term(spaced(kind), spread - past),
         Term(spaced(location), spread * part.percent // 100 - spread),
     )
@@ -182,7 +182,7 @@ def hits_told(hits: Sequence[HitLanded], later: Later, before: type[Event[Any]] 
 
 def harm_told(character: str, damage: int, through: bool, later: Later, before: type[Event[Any]] | None = None) -> str:
     """Whoever may not see the boxes is told the damage that was rolled."""
-    upshots = upshots_for(character, later, before=before)
-    if any(upshot.number for upshot in upshots.values()):
-        return in_a_row(upshots)
-    return ", ".join(filter(None, (f"{damage} damage", "" if through else "none gets through", in_a_row(upshots))))
+    consequences = consequences_for(character, later, before=before)
+    if any(consequence.number for consequence in consequences.values()):
+        return in_a_row(consequences)
+    return ", ".join(filter(None, (f"{damage} damage", "" if through else "none gets through", in_a_row(consequences))))

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from shadowlog_domain.cp2020.combat.holding import lose_grip
 from shadowlog_domain.cp2020.harm.saves import Died, collapse, knock_down
-from shadowlog_domain.cp2020.headlines import Aftermath, Upshot
+from shadowlog_domain.cp2020.headlines import Aftermath, Consequence
 from shadowlog_domain.cp2020.scene import Options, Scene, SheetEvent
 from shadowlog_domain.cp2020.sheet.anatomy import FRACTURES, PARTS, Injury, InjuryKind, Location
 from shadowlog_domain.cp2020.sheet.folding import LIMBS_R1
@@ -102,9 +102,9 @@ class Injured(Aftermath, tag="cp2020.injured"):
     def told(self, name: str) -> str:
         return f"{name} is injured: {Injury(self.kind, self.location)}."
 
-    def upshots(self) -> Iterable[Upshot]:
+    def consequences(self) -> Iterable[Consequence]:
         injury = str(Injury(self.kind, self.location))
-        yield Upshot(injury, injury)
+        yield Consequence(injury, injury)
 
 
 class BrainDamaged(SheetEvent, tag="cp2020.brain_damaged"):
@@ -137,6 +137,6 @@ class InjuryMended(Aftermath, tag="cp2020.injury_mended"):
     def told(self, name: str) -> str:
         return f"{name} recovers from the {Injury(self.kind, self.location)}."
 
-    def upshots(self) -> Iterable[Upshot]:
+    def consequences(self) -> Iterable[Consequence]:
         injury = str(Injury(self.kind, self.location))
-        yield Upshot(injury, f"{injury} mended")
+        yield Consequence(injury, f"{injury} mended")

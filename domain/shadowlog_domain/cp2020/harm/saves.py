@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from shadowlog_domain.cp2020.checks.luck import require_luck, spend_luck
 from shadowlog_domain.cp2020.combat.holding import ShieldReleased, WeaponDropped
 from shadowlog_domain.cp2020.harm.conditions import afflict, relieve, turns
-from shadowlog_domain.cp2020.headlines import Aftermath, Upshot
+from shadowlog_domain.cp2020.headlines import Aftermath, Consequence
 from shadowlog_domain.cp2020.scene import ROUND, Scene, SheetEvent
 from shadowlog_domain.cp2020.sheet.anatomy import LIGHT, MORTAL
 from shadowlog_domain.cp2020.sheet.punk import Condition, LuckPlan, Punk
@@ -132,8 +132,8 @@ class Died(Aftermath, tag="cp2020.died"):
     def told(self, name: str) -> str:
         return f"{name} dies of {self.cause}."
 
-    def upshots(self) -> Iterable[Upshot]:
-        yield Upshot("death", f"dead after {self.cause}" if self.cause == _FAILED_SAVE else "dead")
+    def consequences(self) -> Iterable[Consequence]:
+        yield Consequence("death", f"dead after {self.cause}" if self.cause == _FAILED_SAVE else "dead")
 
 
 class RollSave(Command[Scene], tag="cp2020.save"):

@@ -10,7 +10,7 @@ from shadowlog_domain.cp2020.harm.cyberlimbs import damage_limb
 from shadowlog_domain.cp2020.harm.hits import Blow, locate
 from shadowlog_domain.cp2020.harm.injuries import injure, severity_of
 from shadowlog_domain.cp2020.harm.saves import Died, mortal_save, stun_save
-from shadowlog_domain.cp2020.headlines import Aftermath, Upshot
+from shadowlog_domain.cp2020.headlines import Aftermath, Consequence
 from shadowlog_domain.cp2020.scene import Scene
 from shadowlog_domain.cp2020.sheet.anatomy import BOXES, MORTAL, PARTS, WOUND_STATES, Location
 from shadowlog_domain.cp2020.sheet.folding import BOXES_R1
@@ -106,8 +106,8 @@ class Marking(Aftermath):
     def marked(self, punk: Punk) -> Punk:
         return replace(punk, wounds=min(BOXES_R1, punk.wounds + self.boxes))
 
-    def upshots(self) -> Iterable[Upshot]:
-        yield Upshot("wounds", "wound", self.boxes)
+    def consequences(self) -> Iterable[Consequence]:
+        yield Consequence("wounds", "wound", self.boxes)
 
 
 def mark(table: Table[Scene], event: Marking) -> None:
@@ -138,10 +138,10 @@ class Wounded(Marking, tag="cp2020.wounded"):
         stun = f" and {count_of(self.stun_boxes, 'stun box', 'stun boxes')}" if self.stun_boxes else ""
         return f"{name} takes {count_of(self.boxes, 'wound')}{stun}."
 
-    def upshots(self) -> Iterable[Upshot]:
-        yield from super().upshots()
+    def consequences(self) -> Iterable[Consequence]:
+        yield from super().consequences()
         if self.stun_boxes:
-            yield Upshot("stun", "stun box", self.stun_boxes, "stun boxes")
+            yield Consequence("stun", "stun box", self.stun_boxes, "stun boxes")
 
 
 class Worsened(Aftermath, tag="cp2020.worsened"):
@@ -152,5 +152,5 @@ class Worsened(Aftermath, tag="cp2020.worsened"):
     def told(self, name: str) -> str:
         return f"{name}'s wounds are {self.state}."
 
-    def upshots(self) -> Iterable[Upshot]:
-        yield Upshot("state", self.state)
+    def consequences(self) -> Iterable[Consequence]:
+        yield Consequence("state", self.state)

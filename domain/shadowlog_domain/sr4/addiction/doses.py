@@ -27,7 +27,7 @@ from shadowlog_domain.sr4.addiction.habit import Dependence, Habit
 from shadowlog_domain.sr4.addiction.ladder import Addiction, HabitEvent, SubstanceCommand, habits_of, step_up
 from shadowlog_domain.sr4.choices import boostable, up_and_about
 from shadowlog_domain.sr4.pools import able, living, resistance, roll_pool, told, verdict_of
-from shadowlog_domain.sr4.revisions import MAX_COUNTED, times_plain_doses
+from shadowlog_domain.sr4.revisions import MAX_COUNTED, Changes
 from shadowlog_domain.sr4.runner import Runner
 from shadowlog_domain.sr4.scene import Scene, SheetEvent
 from shadowlog_domain.sr4.values import Attribute, Boxes, Glitch, Modifier, Modifiers, Pool, Slug, Span
@@ -99,7 +99,7 @@ class TakeHit(Use, kw_only=True, tag="sr4.take_hit"):
             detail = f"A {habit.kind} habit is fed by the hour: say \u201cstart use\u201d."
             raise Refusal("against_the_rules", detail, field="kind")
         self.require_substitute(runner, habit)
-        is_timed = self.bonuses or (self.lasts is not None and times_plain_doses(table))
+        is_timed = self.bonuses or (self.lasts is not None and table.has(Changes.TIMES_PLAIN_DOSES))
         lasts = (self.lasts or Span()).ms("lasts", "the dose lasts") if is_timed else 0
         table.emit(HitTaken(runner.id, self.substance, self.instead_of))
         for craved in filter(None, (self.substance, self.instead_of)):

@@ -30,7 +30,7 @@ from shadowlog_domain.kit import (
 from shadowlog_domain.sr4.addiction.habit import LADDER, STREET_DRUGS, SUBSTANCES, Dependence, Habit, Kind, Level
 from shadowlog_domain.sr4.characters import require_room_for
 from shadowlog_domain.sr4.choices import given_text, on_the_sheet
-from shadowlog_domain.sr4.revisions import WASTING_EVERY, knows_vr
+from shadowlog_domain.sr4.revisions import WASTING_EVERY, Changes
 from shadowlog_domain.sr4.runner import Runner
 from shadowlog_domain.sr4.scene import Scene, SheetEvent
 from shadowlog_domain.sr4.values import Slug
@@ -84,7 +84,7 @@ def _usual_kind(runner: Runner | None, substance: str) -> Kind | None:
 
 
 def _kind_by_name(table: Table[Scene], substance: str) -> Kind | None:
-    if substance == "vr" and knows_vr(table):
+    if substance == "vr" and table.has(Changes.KNOWS_VR):
         return "vr"
     return STREET_DRUGS.get(substance) if table.scene.options.street_drugs else None
 

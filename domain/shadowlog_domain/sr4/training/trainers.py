@@ -34,7 +34,7 @@ from shadowlog_domain.sr4.characters import pay, require_room_for
 from shadowlog_domain.sr4.choices import AnySkill, all_skills, on_the_sheet, up_and_about
 from shadowlog_domain.sr4.extended import Step, roll_step, summed
 from shadowlog_domain.sr4.pools import able, action, as_terms, require_talent, roll_pool, told
-from shadowlog_domain.sr4.revisions import names_trainers_by_skill
+from shadowlog_domain.sr4.revisions import Changes
 from shadowlog_domain.sr4.runner import Runner, TutorsoftRating
 from shadowlog_domain.sr4.scene import Scene, SheetEvent
 from shadowlog_domain.sr4.skills import talent_for
@@ -113,7 +113,7 @@ class NewTrainer(Command[Scene], kw_only=True):
             raise Refusal("duplicate_id", f"The trainer id {self.id!r} is taken.", field="id")
         require_room_for(runner, self.id, known, "trainers")
         require_talent(table, runner, talent_for(self.skill), spaced(self.skill), "skill")
-        nameless = names_trainers_by_skill(table) and _NAMELESS.fullmatch(self.id)
+        nameless = table.has(Changes.NAMES_TRAINERS_BY_SKILL) and _NAMELESS.fullmatch(self.id)
         name = self.name or spaced(f"{self.skill} trainer" if nameless else self.id).title()
         require_fit_to_teach(name, self.rating, self.skill, runner.rating(self.skill) + 1, "rating")
         return Trainer(name, self.skill, self.rating, self.instruction, self.charisma)

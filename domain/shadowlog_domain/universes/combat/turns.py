@@ -23,9 +23,10 @@ from shadowlog_domain.kit import (
     require_distinct,
     sentence,
 )
-from shadowlog_domain.universes import choices, revisions
+from shadowlog_domain.universes import choices
 from shadowlog_domain.universes.actions import take_action
 from shadowlog_domain.universes.common import able_actor, require_able, require_tokens, some
+from shadowlog_domain.universes.revisions import refuse_if
 from shadowlog_domain.universes.state.basics import TURN, Actor
 from shadowlog_domain.universes.state.runner import Runner
 from shadowlog_domain.universes.state.scene import Scene
@@ -259,7 +260,7 @@ class MoveOnFoot(Command[Scene], tag="universes.move"):
         if runner.drone:
             raise Refusal("against_the_rules", "How far a drone moves is for the GM to say.", field="character")
         is_away = table.scene.is_jumped_in(runner.id)
-        revisions.refuse_if(table, is_away, "against_the_rules", f"{runner.name} is jumped into a drone.", "character")
+        refuse_if(table, is_away, "against_the_rules", f"{runner.name} is jumped into a drone.", "character")
         if moved + self.metres > pace.run:
             detail = f"{runner.name} can cover {max(0, pace.run - moved)} m more this turn."
             raise Refusal("against_the_rules", detail, field="metres")

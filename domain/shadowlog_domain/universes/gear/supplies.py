@@ -24,7 +24,7 @@ from shadowlog_domain.kit import (
     dropping,
     one_of,
 )
-from shadowlog_domain.universes import choices, revisions
+from shadowlog_domain.universes import choices
 from shadowlog_domain.universes.common import (
     SheetEvent,
     able_actor,
@@ -38,6 +38,7 @@ from shadowlog_domain.universes.common import (
 from shadowlog_domain.universes.gear.belongings import GearCommand, GearEvent
 from shadowlog_domain.universes.gear.catalogue import SHORTCUT_PRICE
 from shadowlog_domain.universes.pools import TokensGained, lifespan
+from shadowlog_domain.universes.revisions import Changes
 from shadowlog_domain.universes.state.basics import Actor, Free, PoolName, Subject
 from shadowlog_domain.universes.state.gear import Gear, MissingTool, Shortcut
 from shadowlog_domain.universes.state.runner import Runner
@@ -102,7 +103,7 @@ class SearchKit(GearCommand, tag="universes.search_kit"):
         else:
             found = table.roll("kit", d6(), by=runner, seen_by="table")[0] < 2 * gear.kit.rating
         table.emit(
-            KitSearched(runner.id, self.tool, found, self.gear if revisions.remembers_kit_searches(table) else None)
+            KitSearched(runner.id, self.tool, found, self.gear if table.has(Changes.REMEMBERS_KIT_SEARCHES) else None)
         )
 
 

@@ -26,7 +26,7 @@ from shadowlog_domain.kit import (
     sentence,
     spaced,
 )
-from shadowlog_domain.universes import choices, revisions
+from shadowlog_domain.universes import choices
 from shadowlog_domain.universes.actions import take_action
 from shadowlog_domain.universes.common import Opponent, OwnSpirit, able_actor, require_able
 from shadowlog_domain.universes.effects import Carried, lay
@@ -34,6 +34,7 @@ from shadowlog_domain.universes.magic.counterspelling import ward
 from shadowlog_domain.universes.magic.spirits import ARTS, ServicesChanged, spirit_in
 from shadowlog_domain.universes.magic.traditions import forbid
 from shadowlog_domain.universes.magic.usual_effects import usual_effect
+from shadowlog_domain.universes.revisions import Changes, refuse_if
 from shadowlog_domain.universes.servants import conscious_master, servant_of
 from shadowlog_domain.universes.state.basics import Actor, AttributeName, DamageKind, Slug
 from shadowlog_domain.universes.state.scene import Scene
@@ -131,9 +132,9 @@ class UsePower(Attempt, tag="universes.use_power"):
             raise Refusal("unknown_id", f"{runner.name} has no power {self.power!r}.", field="power")
         target = table.target(self.target, "target") if self.target else None
         is_aimed = self.resisted_by or self.damage or self.slows
-        revisions.refuse_if(table, is_aimed and not target, "invalid", "Say whom the power is used on.", "target")
-        revisions.refuse_if(table, self.slows and self.power != MOVEMENT, "invalid", "Only Movement slows.", "slows")
-        pool = ARTS[spirit.kind].gift if revisions.pays_for_a_sprites_powers_with_resonance(table) else "magic"
+        refuse_if(table, is_aimed and not target, "invalid", "Say whom the power is used on.", "target")
+        refuse_if(table, self.slows and self.power != MOVEMENT, "invalid", "Only Movement slows.", "slows")
+        pool = ARTS[spirit.kind].gift if table.has(Changes.SPRITES_USE_RESONANCE) else "magic"
         trial = self.begin(table, Task(self.power, rating=spirit.force, pool=pool))
         defence = [Term(self.resisted_by, target.attribute(self.resisted_by))] if target and self.resisted_by else []
         if target and (defence or self.damage or self.slows):

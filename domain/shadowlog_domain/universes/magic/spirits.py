@@ -23,10 +23,11 @@ from shadowlog_domain.kit import (
     reckon,
     words,
 )
-from shadowlog_domain.universes import choices, revisions
+from shadowlog_domain.universes import choices
 from shadowlog_domain.universes.common import OwnSpirit, SheetEvent
 from shadowlog_domain.universes.magic.spells import require_score
 from shadowlog_domain.universes.magic.traditions import forbid, require_gift
+from shadowlog_domain.universes.revisions import Changes
 from shadowlog_domain.universes.servants import all_at, enlist, new_servant_id, servant_of
 from shadowlog_domain.universes.state import revision_1
 from shadowlog_domain.universes.state.basics import Gift, Slugs
@@ -169,7 +170,7 @@ class Banish(Gamble, tag="universes.banish"):
             raise Refusal("invalid", "A spirit cannot banish itself.", field="spirit")
         art = ARTS[spirit.kind]
         require_gift(runner, art.gift)
-        may_resist = revisions.lets_spirits_resist(table)
+        may_resist = table.has(Changes.LETS_SPIRITS_RESIST)
         if may_resist:
             table.opponent(target.id, "spirit")
         banishment = Banishment(self.begin(table, Task(art.banish)), target.id)

@@ -1,7 +1,7 @@
 """What some well-known spells and powers do, when nobody says otherwise."""
 
 from shadowlog_domain.kit import Table
-from shadowlog_domain.universes import revisions
+from shadowlog_domain.universes.revisions import Changes
 from shadowlog_domain.universes.state.effects import Effect
 from shadowlog_domain.universes.state.scene import Scene
 
@@ -19,4 +19,4 @@ _BY_NAME = {
 
 
 def usual_effect(table: Table[Scene], name: str) -> Effect | None:
-    return _BY_NAME.get(name.casefold()) if revisions.gives_usual_effects(table) else None
+    return _BY_NAME.get(name.casefold()) if table.has(Changes.GIVES_USUAL_EFFECTS) else None

@@ -22,11 +22,12 @@ from shadowlog_domain.kit import (
     require_distinct,
     sentence,
 )
-from shadowlog_domain.universes import choices, revisions
+from shadowlog_domain.universes import choices
 from shadowlog_domain.universes.common import SheetEvent, able_actor, held, require_place
 from shadowlog_domain.universes.magic.spells import require_score
 from shadowlog_domain.universes.magic.traditions import require_gift
 from shadowlog_domain.universes.matrix.nodes import Nodes, node_of
+from shadowlog_domain.universes.revisions import Changes
 from shadowlog_domain.universes.state.basics import Actor, NodeRef
 from shadowlog_domain.universes.state.effects import Effect
 from shadowlog_domain.universes.state.runner import Runner
@@ -87,7 +88,7 @@ class WeaveField(Attempt, tag="universes.weave_field"):
         if self.carries and (self.carries.lasts_ms or self.carries.modifier):
             detail = "A field's effect hinders or eases hacks, and lasts as long as the field."
             raise Refusal("invalid", detail, field="carries")
-        carries = self.carries or (SWAYED if revisions.gives_usual_effects(table) else None)
+        carries = self.carries or (SWAYED if table.has(Changes.GIVES_USUAL_EFFECTS) else None)
         trial = self.begin(table, Task("threading"))
         if not self.edge:
             require_score(table.scene, trial, 1, "spend")

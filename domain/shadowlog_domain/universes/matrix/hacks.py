@@ -30,7 +30,7 @@ from shadowlog_domain.kit import (
     sentence,
     spaced,
 )
-from shadowlog_domain.universes import choices, revisions
+from shadowlog_domain.universes import choices
 from shadowlog_domain.universes.actions import ExtraPass, take_action, take_on
 from shadowlog_domain.universes.common import (
     ObstacleId,
@@ -44,6 +44,7 @@ from shadowlog_domain.universes.common import (
 )
 from shadowlog_domain.universes.effects import Carried, bearer_among, lay, require_unsustained
 from shadowlog_domain.universes.matrix.nodes import NodeEvent, Wired, node_of, require_access
+from shadowlog_domain.universes.revisions import Changes, refuse_if
 from shadowlog_domain.universes.state.basics import Actor, AuthorityId, NodeId, Slug, SomeTokens
 from shadowlog_domain.universes.state.effects import hindering
 from shadowlog_domain.universes.state.runner import Runner
@@ -119,7 +120,7 @@ class QuickHack(Gamble, tag="universes.quick_hack"):
         if self.program:
             trial = self._by_program(table, runner, guarded, account)
         else:
-            revisions.refuse_if(table, self.purpose, "invalid", "Only a program has a purpose.", "purpose")
+            refuse_if(table, self.purpose, "invalid", "Only a program has a purpose.", "purpose")
             trial = self.begin(
                 table, Task("hacking", terms=(account,), system=security, authority=guarded.authority), "free"
             )
@@ -140,7 +141,7 @@ class QuickHack(Gamble, tag="universes.quick_hack"):
     def _bearer(self, table: Table[Scene], node: Node) -> Bearer:
         idle = self.carries and self.carries.modifier and not self.affects
         detail = "Only a character makes tests. Say whom it affects, or how much it hinders instead."
-        revisions.refuse_if(table, idle, "invalid", detail, "carries")
+        refuse_if(table, idle, "invalid", detail, "carries")
         if not (self.affects or self.obstacle):
             return node
         if not self.carries:
@@ -155,9 +156,7 @@ class QuickHack(Gamble, tag="universes.quick_hack"):
         if self.spend or self.legwork or self.resonance or self.edge or self.risk:
             raise Refusal("against_the_rules", "A program has no tokens and no Edge.", field="program")
         aided = self.brings("modifiers") or self.extra_pass
-        revisions.refuse_if(
-            table, aided, "against_the_rules", "A program works alone, on one node at a time.", "program"
-        )
+        refuse_if(table, aided, "against_the_rules", "A program works alone, on one node at a time.", "program")
         require_unsustained(self.carries, "carries")
         if program.purpose and program.purpose != self.purpose:
             detail = f"That program's only purpose is {spaced(program.purpose)}."
@@ -169,7 +168,7 @@ class QuickHack(Gamble, tag="universes.quick_hack"):
             Term(f"program {self.program}", program.rating),
             Term("single purpose", SINGLE_PURPOSE if program.purpose else 0),
             account,
-            *weighed_unaided(runner, "hacking", self.modifiers if revisions.weighs_a_programs_modifiers(table) else ()),
+            *weighed_unaided(runner, "hacking", self.modifiers if table.has(Changes.PROGRAMS_TAKE_MODIFIERS) else ()),
         )
         return self.staked(Trial(character=runner.id, skill="hacking", pool=None, terms=terms))
 

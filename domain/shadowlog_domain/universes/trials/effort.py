@@ -20,7 +20,7 @@ from shadowlog_domain.kit import (
     spaced,
     total_of,
 )
-from shadowlog_domain.universes import choices, revisions
+from shadowlog_domain.universes import choices
 from shadowlog_domain.universes.common import (
     gear_at_hand,
     held,
@@ -29,6 +29,7 @@ from shadowlog_domain.universes.common import (
     require_tokens,
     require_tokens_for,
 )
+from shadowlog_domain.universes.revisions import Changes
 from shadowlog_domain.universes.state.basics import BONUS_CAP, NEURAL, TOKEN_CAP, Characters, Ids, Interface, PoolName
 from shadowlog_domain.universes.state.effects import bearing_on
 from shadowlog_domain.universes.state.gear import Gear, Option, Perk, SkillImplant
@@ -115,7 +116,7 @@ def prepare(table: Table[Scene], runner: Runner, effort: Effort, task: Task) -> 
     own_pool = task.pool or require_skill(runner, task.skill)
     pool: PoolName = own_pool if body is runner else "rigging"
     _require_means(table.scene, runner, effort, pool)
-    authority = task.authority if revisions.ties_tokens_to_authorities(table) else None
+    authority = task.authority if table.has(Changes.TIES_TOKENS_TO_AUTHORITIES) else None
     require_tokens_for(table.scene, runner, pool, authority, effort.spend or 0, "spend")
     if effort.resonance and (pool != "hacking" or task.system is None or not runner.attributes.resonance):
         raise Refusal("against_the_rules", "Resonance goes into a technomancer's hacking tests.", field="resonance")

@@ -28,7 +28,7 @@ from shadowlog_domain.kit import (
     total_of,
     waiting_kind,
 )
-from shadowlog_domain.universes import choices, revisions
+from shadowlog_domain.universes import choices
 from shadowlog_domain.universes.actions import ExtraPass, take_on
 from shadowlog_domain.universes.common import (
     Opponent,
@@ -39,6 +39,7 @@ from shadowlog_domain.universes.common import (
     require_skill,
     require_tokens,
 )
+from shadowlog_domain.universes.revisions import Changes, refuse_if
 from shadowlog_domain.universes.state.basics import TOKEN_CAP
 from shadowlog_domain.universes.state.runner import Runner
 from shadowlog_domain.universes.state.scene import Scene
@@ -89,11 +90,11 @@ class Challenge(Prompt):
     def require_fitting(self, table: Table[Scene], response: Response) -> None:
         """Refuses the parts of an answer that would count for nothing."""
         idle = response.brings() or response.weapon if not response.fight_back else None
-        revisions.refuse_if(table, idle, "invalid", "Someone who lets it pass puts nothing in.", "fight_back")
+        refuse_if(table, idle, "invalid", "Someone who lets it pass puts nothing in.", "fight_back")
         unarmed = response.weapon and not self.with_a_weapon
-        revisions.refuse_if(table, unarmed, "invalid", "A weapon counts only in close combat.", "weapon")
+        refuse_if(table, unarmed, "invalid", "A weapon counts only in close combat.", "weapon")
         extra = self.tokens_only and response.brings("spend")
-        revisions.refuse_if(table, extra, "invalid", "This is resisted with tokens and nothing else.", extra or "")
+        refuse_if(table, extra, "invalid", "This is resisted with tokens and nothing else.", extra or "")
 
     def defence(self, table: Table[Scene], response: Response) -> Trial:
         target, task = table.scene.characters[self.target], self.task(table, response)
@@ -252,7 +253,7 @@ class Respond(Response, Command[Scene], tag="universes.respond"):
             challenge.settle(table, self if cast[challenge.target].able else UNRESISTING)
         else:
             # A bad answer is refused all the same, or sending one would tell that a hidden foe is down.
-            if revisions.is_strict(table) and self.fight_back and cast[challenge.target].able:
+            if table.has(Changes.STRICT) and self.fight_back and cast[challenge.target].able:
                 challenge.defence(table, self)
             table.emit(ChallengeLapsed(challenge.target))
 

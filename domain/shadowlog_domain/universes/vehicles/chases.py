@@ -21,8 +21,9 @@ from shadowlog_domain.kit import (
     require_distinct,
     sentence,
 )
-from shadowlog_domain.universes import choices, revisions
+from shadowlog_domain.universes import choices
 from shadowlog_domain.universes.common import OwnVehicle, some
+from shadowlog_domain.universes.revisions import refuse_if
 from shadowlog_domain.universes.state.basics import Speed
 from shadowlog_domain.universes.state.runner import Runner
 from shadowlog_domain.universes.state.scene import Scene
@@ -191,7 +192,7 @@ class Declaration(Gamble, kw_only=True):
     def _require_complete(self, table: Table[Scene], chase: Chase, manoeuvre: Manoeuvre) -> None:
         is_aimed, turns_off = manoeuvre.bonus in ("set_back", "ram"), manoeuvre.bonus == "change_road"
         idle = (manoeuvre.target and not is_aimed) or (manoeuvre.road and not turns_off)
-        revisions.refuse_if(table, idle, "invalid", "That bonus has no use for a rival or a road.", "manoeuvre/bonus")
+        refuse_if(table, idle, "invalid", "That bonus has no use for a rival or a road.", "manoeuvre/bonus")
         if is_aimed:
             rival = manoeuvre.target and table.target(manoeuvre.target, "manoeuvre/target").id
             if rival not in chase.racers or rival == self.character:

@@ -9,7 +9,7 @@ import { gameTime } from "../parts/words";
 import { Outcome, headlineOf } from "../timeline/Outcome";
 import { insertions, placeOf } from "../timeline/reading";
 import { Trends } from "./charts";
-import type { PageProps } from "./RunPage";
+import type { PageProps } from "./place";
 
 const STEP_MS = 2000;
 

@@ -1,7 +1,7 @@
 // One run: its tabs, and what they share.
 import type { FunctionComponent } from "preact";
 import { useEffect, useMemo } from "preact/hooks";
-import type { Schemas, Shadowlog } from "shadowlog-client";
+import type { Shadowlog } from "shadowlog-client";
 import { Game } from "../game";
 import { Button } from "../parts/controls";
 import { useLoaded } from "../parts/tasks";
@@ -12,16 +12,11 @@ import { correct } from "../timeline/corrections";
 import { AuditPage } from "./AuditPage";
 import { LaterRun } from "./CampaignPage";
 import { Masthead, Stuck } from "./frame";
-import { linkTo, type Place } from "./place";
+import { linkTo, type PageProps } from "./place";
 import { RecapPage } from "./RecapPage";
 import { keepReceipts } from "./receipts";
 import { ReplayPage } from "./ReplayPage";
 import { Invitation, SeatsPage } from "./SeatsPage";
-
-export interface PageProps {
-  me: Schemas["Me"];
-  place: Place;
-}
 
 // The first two ids are in links that people have saved.
 const PAGES: { id: string; title: string; Page: FunctionComponent<PageProps>; isFor?: (game: Game) => boolean }[] = [

@@ -6,7 +6,7 @@ import { startNextRun } from "./CampaignPage";
 import { dialogs } from "./frame";
 import { People } from "./People";
 import { go, linkTo } from "./place";
-import type { PageProps } from "./RunPage";
+import type { PageProps } from "./place";
 
 const Deed = ({
   label,

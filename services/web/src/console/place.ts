@@ -1,4 +1,5 @@
 // Where the console is, kept in the address's fragment, which no request carries.
+import type { Schemas } from "shadowlog-client";
 
 export type Place = Partial<Record<"key" | "run" | "campaign" | "page" | "as" | "at" | "entry", string>>;
 
@@ -34,4 +35,9 @@ export function signOut() {
   if (isRemembered()) remember(undefined);
   sessionStorage.removeItem("key");
   location.replace(home);
+}
+
+export interface PageProps {
+  me: Schemas["Me"];
+  place: Place;
 }

@@ -10,9 +10,10 @@ from shadowlog_domain.core.basics.refusal import Refusal
 from shadowlog_domain.core.basics.values import CharacterId, Name, Text, about
 from shadowlog_domain.core.basics.words import sentence, spaced
 from shadowlog_domain.core.rules.asking import Asking, Offer, one_of
+from shadowlog_domain.core.rules.command import Command
+from shadowlog_domain.core.rules.event import Event, Names
 from shadowlog_domain.core.rules.figures import adjustable
 from shadowlog_domain.core.rules.revisions import CoreChange
-from shadowlog_domain.core.rules.rule import Command, Event, Names
 from shadowlog_domain.core.rules.scene import Character, Scene
 from shadowlog_domain.core.rules.table import Table
 

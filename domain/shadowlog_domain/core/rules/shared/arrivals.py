@@ -17,10 +17,11 @@ from shadowlog_domain.core.basics.refusal import Refusal
 from shadowlog_domain.core.basics.validation import refusal_for
 from shadowlog_domain.core.basics.values import CharacterId, Id, Name, Seq, about
 from shadowlog_domain.core.rules.asking import Asking, Offer, one_of
+from shadowlog_domain.core.rules.command import Command, read_command
+from shadowlog_domain.core.rules.event import Event, Names
 from shadowlog_domain.core.rules.game_time import shifted
 from shadowlog_domain.core.rules.requirements import require_capacity
 from shadowlog_domain.core.rules.revisions import CoreChange
-from shadowlog_domain.core.rules.rule import Command, Event, Names
 from shadowlog_domain.core.rules.scene import Character, Scene, dropping
 from shadowlog_domain.core.rules.shared.cast import MAX_CHARACTERS, Hidden, NewCharacter, SheetFiled, introduce
 from shadowlog_domain.core.rules.table import Table
@@ -70,7 +71,7 @@ class Spawn(Command[Any], tag="spawn"):
             return
         template = table.find({it.id: it for it in table.content.templates}, self.template or "", "template")
         for id, name in self._identities(table, template.name):
-            table.read_command(template.command | {"id": id, "name": name, "hidden": self.hidden}).play(table)
+            read_command(table, template.command | {"id": id, "name": name, "hidden": self.hidden}).play(table)
 
     def _identities(self, table: Table[Scene[Any]], usual: str) -> Iterator[tuple[str, str]]:
         counts_all = self.hidden or table.secret or not table.has(CoreChange.NUMBERED_IN_SIGHT)
@@ -125,7 +126,9 @@ class BringCharacter(NewCharacter[Any], tag="bring_character"):
         try:
             sheet = msgspec.convert(self.sheet | dict(self.identity()), table.content.sheet)
             introduce(table, shifted(sheet, table.scene.clock - self.clock))
-            table.scene.view(table.seat).cards()
+            view = table.scene.view(table.seat)
+            if seen := view.characters.get(sheet.id):
+                view.card(seen)
         except msgspec.ValidationError as error:
             raise Refusal(
                 "invalid", f"That is not a sheet of this game. {refusal_for(error).detail}", field="sheet"
@@ -146,7 +149,7 @@ class UpdateCharacter(Command[Any], tag="update_character"):
 
     def play(self, table: Table[Scene[Any]]) -> None:
         old = table.target(self.character)
-        adding = table.read_command(self.command | {"id": old.id, "hidden": old.hidden, "ref": old.ref})
+        adding = read_command(table, self.command | {"id": old.id, "hidden": old.hidden, "ref": old.ref})
         if not isinstance(adding, NewCharacter):
             raise Refusal("invalid", "That is not a command that adds a character.", field="command")
         # On a scene of its own, for the sheet alone.

@@ -7,8 +7,8 @@ from msgspec import Meta
 from shadowlog_domain.core.basics.refusal import Refusal
 from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.basics.values import about
+from shadowlog_domain.core.rules.command import Command
 from shadowlog_domain.core.rules.revisions import CoreChange
-from shadowlog_domain.core.rules.rule import Command
 from shadowlog_domain.core.rules.table import Table
 
 CommandT = TypeVar("CommandT", bound=Command[Any])

@@ -6,8 +6,9 @@ from msgspec import UNSET, Meta, UnsetType
 
 from shadowlog_domain.core.basics.values import CharacterId, Name, NewId, Ref, Text, about
 from shadowlog_domain.core.basics.words import listing
+from shadowlog_domain.core.rules.command import Command
+from shadowlog_domain.core.rules.event import Event, Later, Names, S
 from shadowlog_domain.core.rules.requirements import require_capacity
-from shadowlog_domain.core.rules.rule import Command, Event, Later, Names, S
 from shadowlog_domain.core.rules.scene import C, Character, Scene
 from shadowlog_domain.core.rules.shared.prompts import close
 from shadowlog_domain.core.rules.table import Table

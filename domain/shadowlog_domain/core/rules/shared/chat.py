@@ -8,7 +8,8 @@ from shadowlog_domain.core.basics.values import CharacterId, Name, Text, about
 from shadowlog_domain.core.basics.words import sentence
 from shadowlog_domain.core.dice.notation import Notation, parse
 from shadowlog_domain.core.rules.asking import Asking, Offer
-from shadowlog_domain.core.rules.rule import Command, Event, Names
+from shadowlog_domain.core.rules.command import Command
+from shadowlog_domain.core.rules.event import Event, Names
 from shadowlog_domain.core.rules.table import Table
 
 Private = Annotated[bool, about("For the GM and the sender alone.")]

@@ -12,8 +12,9 @@ from shadowlog_domain.core.basics.refusal import BrokenRule, Refusal
 from shadowlog_domain.core.basics.values import about
 from shadowlog_domain.core.basics.words import capitalised
 from shadowlog_domain.core.rules.asking import Asking, Offer
+from shadowlog_domain.core.rules.command import Command
+from shadowlog_domain.core.rules.event import Event, Later, Names
 from shadowlog_domain.core.rules.game_time import DAY, HOUR, MINUTE, MONTH, SECOND, WEEK, duration
-from shadowlog_domain.core.rules.rule import Command, Event, Later, Names
 from shadowlog_domain.core.rules.scene import Scene
 from shadowlog_domain.core.rules.table import Table
 from shadowlog_domain.core.rules.timetable import Agenda

@@ -10,8 +10,9 @@ from shadowlog_domain.core.basics.refusal import Refusal
 from shadowlog_domain.core.basics.seats import Audience
 from shadowlog_domain.core.basics.values import CharacterId, Name, about
 from shadowlog_domain.core.rules.asking import Asking, Offer
+from shadowlog_domain.core.rules.command import Command
+from shadowlog_domain.core.rules.event import Event, Names
 from shadowlog_domain.core.rules.requirements import require_capacity
-from shadowlog_domain.core.rules.rule import Command, Event, Names
 from shadowlog_domain.core.rules.scene import Scene, Tally
 from shadowlog_domain.core.rules.table import Table
 

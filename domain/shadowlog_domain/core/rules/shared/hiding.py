@@ -12,8 +12,9 @@ from shadowlog_domain.core.basics.mentions import mentions
 from shadowlog_domain.core.basics.refusal import Refusal
 from shadowlog_domain.core.basics.values import CharacterId, Name, about
 from shadowlog_domain.core.rules.asking import Asking, Offer, one_of
+from shadowlog_domain.core.rules.command import Command
+from shadowlog_domain.core.rules.event import Event, Names
 from shadowlog_domain.core.rules.revisions import CoreChange
-from shadowlog_domain.core.rules.rule import Command, Event, Names
 from shadowlog_domain.core.rules.scene import Character, Scene
 from shadowlog_domain.core.rules.shared.cast import Hidden
 from shadowlog_domain.core.rules.shared.counters import CounterSet

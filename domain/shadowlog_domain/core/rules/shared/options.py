@@ -11,7 +11,8 @@ from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.basics.validation import refusal_for
 from shadowlog_domain.core.basics.values import about
 from shadowlog_domain.core.basics.words import listing, said, spaced
-from shadowlog_domain.core.rules.rule import Command, Event, Names
+from shadowlog_domain.core.rules.command import Command
+from shadowlog_domain.core.rules.event import Event, Names
 from shadowlog_domain.core.rules.scene import Options, Scene
 from shadowlog_domain.core.rules.table import Table
 

@@ -11,7 +11,8 @@ from shadowlog_domain.core.basics.mentions import mentions
 from shadowlog_domain.core.basics.refusal import Refusal
 from shadowlog_domain.core.basics.values import CharacterId, PromptId, Value, tag_of
 from shadowlog_domain.core.basics.words import spaced
-from shadowlog_domain.core.rules.rule import Command, Event, Later, Names
+from shadowlog_domain.core.rules.command import Command
+from shadowlog_domain.core.rules.event import Event, Later, Names
 from shadowlog_domain.core.rules.scene import OpenPrompt, Scene, dropping
 from shadowlog_domain.core.rules.table import Table
 

@@ -7,8 +7,8 @@ import msgspec
 
 from shadowlog_domain.core.basics.fields import Field, fields_of
 from shadowlog_domain.core.basics.words import said, spaced
+from shadowlog_domain.core.rules.command import Command
 from shadowlog_domain.core.rules.revisions import CoreChange
-from shadowlog_domain.core.rules.rule import Command
 from shadowlog_domain.core.rules.scene import Scene
 from shadowlog_domain.core.rules.shared.arrivals import Spawn
 from shadowlog_domain.core.rules.table import Table

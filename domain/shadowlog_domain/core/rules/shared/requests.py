@@ -13,7 +13,8 @@ from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.basics.values import CharacterId, Id, Text, about
 from shadowlog_domain.core.basics.words import sentence
 from shadowlog_domain.core.rules.asking import Asking, Offer, one_of
-from shadowlog_domain.core.rules.rule import Command, Event, Later, Names
+from shadowlog_domain.core.rules.command import Command, read_command
+from shadowlog_domain.core.rules.event import Event, Later, Names
 from shadowlog_domain.core.rules.scene import OpenRequest, Scene, dropping
 from shadowlog_domain.core.rules.shared.arrivals import Spawn
 from shadowlog_domain.core.rules.shared.batch import Batch, CommandT
@@ -127,7 +128,7 @@ class Grant(Command[Any], Generic[CommandT], tag="grant"):
 
     def play(self, table: Table[Scene[Any]]) -> None:
         request = table.find(table.scene.requests, self.request, "request")
-        command = self.command or table.read_command(request.command)
+        command = self.command or read_command(table, request.command)
         table.emit(RequestClosed(request.id, request.name, request.character, granted=True))
         before = table.scene.characters
         try:

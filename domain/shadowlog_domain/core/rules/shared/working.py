@@ -5,7 +5,7 @@ from typing import Any
 
 from shadowlog_domain.core.basics.seats import Audience
 from shadowlog_domain.core.basics.values import CharacterId, Value
-from shadowlog_domain.core.rules.rule import Event, Names
+from shadowlog_domain.core.rules.event import Event, Names
 from shadowlog_domain.core.rules.scene import Character
 from shadowlog_domain.core.rules.table import Table
 
