@@ -1,10 +1,23 @@
 import os
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http.client import HTTPConnection
+from threading import Event
 
 import pytest
 
 pytest.register_assert_rewrite("tests.support")
 
 from tests.support.backends import any_postgres, any_redis  # noqa: E402
+from tests.support.server import Server  # noqa: E402
+
+NEED_MORE = {"postgres_url", "redis_url", "postgres", "site", "browser"}
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if NEED_MORE & set(item.fixturenames) or "postgres" in item.name:
+            item.add_marker("slow")
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -23,3 +36,31 @@ def postgres_url():
 def redis_url():
     with any_redis() as url:
         yield url
+
+
+@pytest.fixture(scope="session")
+def status_after_idling(tmp_path_factory):
+    """Of a request on a connection that has idled for 121 seconds, as a proxy's does."""
+    with (
+        Server(tmp_path_factory.mktemp("idle") / "shadowlog.db") as server,
+        closing(HTTPConnection("127.0.0.1", server.port, timeout=10)) as connection,
+        ThreadPoolExecutor() as thread,
+    ):
+
+        def ask(after):
+            over.wait(after)
+            connection.request("GET", "/healthz")
+            with connection.getresponse() as response:
+                response.read()
+                return response.status
+
+        over = Event()
+        ask(0)
+        yield thread.submit(ask, 121)
+        over.set()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _idle_while_the_others_run(request):
+    if any("status_after_idling" in item.fixturenames for item in request.session.items):
+        request.getfixturevalue("status_after_idling")

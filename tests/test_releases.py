@@ -39,6 +39,47 @@ def test_its_database_opens_whole_and_plays_on(release, moved, tmp_path, request
             check_run(server, then)
 
 
+@pytest.fixture(scope="module")
+def upgraded(tmp_path_factory):
+    """A server on release 2's database, and what its clients hold."""
+    database = tmp_path_factory.mktemp("data") / "shadowlog.db"
+    database.write_bytes(unpack(RELEASES[1] / "shadowlog.db.gz"))
+    with Server(database) as server:
+        yield server, json.loads(unpack(RELEASES[1] / "clients.json.gz"))
+
+
+def test_release_2s_exports_and_character_files_open_whole(upgraded):
+    server, clients = upgraded
+    for id, then in clients["runs"].items():
+        gm = server.admin.seated(ok(server.admin.post("/v1/runs/import", content=then["export"]), 201))
+        assert lost_from_json(then["states"]["gm"], gm.state()) == []
+        for file in then["characters"]:
+            run, sheet = server.admin.new_run(id), json.loads(file)["sheet"]
+            ok(run.post("/characters/import", content=file, id=sheet["id"]), 201)
+            again = ok(run.get(f"/characters/{sheet['id']}/file"))["sheet"]
+            assert (again["name"], again.keys()) == (sheet["name"], again.keys() | sheet.keys())
+        fork = server.admin.seated(ok(server.admin.at(gm).post("/forks", {}), 201))
+        saved = [ok(fork.get(f"/characters/{json.loads(it)['sheet']['id']}/file")) for it in then["characters"]]
+        assert lost_from_json(list(map(json.loads, then["characters"])), saved) == []
+
+
+def test_release_2s_campaign_keeps_its_redaction_and_loses_a_voided_grant(upgraded):
+    server, then = upgraded[0], upgraded[1]["campaign"]
+    host, member = Key(server, then["host"]), Key(server, then["member"])
+    members = ok(host.get(f"/v1/campaigns/{then['id']}/members"))["members"]
+    assert [it["characters"] for it in members] == [["wren"]]
+    assert [it["id"] for it in ok(host.get("/v1/webhooks"))["webhooks"]] == [then["webhook"]]
+    for run in then["runs"]:
+        stored = Seated(server, run["gm"], run["run"], None)
+        imported = host.seated(ok(host.post("/v1/runs/import", content=run["export"]), 201))
+        assert stored.get("/export", original=True).text.splitlines()[1:3] == run["export"].splitlines()[1:3]
+        for gm in (stored, imported):
+            assert then["words"] not in json.dumps([gm.entries(), gm.state()]) + gm.export().decode()
+            assert ok(gm.get("/audit"))["ok"]
+            ok(host.post("/v1/runs/import", content=gm.export()), 201)
+        assert member.at(stored).say("act wake up")["status"] == "standing"
+
+
 def check_what_format_2_added(host, runs):
     assert [(it["closed"], it["open_disputes"]) for it in ok(host.get("/v1/runs"))["runs"]] == [(False, 1)] * len(runs)
     due = [(then["run"], seq) for then in runs for seq in range(1, then["summary"]["seq"] + 1)]

@@ -60,4 +60,4 @@ def test_the_packed_client_type_checks_and_plays(packed, server, tmp_path):
     )
     shutil.copy(Path(__file__).with_name("client.test.mjs"), tmp_path)
     told = run("node", "client.test.mjs", cwd=tmp_path, SERVER=server.url, KEY=server.new_host().key)
-    assert told.splitlines() == ["Entry 3 can no longer happen. There is no character 'kit' here.", "all done"]
+    assert told.splitlines() == ["Entry 3 can no longer happen. There is no character 'Kit' here.", "all done"]

@@ -1,5 +1,7 @@
 """A whole flashpoint by post."""
 
+from tests.support.server import ok
+
 
 def test_a_flashpoint_is_played_by_post_over_several_restarts(room):
     staffer, sam = room.gm, room.sam
@@ -26,10 +28,10 @@ def test_a_flashpoint_is_played_by_post_over_several_restarts(room):
     a_day_later()
     assert room.lines[-1].startswith(f"<@{staffer.id}> ")
     answers = staffer.press("Rule on reward")
-    assert room.console.state()["characters"]["samurai"]["nuyen"] == 0
+    assert ok(room.console.get("/characters/samurai"))["nuyen"] == 0
     answers.press(answers.buttons[0])
 
-    assert room.console.state()["characters"]["samurai"]["nuyen"] == 15_000
+    assert ok(room.console.get("/characters/samurai"))["nuyen"] == 15_000
     assert room.lines == [it["table_headline"] for it in room.console.entries()]
     assert "Force 3, achieved" in room.tracker
     assert "15,000 nuyen" in sam.told

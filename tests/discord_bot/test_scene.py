@@ -112,7 +112,7 @@ def test_a_request_can_be_denied(table):
 
 def test_a_form_takes_numbers(table):
     table.gm.slash("actions").press("Add character").submit(name="Vee", hp="9", rez="5")
-    assert table.console.state()["characters"]["vee"]["hp"] == 9
+    assert ok(table.console.get("/characters/vee"))["hp"] == 9
     assert "hp" in table.gm.slash("actions").press("Add character").submit(name="Jo", hp="lots", rez="5").text.lower()
     assert table.console.head == 4
 
@@ -139,7 +139,7 @@ def test_one_pinned_message_tracks_the_turn_and_each_player_is_called_to_theirs(
         gm.do(f"spawn solo {name}")
         gm.slash("seat", user=player, character=name)
     gm.do("fight")
-    first, second = (id.title() for id in ok(room.console.get("/cards"))["turn"]["order"])
+    first, second = (room.console.name_of(id) for id in ok(room.console.get("/cards"))["turn"]["order"])
     assert room.tracker.splitlines()[:3] == [
         "### Night City · round 1",
         f"► **{first}** · unhurt",

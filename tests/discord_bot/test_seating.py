@@ -55,7 +55,7 @@ def test_a_game_moves_to_another_channel_with_its_players(table):
 def test_only_a_manager_binds_and_only_where_the_bot_may_post(room):
     with pytest.raises(PermissionError):
         room.sam.slash("game new", rules="neon", name="Mine")
-    assert "no such rule set" in room.gm.slash("game new", rules="chess", name="Mine").text
+    assert "no rule set 'chess'" in room.gm.slash("game new", rules="chess", name="Mine").text
     room.bot_may = 0
     assert "may not post" in room.gm.slash("game new", rules="neon", name="Mine").text
     assert ok(room.host.get("/v1/runs"))["runs"] == []

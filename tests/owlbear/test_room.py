@@ -128,7 +128,7 @@ def test_a_fight_marks_the_turn_and_a_form_starts_with_the_targeted_token(enter,
         gm.say(f"spawn solo {name}")
         room.update(id, metadata={CHARACTER: name})
     gm.say("fight")
-    first, *others = ok(gm.get("/cards"))["turn"]["order"]
+    first, *others = map(gm.name_of, ok(gm.get("/cards"))["turn"]["order"])
     token_of = {"vee": "a", "jo": "b", "mutt": "c"}
     player = enter("PLAYER").join(gm.new_seat("player", first))
     expect(player.action).to_have_attribute("data-badge", "1")

@@ -11,6 +11,7 @@ class Receiver:
 
     def __init__(self):
         self.secret, self.status, self.tries, self.taken, self.forged = None, 200, 0, [], 0
+        self.ids = []
         self.may_answer = threading.Event()
         self.may_answer.set()
         receiver = self
@@ -38,6 +39,7 @@ class Receiver:
             self.forged += 1
             return 401
         if (status := self.status) == 200:
+            self.ids.append(headers["webhook-id"])
             self.taken.append(message)
         return status
 

@@ -181,6 +181,12 @@ class Seated(Key):
     def state(self, **params):
         return ok(self.get("/state", **params))["state"]
 
+    def id_of(self, name):
+        return ok(self.get(f"/characters/{name}"))["id"]
+
+    def name_of(self, id):
+        return ok(self.get(f"/characters/{id}"))["name"]
+
     def entry(self, seq):
         return ok(self.get(f"/entries/{seq}"))
 

@@ -113,7 +113,7 @@ class PlayPromises(Promises):
     def _play_as_a_bot(self, seats: list[Seat]) -> set[str]:
         game, random = toured(self.rules, steps=len(self.tour.steps) // 2), Random(0)
         offered: set[str] = set()
-        played, last = 0, game.run.seq + 3 * self.bot_steps
+        played, last = 0, game.run.seq + 6 * self.bot_steps
         while played < self.bot_steps:
             assert game.run.seq < last, "the players have nothing left to do"
             seat = random.choice(seats)

@@ -11,6 +11,7 @@ from shadowlog_contracts.requests import Moment, Page
 from shadowlog_contracts.responses import SheetHistory
 from shadowlog_domain.core.basics.choices import Choice, called
 from shadowlog_domain.core.basics.naming import character_called
+from shadowlog_domain.core.basics.values import is_id
 from shadowlog_domain.core.log.entry import AnyEntry
 from shadowlog_domain.core.rules.asking import labelled
 from shadowlog_domain.core.rules.scene import Character, Glimpse, Scene, View
@@ -47,7 +48,11 @@ def id_in_log(access: RunAccess, text: str) -> str:
     run, seat = access.cached.run, access.seat()
     everyone = access.cached.rules.asking(run.scene, seat).characters()
     has_left = text in run.character_ids and seat.owns(text)
-    return character_called(text, everyone) if called(text, everyone) and not has_left else text
+    if called(text, everyone) and not has_left:
+        return character_called(text, everyone)
+    if not is_id(text):
+        raise ServiceError("invalid", "Nobody here has that name.", pointer="/character")
+    return text
 
 
 async def character_history(services: Services, access: RunAccess, id: str, page: Page) -> SheetHistory:

@@ -1,32 +1,13 @@
 import json
 from functools import partial
 
+from tests.support.campaigns import League
 from tests.support.commands import GHOST, KIT, MOSS, act, damage, dispute, note
 from tests.support.edits import insert, revert, void
 from tests.support.forgery import edited
 from tests.support.server import Key, Seated, ok, problem, shadowlog
 
 RECARRY = {"op": "recarry"}
-
-
-class League:
-    def __init__(self, host, ruleset="neon", **more):
-        self.host = host
-        self.id = ok(host.post("/v1/campaigns", {"name": "League", "ruleset": ruleset} | more), 201)["id"]
-        self.path = f"/v1/campaigns/{self.id}"
-
-    def member(self, role, *characters, by=None):
-        made = ok(
-            (by or self.host).post(f"{self.path}/members", {"name": role, "role": role, "characters": characters}), 201
-        )
-        return Key(self.host.server, made["key"], made["id"])
-
-    def run(self, gm, name="Next", **more):
-        self.opened = ok(gm.post(f"{self.path}/runs", {"name": name} | more), 201)
-        return gm.seated(self.opened)
-
-    def roster(self, member):
-        return {it["id"]: it["run"] for it in ok(member.get(f"{self.path}/characters"))["characters"]}
 
 
 def stale(*runs):
@@ -42,7 +23,7 @@ def test_an_award_voided_in_run_2_is_carried_through_to_run_5_with_every_die_unc
     for number, party in enumerate([None, ["sam"], None, ["sam"], None], 1):
         run = league.run(gms[number % 2], f"Run {number}", characters=party)
         for name in ("Sam", "Wren", "Guard") if number == 1 else ():
-            run.send({"type": "spawn", "template": "guard", "name": name})
+            run.send({"type": "spawn", "template": "guard", "name": name, "ids": [name.lower()]})
         award = run.send({"type": "sr4.award", "character": "sam", "karma": 10 if number == 2 else 1})
         sam.at(run).send({"type": "roll", "dice": "8d6", "character": "sam"})
         run.send({"type": "close_run"})
@@ -95,7 +76,7 @@ def test_verify_catches_a_sheet_that_was_improved_on_its_way(host, gm, tmp_path)
     (tmp_path / "later.jsonl").write_bytes(b"\n".join(forged))
     (tmp_path / "earlier.jsonl").write_bytes(gm.export())
     assert shadowlog("verify", tmp_path / "later.jsonl").returncode == 0
-    assert "sheet of kit" in shadowlog("verify", tmp_path / "later.jsonl", tmp_path / "earlier.jsonl").stdout
+    assert "sheet of Kit" in shadowlog("verify", tmp_path / "later.jsonl", tmp_path / "earlier.jsonl").stdout
 
 
 def test_a_party_from_two_runs_keeps_its_remaining_time(host):
@@ -170,7 +151,8 @@ def test_a_granted_character_is_the_members_in_every_run(host):
     newcomer.at(first).say("play fixer")
     first.say("grant")
     second = league.run(gm)
-    assert newcomer.at(second).say("act haggle")["seq"] == 2 and league.roster(newcomer) == {"fixer": second.run}
+    assert newcomer.at(second).say("act haggle")["seq"] == 2
+    assert league.roster(newcomer) == {first.id_of("fixer"): second.run}
     ok(host.delete(league.path), 204)
     problem(newcomer.at(second).get(), 401, "unauthorized")
     assert ok(host.at(second).get())["campaign"] is None
@@ -243,4 +225,5 @@ def test_the_recap_tells_the_story_by_day_as_corrected(gm, player):
         r"> **Kit's player:** \- I want out",
         "- Kit tries to crack the lock: 8, a partial success.\n",
     ]
-    assert "The mole is Moss." in [beat["text"] for beat in ok(gm.get("/recap"))["days"][0]["beats"]]
+    assert "The mole" not in gm.get("/recap").text + gm.get("/recap", format="markdown").text
+    assert "The mole is Moss." in [beat["text"] for beat in ok(gm.get("/recap", secrets=True))["days"][0]["beats"]]

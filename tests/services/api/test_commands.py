@@ -31,7 +31,7 @@ def test_an_entry_as_it_is_served(gm):
 
 
 def test_a_hackers_run(host):
-    gm = host.new_run("universes", RAZOR, RENRAKU)
+    gm = host.new_run("universes", RAZOR, RENRAKU, options={"approval": "none", "refills_take_rest": False})
     razor = gm.new_seat("player", "razor")
     razor.send({"type": "universes.recharge", "character": "razor", "pool": "physical", "refresh": False})
     assert razor.state()["characters"]["razor"]["pools"]["physical"]["tokens"] == 4

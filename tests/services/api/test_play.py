@@ -16,7 +16,8 @@ def test_a_player_with_no_character_asks_for_one_and_plays_it(host):
     assert gm.say("grant")["table_headline"] == "Netrunner joins the run. Sam plays Netrunner."
     assert ok(player.get("/completions", line="act break in with cyb"))["completions"][0]["line"].endswith("cyberdeck ")
     assert player.say("act break in with cyberdeck")["headline"].startswith("Netrunner tries to break in")
-    assert ok(player.get("/actions", character="NETRUNNER"))["actions"][0]["command"]["character"] == "netrunner"
+    first = ok(player.get("/actions", character="NETRUNNER"))["actions"][0]
+    assert first["command"]["character"] == gm.id_of("netrunner")
 
 
 def test_a_check_stores_nothing_and_gives_the_problem_that_sending_would(gm, player):
@@ -69,7 +70,7 @@ def test_a_saved_character_arrives_whole_in_another_run(host, gm, player):
     problem(player.get("/characters/moss/file"), 403, "forbidden")
     other = host.new_run("neon")
     ok(other.post("/characters/import", content=file.decode().encode("utf-16")), 201)
-    assert other.state()["characters"]["kit"] == gm.state()["characters"]["kit"]
+    assert ok(other.get("/characters/kit")) == gm.state()["characters"]["kit"] | {"id": other.id_of("kit")}
     assert (
         "from neon" in problem(host.new_run("sr4").post("/characters/import", content=file), 422, "invalid")["detail"]
     )

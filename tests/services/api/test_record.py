@@ -15,7 +15,7 @@ def kinds(entry):
 
 
 def test_a_disputed_refresh_is_voided_and_restored(host):
-    gm = host.new_run("universes", RAZOR, RENRAKU)
+    gm = host.new_run("universes", RAZOR, RENRAKU, options={"approval": "none", "refills_take_rest": False})
     razor = gm.new_seat("player", "razor")
     refresh = {"type": "universes.refresh", "character": "razor", "pool": "hacking", "authority": "renraku"}
     gm.send(refresh, dice=[[5, 6, 5, 1, 2, 3, 4], [5]])  # 4

@@ -7,6 +7,7 @@ import time
 
 import pytest
 
+from tests.support.backends import eventually
 from tests.support.commands import KIT, MOSS, act, dispute, note, roll
 from tests.support.docs import samples
 from tests.support.edits import amend, void
@@ -27,7 +28,7 @@ def offended(host):
     gm.send(act("moss"))
     gm.correct(amend(8, act("moss", action="duck")))
     player.send(roll() | {"reason": "innocent"})
-    gm.send({"type": "redact", "seqs": [1, 4, 5, 7], "seat": player.id, "character": "moss", "reason": "Not Xyzzy"})
+    gm.send({"type": "redact", "seqs": [1, 4, 5, 7], "seat": player.id, "character": "moss", "reason": "Not here"})
     return gm, player
 
 
@@ -47,16 +48,84 @@ def found_in(text):
     return [word for word in WORDS if word in text]
 
 
-def test_after_a_redaction_only_the_export_has_the_words(host):
+def test_after_a_redaction_only_the_original_export_has_the_words(host):
     gm, player = offended(host)
     fork = host.seated(ok(host.at(gm).post("/forks", {"at": 10}), 201))
     for seat in (gm, player, gm.new_seat("spectator"), gm.new_seat("auditor"), fork):
         assert found_in(answers(seat)) == []
     assert found_in(host.get("/v1/runs").text + json.dumps(host.new_run(characters_from=gm.run).state())) == []
-    assert found_in(gm.export().decode()) == list(WORDS)
+    assert found_in(gm.export().decode() + fork.export().decode()) == []
+    assert found_in(gm.get("/export", original=True).text) == list(WORDS)
+    gm.send({"type": "close_run"})
+    gm.send({"type": "open_record"})
+    for seat in (gm.new_seat("spectator"), gm.new_seat("auditor"), player):
+        problem(seat.get("/export", original=True), 403, "forbidden")
+        assert found_in(seat.export().decode()) == []
+
+
+def test_play_goes_on_through_what_was_redacted(host):
+    gm, player = offended(host)
     assert gm.entry(4)["text"].startswith("Rolled 2d6[[removed]] ([removed])")
     assert "innocent" in gm.entry(10)["text"] and gm.state()["characters"]["moss"]["name"] == "[removed]"
     assert player.send({"type": "neon.go_ahead", "prompt": "p5"})["headline"].startswith("Kit tries to [removed]")
+
+
+@pytest.mark.parametrize("text", ["Xyzzy\nPlugh", "Xyzzy  Plugh", "Xyzzy\xa0Plugh", "Xyzzy " + "and " * 900 + "Plugh"])
+def test_spacing_and_length_hide_no_words_from_a_redaction(gm, player, text):
+    said = [player.send(it)["seq"] for it in (note(text), {"type": "request", "command": note(text)})]
+    gm.send({"type": "redact", "seqs": said})
+    for seat in (gm, player):
+        assert found_in(json.dumps([seat.entries(), seat.state()]) + seat.get("/actions").text) == []
+
+
+def test_a_redaction_touches_only_its_places(host, gm, player):
+    said = [player.send(note(text))["seq"] for text in ("_", ".", "Kit", "Xyzzy")]
+    gm.send({"type": "redact", "seqs": said})
+    assert gm.new_seat("spectator").state()["characters"]["kit"]["name"] == "Kit"
+    with player.stream(ticket=ok(player.post("/tickets", {}), 201)["ticket"]) as stream:
+        assert next(filter(None, stream))["seq"] == 1
+    right, wrong = (player.send(note(guess))["command"]["text"] for guess in ("Xyzzy", "Plugh"))
+    assert (right, wrong) == ("Xyzzy", "Plugh")
+
+
+def test_words_narrow_a_redaction_and_are_not_kept_even_in_its_reason(gm, player):
+    said = player.send(note("Meet Xyzzy at dawn."))["seq"]
+    problem(gm.attempt({"type": "redact", "seqs": [said], "words": ["Plugh"]}), 422, "invalid")
+    gm.send({"type": "redact", "seqs": [said], "words": ["xyzzy"], "reason": "Xyzzy is a real name"})
+    assert player.entry(said)["command"]["text"] == "Meet [removed] at dawn."
+    assert "xyzzy" not in (json.dumps(gm.entries()) + gm.export().decode()).lower()
+
+
+def test_a_spawned_name_goes_from_captions_and_from_the_campaigns_later_runs(host):
+    campaign = ok(host.post("/v1/campaigns", {"name": "Rain", "ruleset": "neon"}), 201)["id"]
+    gm = host.seated(ok(host.post(f"/v1/campaigns/{campaign}/runs", {"name": "First"}), 201))
+    gm.say("spawn fixer Xyzzy")
+    id = gm.id_of("xyzzy")
+    gm.send(act(id))
+    gm.send({"type": "adjust", "character": id, "figure": "name", "to": "Nightjar", "reason": "Renamed"})
+    gm.send({"type": "redact", "character": id})
+    later = host.seated(ok(host.post(f"/v1/campaigns/{campaign}/runs", {"name": "Next", "characters": [id]}), 201))
+    copy = host.seated(ok(host.at(gm).post("/forks", {"scrub": True}), 201))
+    assert "Nightjar" in gm.entry(3)["rolls"][0]["caption"] and ok(copy.get("/audit"))["ok"]
+    told = [json.dumps(gm.entries()), later.get("/export", original=True).text, copy.get("/export", original=True).text]
+    assert "xyzzy" not in "".join(told).lower()
+
+
+def test_an_erasure_waits_for_a_reader_that_holds_the_write_ahead_log(tmp_path):
+    def left():
+        return found_in(b"".join(file.read_bytes() for file in tmp_path.iterdir() if file.is_file()).decode("latin-1"))
+
+    with Server(tmp_path / "shadowlog.db") as server:
+        gm = server.admin.new_run("neon", note("Xyzzy"))
+        reading = "import sqlite3, sys; c = sqlite3.connect(sys.argv[1]); c.execute('BEGIN');"
+        reading += "c.execute('SELECT * FROM sqlite_master').fetchall(); print(flush=True); input()"
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        with subprocess.Popen([sys.executable, "-c", reading, tmp_path / "shadowlog.db"], **pipes) as reader:
+            reader.stdout.readline()
+            ok(server.admin.at(gm).delete(), 204)
+            assert left() == ["Xyzzy"]
+            reader.communicate(b"\n")
+        eventually(lambda: not left())
 
 
 def test_a_new_name_stays_and_an_id_that_is_also_the_name_stays_an_id(gm):
@@ -89,7 +158,7 @@ def test_a_run_of_release_1_can_be_redacted_and_scrubbed(host, export):
     notes = [it["seq"] for it in gm.entries() if {"text", "goal", "reason", "action"} & set(it["command"])]
     gm.send({"type": "redact", "character": id, "seqs": notes})
     copy = host.seated(ok(host.at(gm).post("/forks", {"scrub": True}), 201))
-    assert ok(copy.get("/audit"))["ok"] and not re.search(rf"\b{sheet['name']}\b", copy.export().decode())
+    assert ok(copy.get("/audit"))["ok"] and not re.search(rf"\b{sheet['name']}\b(?!'s player)", copy.export().decode())
 
 
 def test_a_correction_under_way_does_not_outlive_the_erasure(tmp_path):

@@ -62,10 +62,12 @@ def test_verify_reads_an_export_however_it_was_saved(run, game, encoding, end):
 def test_replay_tells_the_story_and_the_sheets(run, game):
     told = run("replay", game.export()).output
     assert "    4  GM: [voided by 8] Kit takes 5 damage to hp." in told
-    assert "Health: HP 12/12" in told and "Ghost" in told
-    then = run("replay", game.export(), "--at", "4").output
+    assert "Health: HP 12/12" in run("replay", game.export(), "--secrets").output and "Ghost" not in told
+    then = run("replay", game.export(), "--at", "4", "--secrets").output
     assert "voided" not in then and "Health: HP 7/12" in then
-    assert "Ghost" not in run("replay", game.export(), "--public").output
+    assert "Ghost" in run("replay", game.export(), "--secrets").output
+    for flag in ("--public", "--markdown", "--recap"):
+        assert "Ghost" not in run("replay", game.export(), flag).output
     assert "~~Kit takes 5 damage to hp. Kit is now hurt.~~" in run("replay", game.export(), "--markdown").output
     assert "no entry 9" in run("replay", game.export(), "--at", "9").output
 

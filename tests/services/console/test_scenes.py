@@ -118,7 +118,7 @@ def test_an_attack_from_the_sheet_shows_its_odds_first(server, visit):
     expect(page.locator(".odds .reading").first).to_have_text(re.compile(r"^(about |under |over )?[0-9]{1,3}%$"))
     expect(page.locator("dialog")).to_have_count(1)
     confirm(page, "Shoot")
-    assert gm.entry(4)["command"]["target"] == "ganger-2"
+    assert gm.entry(4)["command"]["target"] == gm.id_of("ganger-2")
 
 
 def test_the_gms_screen_has_the_turn_order_and_hides_and_reveals(server, visit):
@@ -128,7 +128,7 @@ def test_the_gms_screen_has_the_turn_order_and_hides_and_reveals(server, visit):
     ruling, player = visit(gm), visit(gm.new_seat("player", "vee"))
     press(ruling, "Start a fight")
     confirm(ruling, "Start a fight")
-    order = [id.title() for id in ok(gm.get("/cards"))["turn"]["order"]]
+    order = [gm.name_of(id) for id in ok(gm.get("/cards"))["turn"]["order"]]
     expect(ruling.locator(".cast strong")).to_have_text(order)
     expect(ruling.locator(".cast h2")).to_have_text(f"Round 1: {order[0]}'s turn")
     ruling.locator(".cast button", has_text="Mutt").click()

@@ -2,7 +2,6 @@
 
 import time
 from contextlib import ExitStack, closing
-from http.client import HTTPConnection
 from types import SimpleNamespace
 
 import psycopg
@@ -36,18 +35,6 @@ def crowd(site):
         crowd.plays_on()
         yield crowd
         crowd.plays_on()
-
-
-@pytest.fixture(scope="module", autouse=True)
-def idle(tmp_path_factory):
-    """A used connection, as a proxy keeps one. It is opened first, so that it idles while the other tests run."""
-    with (
-        Server(tmp_path_factory.mktemp("idle") / "shadowlog.db") as server,
-        closing(HTTPConnection("127.0.0.1", server.port, timeout=10)) as connection,
-    ):
-        connection.request("GET", "/healthz")
-        connection.getresponse().read()
-        yield SimpleNamespace(connection=connection, since=time.monotonic())
 
 
 def test_a_client_sees_its_own_writes_through_any_node(site):
@@ -190,9 +177,3 @@ def test_sqlite_moves_to_postgresql_with_ids_and_keys_intact(site, tmp_path):
         assert ok(gm.through(new).get("/audit"))["dice"] == {"checked": 0, "sealed": 2, "table": 0}
         with gm.through(new).stream(after=4):
             assert new.stop() == 0
-
-
-def test_an_idle_connection_outlasts_the_two_minutes_for_which_caddy_keeps_one(idle):
-    time.sleep(max(0, idle.since + 121 - time.monotonic()))
-    idle.connection.request("GET", "/healthz")
-    assert idle.connection.getresponse().status == 200

@@ -199,7 +199,7 @@ def test_what_cannot_start_says_why(server, database, tmp_path):
         ((), {"database": "mysql://x"}, "postgresql://"),
         ((), {"database": tmp_path / "notes.txt"}, "not a database"),
         ((), {"database": "postgresql://me:hunter2@127.0.0.1/db?nonsense=1"}, "cannot be read"),
-        ((), {}, "has format 3"),
+        ((), {}, "has format 4"),
     ]:
         ran = shadowlog("serve", "--port", free_port(), *flags, **{"database": database, "admin_key": "k"} | settings)
         assert (

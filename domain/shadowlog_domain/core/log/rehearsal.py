@@ -15,6 +15,7 @@ from shadowlog_domain.core.log.run import AnyRun
 from shadowlog_domain.core.rules.command import Command
 from shadowlog_domain.core.rules.ruleset import RuleSet
 from shadowlog_domain.core.rules.shared.batch import Batch
+from shadowlog_domain.core.rules.shared.hiding import SetHidden, require_no_giveaway
 from shadowlog_domain.core.rules.shared.requests import Grant
 from shadowlog_domain.core.rules.table import Table
 
@@ -42,7 +43,9 @@ def require_playable(rules: RuleSet, run: AnyRun, seat: Seat, command: Command[A
         rehearse(rules, run, seat, command, None)
     else:
         with suppress(_WouldRoll):
-            stand_in_table(rules, run, seat, _stop).play(command)
+            (table := stand_in_table(rules, run, seat, _stop)).play(command)
+            if isinstance(command, SetHidden):
+                require_no_giveaway(table.scene)
 
 
 def rehearse(rules: RuleSet, run: AnyRun, seat: Seat, batch: Command[Any], dice: Sequence[Faces] | None) -> None:

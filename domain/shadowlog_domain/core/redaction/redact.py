@@ -23,7 +23,8 @@ def decide_redaction(
 ) -> Decision:
     redact: Redact = envelope.command
     words = [it for it in ([redact.words] if isinstance(redact.words, str) else redact.words or ()) if it.strip()]
-    bare = decide(history, seat, replace(envelope, command=replace(redact, words=UNSET)), b"", stamp)
+    reason = Eraser(history, words, None).erased(redact.reason)[:4000] if words and redact.reason else redact.reason
+    bare = decide(history, seat, replace(envelope, command=replace(redact, words=UNSET, reason=reason)), b"", stamp)
     if redact.words and not words:
         raise Refusal("invalid", "Those words are only spaces.", field="command/words")
     new_name: list[str] = []

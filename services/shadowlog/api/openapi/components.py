@@ -137,6 +137,6 @@ def _tag(schema: Schema) -> str:
 def _plain_name(name: str) -> str:
     """Drops a generic's arguments, but keeps apart an edit as it is sent and as it is served."""
     base, _, arguments = name.partition("_")
-    if base == "Command" or "rule.Command" in arguments:
+    if base == "Command" or "command.Command" in arguments:
         return f"Recorded{base}"
     return _ALIASES.get(base, base)

@@ -92,10 +92,10 @@ def play_entry(table: Table[Scene[Any]], command: Command[Any], *, secret: bool)
     if table.secret:
         _hide_the_new(table, before)
     if table.scene.hidden_things:
-        _require_no_giveaway(table.scene)
+        require_no_giveaway(table.scene)
 
 
-def _require_no_giveaway(scene: Scene[Any]) -> None:
+def require_no_giveaway(scene: Scene[Any]) -> None:
     hidden = set(scene.hidden_things)
     for kind in scene.hideable:
         for thing in (it for id, it in sorted(getattr(scene, kind).items()) if (kind, id) not in hidden):
