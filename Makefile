@@ -6,13 +6,16 @@ WEB := $(if $(shell command -v npm),services/web/node_modules/.ready)
 # The tests start dozens of servers, and each would compile everything it imports again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test lint bench contracts web
+.PHONY: run test quick lint bench contracts web
 
 run: $(BIN)/.ready
 	$(BIN)/shadowlog serve --demo $(if $(PORT),--port $(PORT))
 
 test: $(BIN)/.ready $(WEB)
-	$(BIN)/pytest --numprocesses=2 --dist=loadfile
+	$(BIN)/pytest --numprocesses=2 --dist=loadfile $(ONLY)
+
+quick: $(BIN)/.ready
+	$(BIN)/pytest --numprocesses=2 --dist=loadfile -m "not slow" $(ONLY)
 
 lint: $(BIN)/.ready $(WEB) services/web/foundry/node_modules/.ready
 	$(BIN)/ruff check .

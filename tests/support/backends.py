@@ -47,7 +47,7 @@ class LocalPostgres:
     """A server of our own, which a test may stop and start."""
 
     def __init__(self, *, fsync=False):
-        on_path = [Path(found).parent for found in [shutil.which("initdb")] if found]
+        on_path = [Path(found).resolve().parent for found in [shutil.which("initdb")] if found]
         folders = on_path or sorted(Path("/usr/lib/postgresql").glob("*/bin"))
         if not folders:
             missing("PostgreSQL's server is not installed: apt-get install postgresql, or brew install postgresql")

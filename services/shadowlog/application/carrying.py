@@ -97,6 +97,8 @@ async def _source(services: Services, cached: CachedRun, link: Link) -> CachedRu
     source = await services.runs.find(link.run)
     if not source or source.info.host != cached.info.host or not link.at <= link.seq <= source.run.seq:
         return None
+    if link.seq == source.run.seq:
+        return source if source.run.hash == link.hash else None
     named_entry = await services.scheduler.work(partial(source.history.entry, link.seq))
     return source if named_entry.hash == link.hash else None
 

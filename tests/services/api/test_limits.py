@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.campaigns import League
 from tests.support.commands import KIT, batch, roll
-from tests.support.server import ok, problem
+from tests.support.server import Server, ok, problem
 
 DEEP = "[" * 100_000 + "]" * 100_000
 
@@ -53,23 +53,21 @@ def test_another_programs_file_that_is_very_deep_is_refused(host, ruleset, file)
 
 
 @pytest.mark.parametrize("line", [0, 2], ids=["header", "entry"])
-@pytest.mark.parametrize("junk", [DEEP, r'"\ud800"', f'"{"x" * 41 * 2**20}"'], ids=["deep", "surrogate", "long"])
+@pytest.mark.parametrize("junk", ["deep", "surrogate", "long"])
 def test_a_spoilt_export_is_refused(host, gm, line, junk):
+    value = DEEP if junk == "deep" else r'"\ud800"' if junk == "surrogate" else f'"{"x" * 41 * 2**20}"'
     lines = gm.export().decode().splitlines()
-    lines[line] = lines[line].replace('"name":', f'"junk":{junk},"name":', 1)
-    refused = host.post("/v1/runs/import", content="\n".join(lines))
-    if (line, junk) == (0, r'"\ud800"') and refused.status_code == 201:  # A header's unknown fields are passed over.
-        return
-    problem(refused, 422, "bad_export")
+    lines[line] = lines[line].replace('"name":', f'"name":{value},"was":', 1)
+    problem(host.post("/v1/runs/import", content="\n".join(lines)), 422, "bad_export")
     assert len(ok(host.get("/v1/runs"))["runs"]) == 1
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("server", ["sqlite"], indirect=True)
-def test_a_campaign_goes_past_its_319th_run(host):
-    league = League(host)
-    league.member("player", "kit")
-    league.run(host).send(KIT)
-    for _ in range(330):
-        last = league.run(host)
-    assert list(last.state()["characters"]) == ["kit"] and ok(last.get())["carried_from"][0]["stale"] is False
+def test_a_campaign_goes_past_its_319th_run(tmp_path):
+    with Server(tmp_path / "shadowlog.db") as server:
+        league = League(server.admin)
+        league.member("player", "kit")
+        league.run(server.admin).send(KIT)
+        for _ in range(330):
+            last = league.run(server.admin)
+        assert list(last.state()["characters"]) == ["kit"] and ok(last.get())["carried_from"][0]["stale"] is False

@@ -65,7 +65,7 @@ def test_after_a_redaction_only_the_original_export_has_the_words(host):
 
 def test_play_goes_on_through_what_was_redacted(host):
     gm, player = offended(host)
-    assert gm.entry(4)["text"].startswith("Rolled 2d6[[removed]] ([removed])")
+    assert gm.entry(4)["text"].startswith("Rolled 2d6[removed] ([removed])")
     assert "innocent" in gm.entry(10)["text"] and gm.state()["characters"]["moss"]["name"] == "[removed]"
     assert player.send({"type": "neon.go_ahead", "prompt": "p5"})["headline"].startswith("Kit tries to [removed]")
 

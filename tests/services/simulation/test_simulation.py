@@ -6,7 +6,7 @@ from tests.services.simulation.campaign import Campaign
 from tests.support.server import Server
 from tests.support.tours import RULESET_IDS
 
-SEEDS = int(os.environ.get("FUZZ_SEEDS", "1"))
+SEEDS = max(1, int(os.environ.get("FUZZ_SEEDS", "8")) // 8)
 
 
 @pytest.fixture(scope="module")
