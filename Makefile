@@ -30,7 +30,8 @@ bench: $(BIN)/.ready
 
 # Writes the generated files again. It needs Node.js.
 contracts: $(BIN)/.ready
-	$(BIN)/python -m shadowlog.api > contracts/openapi.json
+	$(BIN)/python -m shadowlog.api > .venv/openapi.json
+	mv .venv/openapi.json contracts/openapi.json
 	cd contracts/typescript && npm ci --silent && npm run --silent generate
 	cp contracts/typescript/dist/index.js services/shadowlog/console/client.js
 

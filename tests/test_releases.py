@@ -139,7 +139,12 @@ def facts(entry):
 def test_nothing_has_gone_from_its_contract(release):
     now = json.loads((ROOT / "contracts/openapi.json").read_text())
     # `set_hidden` takes `id` or `character`, and so requires neither.
-    assert set(lost_from_contract(json.loads(unpack(release / "openapi.json.gz")), now)) <= {"SetHidden required"}
+    # An amendment is sent with `command` or `line`, and is always served with `command`.
+    meant = {
+        "SetHidden required",
+        *(f"{served}{edit} required" for served in ("", "Recorded") for edit in ("Amend", "Insert")),
+    }
+    assert set(lost_from_contract(json.loads(unpack(release / "openapi.json.gz")), now)) <= meant
 
 
 @pytest.mark.parametrize(

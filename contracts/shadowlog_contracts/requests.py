@@ -6,10 +6,9 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from msgspec.structs import asdict
 
 from shadowlog_domain.core.basics.seats import Role
-from shadowlog_domain.core.basics.values import Id, Name, Ref, Seq, Text, Value, about
-from shadowlog_domain.core.log.edits import Edit, SentDice
+from shadowlog_domain.core.basics.values import MAX_LINE, Id, Name, Ref, Seq, Text, Value, about
+from shadowlog_domain.core.log.edits import SentDice, SentEdit
 from shadowlog_domain.core.log.record_commands import Settles
-from shadowlog_domain.core.play.lines import MAX_LINE
 from shadowlog_domain.core.rules.shared.batch import CommandT
 from shadowlog_domain.core.rules.shared.cast import MAX_CHARACTERS
 from shadowlog_domain.core.rules.shared.options import Changes
@@ -117,13 +116,14 @@ class CommandRequest(Value, Generic[AnyCommandT], kw_only=True):
     command: AnyCommandT | None = None
     line: Annotated[Line | None, about("As a player would type it: shoot guard 2 with predator aim.")] = None
     dice: SentDice | None = None
-    secret: Annotated[bool, about("Hides the entry from the players, though not its effects. For the GM.")] = False
+    secret: Annotated[bool, about("Hides the entry, and what it makes, from the players. For the GM.")] = False
     ref: Ref | None = None
     expect: Annotated[Cursor | None, about("Refuse with `stale` unless this is the run's last seq.")] = None
+    confirm: Annotated[Name | None, about("For a line that is a correction, from `preview_needed`.")] = None
 
 
 class CorrectionRequest(Value, Generic[CommandT]):
-    edits: Annotated[tuple[Edit[CommandT], ...], Meta(min_length=1, max_length=100)]
+    edits: Annotated[tuple[SentEdit[CommandT], ...], Meta(min_length=1, max_length=100)]
     reason: Text | None = None
     confirm: Name | None = None
     """From the preview. A correction with knock-on effects needs it, and so does every rewind."""

@@ -7,10 +7,10 @@ from shadowlog_domain.core.basics.choices import Choice
 from shadowlog_domain.core.basics.fields import FieldKind
 from shadowlog_domain.core.basics.seats import Role
 from shadowlog_domain.core.basics.values import Value, about
+from shadowlog_domain.core.lines.completing import Completion
 from shadowlog_domain.core.log.run import OpenDispute
 from shadowlog_domain.core.play.actions import Action
 from shadowlog_domain.core.play.checks import ForeseenCost, ForeseenSum
-from shadowlog_domain.core.play.completions import Completion
 from shadowlog_domain.core.play.odds import Chance
 from shadowlog_domain.core.rules.cards import Card, Turn
 from shadowlog_domain.core.rules.command import Command
@@ -254,7 +254,7 @@ class Pickers(Value):
 
 
 class Help(Value):
-    """The answer to a line that starts with `help`. Nothing is stored."""
+    """The answer to the lines `help`, `log` and `recap`. Nothing is stored."""
 
     help: str
 
@@ -266,6 +266,9 @@ class Objection(Value, omit_defaults=True):
     detail: str
     pointer: str | None = None
     choices: tuple[Choice, ...] = ()
+    span: Annotated[tuple[int, int] | None, about("In a line: the characters at fault, as a start and an end.")] = None
+    marked: Annotated[str | None, about("The line, with those characters between \u00bb and \u00ab.")] = None
+    needs: Annotated[str | None, about("The field that a line lacks.")] = None
 
 
 class Check(Value, kw_only=True, omit_defaults=True):
@@ -283,6 +286,7 @@ class Check(Value, kw_only=True, omit_defaults=True):
     ] = None
     warnings: tuple[str, ...] = ()
     help: str | None = None
+    line: Annotated[str | None, about("How it was read, as a line that gives the same command.")] = None
 
 
 class CharacterFile(Value):

@@ -12,7 +12,7 @@ from shadowlog_discord.text import cut
 
 MAX_BUTTONS = 25
 
-Verb = Literal["join", "actions", "act", "read", "undo"]
+Verb = Literal["join", "actions", "act", "read", "confirm"]
 
 
 class Button(NamedTuple):

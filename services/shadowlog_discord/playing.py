@@ -3,10 +3,11 @@
 from typing import Any
 
 import discord
+from cachetools import LRUCache
 
-from shadowlog_contracts.client import Json, Problem
+from shadowlog_contracts.client import Json, PreviewNeeded, Problem
 from shadowlog_discord.buttons import ACTIONS, MAX_BUTTONS, Button, action_button
-from shadowlog_discord.games import Player
+from shadowlog_discord.games import Declined, Player
 from shadowlog_discord.replies import reply
 from shadowlog_discord.text import plain
 
@@ -20,16 +21,40 @@ def sent_once(interaction: discord.Interaction) -> dict[str, Any]:
     return {"idempotency_key": f"{REF}{interaction.id}", "ref": f"{REF}{interaction.id}"}
 
 
-async def play(interaction: discord.Interaction, player: Player, sent: Json | str, *, secret: bool = False) -> None:
+_unconfirmed: LRUCache[str, tuple[str, bool, str]] = LRUCache(1000)
+"""Corrections that wait for a press. A button's id has no room for a line, and after a restart it is typed again."""
+
+
+async def play(
+    interaction: discord.Interaction,
+    player: Player,
+    sent: Json | str,
+    *,
+    secret: bool = False,
+    confirm: str | None = None,
+) -> None:
     """Sends a command or a line. The channel hears of it from the log, as of a command sent from anywhere else."""
     if isinstance(sent, str):
-        entry = await player.run.send_line(sent, secret=secret, **sent_once(interaction))
+        try:
+            entry = await player.run.send_line(sent, secret=secret, confirm=confirm, **sent_once(interaction))
+        except PreviewNeeded as needed:
+            _unconfirmed[id := str(interaction.id)] = sent, secret, needed.preview["confirm"]
+            button = Button("Go ahead", "confirm", id, stressed=True)
+            return await reply(interaction, map(plain, needed.detail.splitlines()), [button], player.channel)
     else:
         entry = await player.run.send(sent, secret=secret, **sent_once(interaction))
     # The sender gets the whole working, in their own view.
     lines = entry["help"].splitlines() if "help" in entry else [it["text"] for it in entry.get("events", ())]
     buttons = [*await _next_steps(player), ACTIONS]
-    await reply(interaction, map(plain, (*lines, *entry.get("warnings", ()))), buttons, player.channel)
+    reading = [f"-# Read as: {plain(entry['line'], 300)}"] if "line" in entry else []
+    told = [*map(plain, (*lines, *entry.get("warnings", ()))), *reading]
+    return await reply(interaction, told, buttons, player.channel)
+
+
+async def go_ahead(interaction: discord.Interaction, player: Player, id: str) -> None:
+    if not (waiting := _unconfirmed.get(id)):
+        raise Declined("That was too long ago. Type it again.")
+    await play(interaction, player, waiting[0], secret=waiting[1], confirm=waiting[2])
 
 
 async def _next_steps(player: Player) -> list[Button]:

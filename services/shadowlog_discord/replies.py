@@ -43,6 +43,8 @@ async def reply_with_error(interaction: discord.Interaction, error: Exception) -
         log.warning("Discord did not take an answer: %s", error)
     elif isinstance(error, Unavailable):
         await reply(interaction, ["Shadowlog is not answering. See whether it went through, then try again."])
+    elif isinstance(error, Refused) and "span" in error.more:
+        await reply(interaction, map(plain, error.in_full()))
     elif isinstance(error, Problem | Declined):
         choices = [it["label"] for it in error.choices] if isinstance(error, Refused) else []
         listed = "" if all(it in str(error) for it in choices) else f"Choose from: {', '.join(choices)}"

@@ -125,7 +125,7 @@ def test_the_gm_acts_as_the_selected_token_and_sees_what_waits(enter, room, gm):
 def test_a_fight_marks_the_turn_and_a_form_starts_with_the_targeted_token(enter, room, server):
     gm = server.admin.new_run("cp2020")
     for id, name in ("a", "vee"), ("b", "jo"), ("c", "mutt"):
-        gm.say(f"spawn solo {name}")
+        gm.send({"type": "spawn", "template": "solo", "name": name, "ids": [name]})
         room.update(id, metadata={CHARACTER: name})
     gm.say("fight")
     first, *others = map(gm.name_of, ok(gm.get("/cards"))["turn"]["order"])

@@ -256,10 +256,13 @@ class RunCalls(Generic[R]):
         dice: Sequence[Faces] | None = None,
         throw_dice: Callable[[DiceNeeded], Any] | None = None,
         idempotency_key: str | None = None,
+        confirm: str | None = None,
         **more: Unpack[Sending],
     ) -> R:
-        """Plays a typed line. One that starts with `help` is answered with `{"help": text}`."""
-        return self._play({"line": line, **more}, dice, throw_dice, idempotency_key)
+        """Plays a typed line. `help`, `log` and `recap` are answered with `{"help": text}`."""
+        return self._play(
+            {"line": line, **({"confirm": confirm} if confirm else {}), **more}, dice, throw_dice, idempotency_key
+        )
 
     def _play(
         self,

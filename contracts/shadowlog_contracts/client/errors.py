@@ -27,6 +27,11 @@ class Refused(Problem):
         """What a name could be, each with `value` and `label`."""
         return list(self.more.get("choices", ()))
 
+    def in_full(self) -> list[str]:
+        """For a person: the line with its fault marked, the reason, and for a line those that would work."""
+        lines = [it["label"] for it in self.choices] if "span" in self.more else []
+        return [*filter(None, [self.more.get("marked")]), self.detail, *(f"Try: {line}" for line in lines)]
+
 
 class DiceNeeded(Refused):
     """Throw `count` dice of `sides` sides for `label`."""

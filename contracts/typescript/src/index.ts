@@ -220,8 +220,8 @@ export class Run {
   }
 
   sendDraft = (command: Draft, how: Sending = {}) => this.play<Entry>({ command }, how);
-  /** A line that starts with `help` is answered with `{ help }`. */
-  sendLine = (line: string, how: Sending = {}) => this.play<Entry | Schemas["Help"]>({ line }, how);
+  /** `help`, `log` and `recap` are answered with `{ help }`. `confirm` is for a line that is a correction. */
+  sendLine = (line: string, how: Sending & { confirm?: string } = {}) => this.play<Entry | Schemas["Help"]>({ line }, how);
 
   private play<T>(sent: object, how: Sending): Promise<T> {
     const { throwDice, idempotencyKey = newKey(), ...more } = how;

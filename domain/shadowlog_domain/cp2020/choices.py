@@ -39,6 +39,14 @@ def others(asking: Asking[Scene]) -> list[Choice]:
     return sorted((it for it in asking.characters() if it.value != asking.character), key=unlikeliness)
 
 
+def guns_by_kind(asking: Asking[Scene]) -> list[Choice]:
+    guns = punk.guns if (punk := asking.actor()) else ()
+    return [Choice(gun.name, word) for gun in guns for word in ("gun", gun.kind, *_ALSO.get(gun.kind, ()))]
+
+
+_ALSO = {"pistol": ("handgun", "sidearm"), "smg": ("submachine gun",)}
+
+
 def _places(asking: Asking[Scene]) -> list[Choice]:
     return [Choice("torso", "torso"), Choice("skull", "head"), *words(_OTHER_PLACES)]
 
@@ -47,7 +55,12 @@ _OTHER_PLACES = tuple(place for place in get_args(Aim) if place not in ("torso",
 
 Other = Annotated[CharacterId, one_of(others)]
 Place = Annotated[Aim, one_of(_places)]
-OwnGun = Annotated[Name, one_of(owned(lambda punk: sorted(punk.guns, key=lambda it: (not it.held, it.broken))))]
+_guns = owned(lambda punk: sorted(punk.guns, key=lambda it: (not it.held, it.broken)))
+OwnGun = Annotated[Name, one_of(_guns, aliases=guns_by_kind)]
 OwnWeapon = Annotated[
-    Name, one_of(owned(lambda punk: sorted((*punk.melee_weapons, *punk.guns), key=lambda it: (not it.held, it.broken))))
+    Name,
+    one_of(
+        owned(lambda punk: sorted((*punk.melee_weapons, *punk.guns), key=lambda it: (not it.held, it.broken))),
+        aliases=guns_by_kind,
+    ),
 ]

@@ -69,7 +69,8 @@ class Draw(FlashpointCommand, tag="flashpoint.draw"):
     rolled again. With `double`, a team draws two actions.
     """
 
-    also_called = ("draw an action", "draw action")
+    also_called = ("draw an action", "draw action", "next action", "draw|deal [a] card")
+    phrases = ("[an] action",)
 
     double: Annotated[bool, about("Whether the team splits between two actions.", label="Double action")] = False
     inapplicable: Inapplicable = ()

@@ -50,7 +50,8 @@ class DropOut(Command[Scene], tag="flashpoint.drop_out"):
     """
 
     role = "player"
-    also_called = ("pull out", "leave", "give up")
+    also_called = ("pull out", "leave", "give up", "withdraw|quit|bail|bail_out|back_out")
+    phrases = ("of [the] flashpoint",)
 
     character: Annotated[CharacterId, about("Who leaves.")]
 
@@ -88,6 +89,9 @@ class DroppedOut(Event[Scene], tag="flashpoint.dropped_out"):
 
 class CallOff(FlashpointCommand, tag="flashpoint.call_off"):
     """End a Flashpoint short of its goal, with no reward. An action that is still open does no damage."""
+
+    also_called = ("cancel|abort",)
+    phrases = ("flashpoint",)
 
     reason: Annotated[Text | None, about("Why it ends.")] = None
 

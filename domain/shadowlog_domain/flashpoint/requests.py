@@ -65,7 +65,12 @@ class RequestReward(Picking, tag="flashpoint.request_reward"):
     """
 
     role = "player"
-    also_called = ("claim", "request cash", "take the cash")
+    also_called = (
+        "claim",
+        "request cash",
+        "take the cash",
+        "claim|collect|take|ask_for [<column>] reward|cash|money|nuyen",
+    )
 
     def play(self, table: Table[Scene]) -> None:
         for i, favour in enumerate(self.contacts):

@@ -74,6 +74,9 @@ class Fell(Event[Scene], tag="flashpoint.fell"):
 class Heal(Command[Scene], tag="flashpoint.heal"):
     """Clear boxes of Stun or Physical after rest or care. Whoever has dropped out of a Flashpoint stays out."""
 
+    also_called = ("recover|regain|restore|mend|clear|get_back",)
+    phrases = ("box [of]", "damage")
+
     character: Annotated[CharacterId, about("Who recovers.")]
     stun: StunBoxes = 0
     physical: PhysicalBoxes = 0

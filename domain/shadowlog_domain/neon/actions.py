@@ -1,7 +1,7 @@
 """Doing something risky: 2d6 and the grade of one piece of gear."""
 
 from collections.abc import Iterable
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from shadowlog_domain.kit import (
     Asking,
@@ -83,6 +83,13 @@ class Attempt(Value):
 
 class Action(Command[Scene], kw_only=True):
     role = "player"
+    phrases: ClassVar[tuple[str, ...]] = (
+        "with|using|use <gear|skill>",
+        "<gear|skill>",
+        "in|on|inside [the] net|matrix {in_net}",
+        "jacked_in {in_net}",
+        "at_a_disadvantage {hampered}",
+    )
 
     character: Annotated[CharacterId, about("Who tries.")]
     action: Annotated[Name, about("What they try, as in \u201ccrack the lock\u201d.")]
@@ -109,7 +116,17 @@ class Act(Action, tag="neon.act"):
     With a skill, a miss becomes a costly partial success.
     """
 
-    also_called = ("try", "do")
+    also_called = (
+        "try",
+        "do",
+        "attempt",
+        "try|attempt|act to",
+        "roll|check|test <skill> to|for",
+        "roll to",
+        "use <gear|skill> to",
+        "i <action...>",
+        "<action...> with|using <gear|skill>",
+    )
 
     stakes: Annotated[Text | None, about("What is at risk.")] = None
 
@@ -137,6 +154,8 @@ class ActionResolved(Event[Scene], tag="neon.action_resolved"):
 
 class Complicate(Command[Scene], tag="neon.complicate"):
     """Record what a miss or a partial success costs, with hazard pay if it earns any."""
+
+    also_called = ("complication|twist",)
 
     character: Annotated[CharacterId, about("Whom it falls on.")]
     complication: Annotated[Text, about("What goes wrong.")]

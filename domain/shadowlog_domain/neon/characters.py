@@ -26,6 +26,9 @@ from shadowlog_domain.neon.scene import MAX_LISTED, Gear, Grade, OwnGear, Points
 class AddCharacter(NewCharacter[Scene], tag="neon.add_character"):
     """Add a character, with hit points for the flesh and rez for the net."""
 
+    also_called = ("new|create character",)
+    phrases = ("skill|skills <skills>",)
+
     hp: Annotated[int, Meta(ge=1, le=1000), about("Hit points, for the flesh.", label="HP")]
     rez: Annotated[Points, about("The same, for the net.")]
     skills: Annotated[tuple[Name, ...], Meta(max_length=MAX_LISTED), about("What they are good at.")] = ()
@@ -59,6 +62,13 @@ def has_skill(runner: Runner, name: str) -> bool:
 class GiveGear(Command[Scene], tag="neon.give_gear"):
     """Give a character gear, or change the grade of gear that they have."""
 
+    also_called = (
+        "give|hand <character>",
+        "<character> get|find|gain|receive|buy|pick_up <name>",
+        "give <grade> <name>",
+    )
+    phrases = ("<grade> <name>", "<name>")
+
     character: Annotated[CharacterId, about("Who gets it.")]
     name: Annotated[Name, about("What it is.")]
     grade: Grade
@@ -85,6 +95,12 @@ class GearGained(Event[Scene], tag="neon.gear_gained"):
 
 class TakeGear(Command[Scene], tag="neon.take_gear"):
     """Take away gear that is lost, sold or wrecked."""
+
+    also_called = (
+        "take|remove|confiscate|destroy <name> [away] from <character>",
+        "<character> lose|drop <name>",
+        "<character> <name> break|is_destroyed",
+    )
 
     character: Annotated[CharacterId, about("Who loses it.")]
     name: Annotated[OwnGear, about("Which piece of gear.")]
@@ -113,6 +129,8 @@ def _other_gear(runner: Runner, name: str) -> tuple[Gear, ...]:
 
 class LearnSkill(Command[Scene], tag="neon.learn_skill"):
     """Add a skill to a character."""
+
+    also_called = ("learn|teach",)
 
     character: Annotated[CharacterId, about("Who learns it.")]
     skill: Annotated[Name, about("The skill.")]

@@ -1,7 +1,7 @@
 """Damage and healing, to hp in the flesh and to rez in the net."""
 
 from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from msgspec.structs import replace
 
@@ -23,6 +23,8 @@ from shadowlog_domain.neon.scene import Runner, Scene, Track
 
 
 class Change(Command[Scene], kw_only=True):
+    phrases: ClassVar[tuple[str, ...]] = ("[for|by] <roll>", "point [of]")
+
     character: Annotated[CharacterId, about("Whose hp or rez.")]
     track: Annotated[Track, about("Hp in the flesh, or rez in the net.")] = "hp"
     roll: Annotated[Notation, about("How much: dice, or a plain number.")] = "1d6"
@@ -37,6 +39,18 @@ class Change(Command[Scene], kw_only=True):
 
 class Damage(Change, tag="neon.damage"):
     """Roll damage and take it off hp or rez. At 0 the character is taken out there."""
+
+    also_called = (
+        "hurt|harm",
+        "<character> take|suffer|receive|get|lose <roll> [damage|dmg]",
+        "hit <character> for",
+        "deal|do|inflict|apply|give|add|mark <roll> [<track>] damage|dmg",
+        "<roll> [<track>] damage|dmg",
+        "deal <roll>",
+        "<roll> <track> to",
+        "<character> <-roll> <track>",
+    )
+    phrases = ("damage|dmg",)
 
     def play(self, table: Table[Scene]) -> None:
         runner = table.target(self.character)
@@ -77,6 +91,14 @@ class TakenOut(Event[Scene], tag="neon.taken_out"):
 
 class Heal(Change, tag="neon.heal"):
     """Give back hp or rez, up to the character's full figure."""
+
+    also_called = (
+        "recover|regain|restore|mend|clear|get_back",
+        "<character> recover|regain|restore|mend|clear|get_back|heal|gain",
+        "patch_up",
+        "<character> <+roll> <track>",
+    )
+    phrases = ("back",)
 
     def play(self, table: Table[Scene]) -> None:
         points = self.points(table, "healing", table.target(self.character))

@@ -27,6 +27,8 @@ from shadowlog_domain.neon.scene import OwnGear, OwnSkill, Scene
 class Propose(Action, tag="neon.propose"):
     """Say what you mean to try and with what, and wait to hear the stakes."""
 
+    also_called = ("propose to", "what_if [i]")
+
     def play(self, table: Table[Scene]) -> None:
         attempt = self.attempt()
         attempt.check(table.actor(self.character))
@@ -45,6 +47,8 @@ class StateStakes(Command[Scene], tag="neon.state_stakes"):
 
     `gear`, `skill` and `hampered` overrule the proposal; null rules the gear or the skill out.
     """
+
+    also_called = ("stakes",)
 
     prompt: PromptId
     stakes: Annotated[Text, about("What could go wrong.")]

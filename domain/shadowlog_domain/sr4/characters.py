@@ -1,10 +1,10 @@
 """Making a character, and their money, Karma and contacts."""
 
 from collections.abc import Collection, Iterable
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Meta
-from msgspec.structs import replace
+from msgspec.structs import fields, replace
 
 from shadowlog_domain.kit import (
     Asking,
@@ -87,6 +87,11 @@ class AddCharacter(NewCharacter[Scene], kw_only=True, tag="sr4.add_character"):
     boxes_a_wound: Annotated[BoxesAWound, about("How many boxes on a track take a die off all actions.")] = 3
     faster_percent: Annotated[FasterPercent, about("How much further they walk and run, in per cent.")] = 0
 
+    @classmethod
+    def unsaid(cls, asking: Asking[Scene]) -> dict[str, Any]:
+        """A stat line gives only what stands out."""
+        return {f"attributes.{it.name}": 3 for it in fields(Attributes) if it.required} | {"metatype": "human"}
+
     def play(self, table: Table[Scene]) -> None:
         for skill in self.knowledge:
             if is_active(skill) or skill in self.skills:
@@ -149,7 +154,13 @@ class ContactAdded(SheetEvent, tag="sr4.contact_added"):
 class Award(Command[Scene], tag="sr4.award"):
     """Give a character nuyen, Karma or both. A finished course that waited for the Karma takes it at once."""
 
-    also_called = ("pay",)
+    also_called = (
+        "pay",
+        "give|reward|grant <character>",
+        "<character> get|earn|gain|receive",
+        "give <karma> karma",
+        "give <nuyen> nuyen|\u00a5",
+    )
 
     character: Annotated[CharacterId, about("Who has earned it.")]
     nuyen: Annotated[Nuyen, about("How much money.")] = 0

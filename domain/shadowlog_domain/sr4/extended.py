@@ -123,6 +123,9 @@ class ExtendedTest(Undertaking, kw_only=True, tag="sr4.extended_test"):
     critical glitch, or after too many rolls.
     """
 
+    also_called = ("extended",)
+    phrases = ("test|roll", "interval|every|per")
+
     reason: Reason = None
 
     @classmethod
@@ -175,6 +178,8 @@ class StartTask(Undertaking, kw_only=True, tag="sr4.start_task"):
 
     Each roll takes the wounds and penalties of its moment.
     """
+
+    phrases = ("interval|every|per", "<name>")
 
     id: NewSlug
     name: Annotated[Name | None, about("What the task is, as in \u201cvan repair\u201d.")] = None

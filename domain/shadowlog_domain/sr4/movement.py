@@ -139,7 +139,7 @@ class Sprinted(Event[Scene], tag="sr4.sprinted"):
 class NextPass(Command[Scene], tag="sr4.next_pass"):
     """Go on to the next initiative pass. After the fourth, the turn's 3 seconds are up and sprints end."""
 
-    also_called = ("next", "next turn")
+    also_called = ("next", "next turn", "new pass", "next initiative_pass|ip")
 
     @classmethod
     def offers(cls, asking: Asking[Scene]) -> Iterable[Offer]:

@@ -1,7 +1,7 @@
 """The success test: one roll of a pool against a threshold."""
 
 from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from msgspec import Meta
 
@@ -43,6 +43,16 @@ class PoolCommand(Command[Scene], kw_only=True):
     """The base of a command whose sender says what to roll."""
 
     role = "player"
+    phrases: ClassVar[tuple[str, ...]] = (
+        "<skill>",
+        "<attribute> and|+ <second_attribute>",
+        "<attribute> + <skill>",
+        "<skill> + <attribute>",
+        "against|needing|need <threshold> [hit]",
+        "( <threshold>",
+        "to <reason...>",
+    )
+    doubts = {"with|use|spend|add|burn|plus edge": "Give Edge's dice as a modifier: +3 edge."}
 
     character: Annotated[CharacterId, about("Who rolls.")]
     pool: Annotated[
@@ -88,6 +98,14 @@ class Test(PoolCommand, kw_only=True, tag="sr4.test"):
     Give a number of dice, or a skill or attributes to be read from the sheet. Wounds, addiction penalties and
     drug bonuses are added for you. A resistance test takes no wounds or penalties.
     """
+
+    also_called = (
+        "roll",
+        "roll for <skill>",
+        "<skill>",
+        "<attribute> + <skill|second_attribute>",
+        "resist|soak [damage] {resistance}",
+    )
 
     threshold: Annotated[int, Meta(ge=1, le=100), about("How many hits it takes.", unit="hits", claim=True)] = 1
     resistance: Annotated[bool, about("Whether it resists something, so that wounds do not count.")] = False

@@ -37,7 +37,17 @@ class Damage(Command[Scene], tag="sr4.damage"):
     overflows by more than Body kills.
     """
 
-    also_called = ("hurt", "wound")
+    also_called = (
+        "hurt",
+        "wound",
+        "<character> take|suffer|receive|get|lose <boxes>",
+        "hit <character> for",
+        "deal|do|inflict|apply|give|add|mark <boxes> [box] [of] <track>",
+        "deal <boxes>",
+        "<boxes> [box] [of] <track> [damage] to|on",
+        "<boxes> damage|dmg",
+    )
+    phrases = ("[for] <boxes>", "[of] damage|dmg", "of <track>", "p {track=physical}", "s {track=stun}")
 
     character: Annotated[CharacterId, about("Who is hurt.")]
     boxes: SomeBoxes
@@ -109,6 +119,9 @@ def dies(character: str, later: Later) -> bool:
 
 class Heal(Command[Scene], tag="sr4.heal"):
     """Clear boxes of damage from a track of someone who is still alive."""
+
+    also_called = ("recover|regain|restore|mend|clear|get_back",)
+    phrases = ("[for|by] <boxes>", "[of] damage", "of <track>", "p {track=physical}", "s {track=stun}")
 
     character: Annotated[CharacterId, about("Who recovers.")]
     boxes: SomeBoxes

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
-from typing import Any
+from typing import Annotated, Any
 
 import msgspec
 from msgspec.structs import replace
@@ -16,22 +16,24 @@ from shadowlog_domain.core.basics.refusal import Refusal, RefusalCode
 from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.basics.unions import applied
 from shadowlog_domain.core.basics.validation import refusal_for
-from shadowlog_domain.core.basics.values import Value, plain, tag_of
+from shadowlog_domain.core.basics.values import Text, Value, plain, tag_of
 from shadowlog_domain.core.corrections.proposal import Preview, Proposal
 from shadowlog_domain.core.dice.derivation import derive
+from shadowlog_domain.core.lines.completing import completions_of
 from shadowlog_domain.core.log import deciding
 from shadowlog_domain.core.log.codec import codec_of
+from shadowlog_domain.core.log.edits import SentEdit
 from shadowlog_domain.core.log.entry import AnyEntry
 from shadowlog_domain.core.log.history import History
 from shadowlog_domain.core.log.in_memory import LinesLog
-from shadowlog_domain.core.log.record_commands import Correct, OpenRun
+from shadowlog_domain.core.log.record_commands import OpenRun, Settles
 from shadowlog_domain.core.play.actions import Action, actions_of
 from shadowlog_domain.core.play.checks import Forecast, forecast
-from shadowlog_domain.core.play.completions import completions_of
-from shadowlog_domain.core.play.sending import answer_query, decide_sent, understanding, understood_edits
 from shadowlog_domain.core.rules.faults import RuleSetFault
 from shadowlog_domain.core.rules.ruleset import SHARED_COMMANDS, RuleSet
 from shadowlog_domain.core.rules.tour import Step
+from shadowlog_domain.core.sending.commands import answer_query, decide_sent, understanding, understanding_in
+from shadowlog_domain.core.sending.edits import understood_correction
 from shadowlog_domain.core.verify.chain import FORMAT, Header
 from shadowlog_domain.core.views.serving import serve
 
@@ -56,6 +58,12 @@ def read(value: object, kind: Any) -> Any:
         return msgspec.json.decode(msgspec.json.encode(value), type=kind)
     except msgspec.ValidationError as error:
         raise refusal_for(error) from None
+
+
+class _SentCorrection(Value):
+    edits: Annotated[tuple[SentEdit[Any], ...], msgspec.Meta(min_length=1, max_length=100)]
+    reason: Text | None = None
+    settles: Settles = ()
 
 
 class Caught:
@@ -147,7 +155,7 @@ class Game:
     def _send(self, command: Json | None, line: str | None, by: Seat, dice: TableDice, secret: bool) -> Played:
         by = self.seated(by)
         envelope = read({"command": None, "dice": dice, "secret": secret}, applied(deciding.CommandEnvelope, Any))
-        with understanding(self.rules, self.run, by, command, line) as understood:
+        with understanding_in(self.history, by, command, line) as understood:
             self.warnings = understood.warnings
             decision = decide_sent(
                 self.history, by, replace(envelope, command=understood.command), self.secret, self.stamp()
@@ -194,8 +202,9 @@ class Game:
         return send
 
     def propose_edits(self, *edits: Json, by: Seat = GM, secret: bool = False, **more: Any) -> Proposal:
-        sent = read({"type": "correct", "edits": edits} | more, applied(Correct, dict[str, Any]))
-        correct = replace(sent, edits=understood_edits(self.history, by, sent.edits))
+        sent = read({"edits": edits} | more, _SentCorrection)
+        correct = understood_correction(self.history, by, sent.edits).correct
+        correct = replace(correct, reason=sent.reason, settles=sent.settles)
         return Proposal(self.history, by, correct, partial(derive, self.secret), secret=secret)
 
     def preview(self, *edits: Json) -> Preview:

@@ -17,8 +17,8 @@ from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.basics.words import spaced
 from shadowlog_domain.core.log import deciding
 from shadowlog_domain.core.play.checks import forecast
-from shadowlog_domain.core.play.sending import understanding
 from shadowlog_domain.core.rules.ruleset import RuleSet
+from shadowlog_domain.core.sending.commands import understanding
 from shadowlog_domain.testing.fuzz import Fuzzer, leaves
 from shadowlog_domain.testing.game import GM, Game, Json, plain, toured
 

@@ -20,14 +20,13 @@ from shadowlog_domain.core.log.in_memory import LinesLog
 from shadowlog_domain.core.log.rehearsal import require_playable, stand_in_table
 from shadowlog_domain.core.play.actions import Action
 from shadowlog_domain.core.play.checks import forecast
-from shadowlog_domain.core.play.line_writer import line_for
-from shadowlog_domain.core.play.sending import understanding
 from shadowlog_domain.core.play.verbs import verbs_of
 from shadowlog_domain.core.rules.narration import facts
 from shadowlog_domain.core.rules.ruleset import RuleSet
 from shadowlog_domain.core.rules.scene import dropping
 from shadowlog_domain.core.rules.shared.working import Reckoned
 from shadowlog_domain.core.rules.tour import Step
+from shadowlog_domain.core.sending.commands import understanding
 from shadowlog_domain.core.views.sheet_history import sheet_changes
 from shadowlog_domain.testing.fuzz import Fuzzer
 from shadowlog_domain.testing.game import GM, SPECTATOR, Game, Json, toured
@@ -76,7 +75,7 @@ class PlayPromises(Promises):
             if step.by != "GM":
                 seat = self.tour.seat(step.by)
                 with understanding(self.rules, game.run, seat, step.naming(game.scene.prompts)) as sent:
-                    lines.append(line_for(self.rules, self.rules.asking(game.scene, seat), sent.command))
+                    lines.append(sent.line() or "")
                 with understanding(self.rules, game.run, seat, None, lines[-1]) as typed:
                     assert typed.command == sent.command, lines[-1]
         long = [line for line in lines if len(line) >= _SHORT_LINE]

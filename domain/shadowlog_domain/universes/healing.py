@@ -78,6 +78,9 @@ class Heal(Care, tag="universes.heal"):
     Treating a wound counts as care for the dying.
     """
 
+    also_called = ("recover|regain|restore|mend|clear|get_back",)
+    phrases = ("<stun> box [of] stun", "<physical> box [of] physical", "damage")
+
     stun: Annotated[Boxes, about("Boxes of stun to clear.")] = 0
     physical: Annotated[Boxes, about("Boxes of one wound to clear.")] = 0
     wound: OwnWound = None

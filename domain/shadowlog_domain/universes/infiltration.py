@@ -66,6 +66,8 @@ class LegworkDone(Event[Scene], tag="universes.legwork_done"):
 class AddObstacle(Command[Scene], tag="universes.add_obstacle"):
     """Reveal a room or some other obstacle. One rating stands for all of its security."""
 
+    also_called = ("new|create obstacle",)
+
     id: NewId
     name: Annotated[Name, about("What is in the way.")]
     rating: Annotated[Difficulty, about("How hard it is to get past.")]
@@ -123,7 +125,8 @@ class ObstacleEvent(Event[Scene]):
 class Infiltrate(Approach, tag="universes.infiltrate"):
     """Get past a room's security: Infiltration against its rating, less the best advice from someone else."""
 
-    also_called = ("sneak",)
+    also_called = ("sneak", "slip|creep|break")
+    phrases = ("[into|in|past|through|across|by|inside|around] <obstacle>", "quietly|stealthily")
 
     @classmethod
     def offers(cls, asking: Asking[Scene]) -> Iterable[Offer]:
@@ -152,6 +155,8 @@ class StudySecurity(Approach, tag="universes.study_security"):
 
     Each net hit, up to 2, lowers their difficulty. Each runner has one try.
     """
+
+    also_called = ("case|scout|study",)
 
     def play(self, table: Table[Scene]) -> None:
         room = self.facing(table)

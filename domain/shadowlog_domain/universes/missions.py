@@ -38,6 +38,13 @@ BUNDLES: dict[Usage, int] = {"light": 0, "usual": 1, "heavy": 2}
 class Award(Command[Scene], tag="universes.award"):
     """Give each of some characters the same karma and nuyen."""
 
+    also_called = (
+        "give|pay|reward <characters>",
+        "<characters> get|earn|gain|receive",
+        "give <karma> karma",
+        "give|pay <nuyen> nuyen|\u00a5",
+    )
+
     characters: Annotated[tuple[CharacterId, ...], Meta(min_length=1, max_length=100), about("Who is paid.")]
     karma: Annotated[Karma, about("The karma that each gets.")] = 0
     nuyen: Annotated[Nuyen, about("The nuyen that each gets.")] = 0
@@ -138,6 +145,8 @@ class EndMission(Command[Scene], tag="universes.end_mission"):
     ends. Spent Edge returns, undefined options are free again, and spirits leave unless they are bound and still
     owe a service. Wounds, tokens, money and plans stay.
     """
+
+    also_called = ("finish mission", "mission [is] over|complete|end")
 
     def play(self, table: Table[Scene]) -> None:
         for runner in table.scene.cast():

@@ -107,7 +107,8 @@ class FastTalk(Gamble, tag="universes.fast_talk"):
     may add up to two social tokens, in `response` or by answering a prompt.
     """
 
-    also_called = ("con", "persuade", "talk")
+    also_called = ("con", "persuade", "talk", "bluff|convince|sweet_talk")
+    phrases = ("[to] <target>", "[to|into] <request...>")
 
     target: Opponent
     request: Annotated[Name, about("What they ask for.")]

@@ -37,7 +37,15 @@ class Damage(Command[Scene], tag="universes.damage"):
     dying. `ap` is how much armour is ignored; set `armor` to false where none applies.
     """
 
-    also_called = ("hurt",)
+    also_called = (
+        "hurt",
+        "<character> take|suffer|receive|get|lose <value>",
+        "hit <character> for",
+        "deal|do|inflict|apply|give|add|mark <value> [box] [of] <kind>",
+        "deal <value>",
+        "<value> [box] [of] <kind> [damage] to|on",
+    )
+    phrases = ("[for] <value> [box]", "[of] damage|dmg", "of <kind>", "p {kind=physical}", "s {kind=stun}")
 
     character: Subject
     kind: Annotated[DamageKind, about("The kind of damage.")]

@@ -24,6 +24,10 @@ class RunAccess(NamedTuple):
     def is_host(self) -> bool:
         return self.caller.kind != "seat" and self.acting_as is None
 
+    @property
+    def party(self) -> set[str]:
+        return {id for seat in self.cached.seats.values() if seat.role == "player" for id in seat.characters}
+
     def seat(self) -> Seat:
         """Worked out afresh each time, since seats change and are revoked under open streams."""
         if self.cached.erased:

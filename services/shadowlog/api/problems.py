@@ -38,12 +38,8 @@ def as_problem(request: Request[Any, Any, Any], error: Exception) -> Problem:
             more |= {"caption": error.caption, "character": error.character}
             return Problem(error.code, error.detail, pointer=f"/{error.field}", more=more)
         case Refusal():
-            return Problem(
-                error.code,
-                error.detail,
-                pointer=f"/{error.field}" if error.field else None,
-                more={"choices": error.choices} if error.choices else None,
-            )
+            more = {name: it for name in ("choices", "span", "marked", "needs") if (it := getattr(error, name))}
+            return Problem(error.code, error.detail, pointer=f"/{error.field}" if error.field else None, more=more)
         case BrokenRule():
             log.error("A rule failed", exc_info=error)
             detail = "This game's rules have a fault, so nothing was played. The server's log has the cause."

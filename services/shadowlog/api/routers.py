@@ -26,6 +26,7 @@ def run_router(*handlers: ControllerRouterHandler) -> Router:
 async def entry_response(services: Services, access: RunAccess, committed: Committed) -> Response[Served]:
     served = await served_entry(services, access, committed.entry)
     served = replace(served, warnings=committed.warnings) if committed.warnings else served
+    served = replace(served, line=committed.line) if committed.line else served
     return Response(served, headers=REPLAYED if committed.replayed else {})
 
 

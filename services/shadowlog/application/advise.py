@@ -1,22 +1,28 @@
 """Answers what a seat may ask for free: what it can do, what a command would come to, how a line may go on."""
 
+from functools import partial
 from typing import Any
 
 from msgspec.structs import replace
 
 from shadowlog.access.run_access import RunAccess
+from shadowlog.application.correct_run import marking, typed_correction
 from shadowlog.application.services import Services
 from shadowlog_contracts.requests import CommandRequest, DraftRequest
 from shadowlog_contracts.responses import Actions, Check, Completions, Objection, Pickers
 from shadowlog_domain.core.basics.naming import character_called
 from shadowlog_domain.core.basics.refusal import Refusal
+from shadowlog_domain.core.corrections.edit_checks import plan_with
+from shadowlog_domain.core.lines.completing import completions_of
+from shadowlog_domain.core.lines.help import first_word, help_for
+from shadowlog_domain.core.lines.record_lines import reading_asked_for
 from shadowlog_domain.core.log.deciding import CommandEnvelope, require_rights
 from shadowlog_domain.core.play.actions import actions_of
 from shadowlog_domain.core.play.checks import forecast
-from shadowlog_domain.core.play.completions import completions_of
-from shadowlog_domain.core.play.help import help_for
 from shadowlog_domain.core.play.pickers import pickers_for
-from shadowlog_domain.core.play.sending import understanding
+from shadowlog_domain.core.sending.commands import understanding_in
+from shadowlog_domain.core.sending.edits import understood_correction
+from shadowlog_domain.core.sending.typed import told_from_the_log
 
 
 def list_actions(access: RunAccess, character: str | None) -> Actions:
@@ -40,31 +46,44 @@ async def list_choices(services: Services, access: RunAccess, request: DraftRequ
 
 def complete_line(access: RunAccess, line: str) -> Completions:
     rules, run = access.cached.rules, access.cached.run
-    return Completions(tuple(completions_of(rules, run, rules.asking(run.scene, access.seat()), line)))
+    return Completions(tuple(completions_of(rules, run, rules.asking(run.scene, access.seat(), access.party), line)))
 
 
-def help_in(access: RunAccess, request: CommandRequest[Any]) -> str | None:
-    rules = access.cached.rules
-    return help_for(rules, rules.asking(access.cached.run.scene, access.seat()), request.line) if request.line else None
+async def answer_to(services: Services, access: RunAccess, request: CommandRequest[Any]) -> str | None:
+    """Of a line that only asks: `help`, `log` or `recap`."""
+    cached, seat, line = access.cached, access.seat(), request.line
+    if not line or request.command:
+        return None
+    if reading_asked_for(line):
+        return await services.scheduler.work(partial(told_from_the_log, cached.history, seat, line, cached.info.name))
+    is_help = first_word(line) in ("help", "?")
+    return help_for(cached.rules, cached.rules.asking(cached.run.scene, seat), line) if is_help else None
 
 
 async def check_command(services: Services, access: RunAccess, request: CommandRequest[Any], *, odds: bool) -> Check:
-    rules, run, seat = access.cached.rules, access.cached.run, access.seat()
+    history, seat, party = access.cached.history, access.seat(), access.party
+    rules, run = history.log.rules, history.run
     nothing = Check(seq=run.seq, ok=False, command=None, costs=(), working=())
+    try:
+        if told := await answer_to(services, access, request):
+            return replace(nothing, help=told)
+    except Refusal as refusal:
+        return replace(nothing, problem=_objection(refusal))
 
     def check() -> Check:
-        command = None
+        command, line = None, None
         try:
-            if told := help_in(access, request):
-                return replace(nothing, help=told)
-            with understanding(rules, run, seat, request.command, request.line) as (command, warnings):
+            if typed := typed_correction(access, request):  # Its effects are a preview's to show, with their dice.
+                with marking(typed, request.line or ""):
+                    correct, written = understood_correction(history, seat, [typed.edit], party)
+                plan_with(history, correct.edits, rules.newest)
+                return replace(nothing, ok=True, command=replace(correct, reason=typed.reason), line=written())
+            with understanding_in(history, seat, request.command, request.line, party) as (command, warnings, write):
+                line = write()
                 require_rights(run, seat, CommandEnvelope(command=command, dice=request.dice, secret=request.secret))
                 found = forecast(rules, run, seat, command, odds=odds)
         except Refusal as refusal:
-            pointer = f"/{refusal.field}" if refusal.field else None
-            return replace(
-                nothing, command=command, problem=Objection(refusal.code, refusal.detail, pointer, refusal.choices)
-            )
+            return replace(nothing, command=command, line=line, problem=_objection(refusal))
         chances, margin = found.odds or (None, None)
         warnings += ("This will wait for the GM's word.",) if found.waits_for_the_gm else ()
         return Check(
@@ -76,6 +95,14 @@ async def check_command(services: Services, access: RunAccess, request: CommandR
             odds=chances,
             margin_ppm=margin,
             warnings=warnings,
+            line=line,
         )
 
     return await services.scheduler.work(check)
+
+
+def _objection(refusal: Refusal) -> Objection:
+    pointer = f"/{refusal.field}" if refusal.field else None
+    return Objection(
+        refusal.code, refusal.detail, pointer, refusal.choices, refusal.span, refusal.marked, refusal.needs
+    )

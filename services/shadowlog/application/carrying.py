@@ -16,7 +16,7 @@ from shadowlog_domain.core.basics.refusal import Refusal
 from shadowlog_domain.core.basics.values import plain
 from shadowlog_domain.core.basics.words import listing
 from shadowlog_domain.core.corrections.proposal import LaterRun
-from shadowlog_domain.core.log.edits import Edit, Link, Recarry
+from shadowlog_domain.core.log.edits import Link, Recarry, SentEdit
 from shadowlog_domain.core.log.history import History
 from shadowlog_domain.core.log.links import carried_now, changed_since, links_in_force
 from shadowlog_domain.core.rules.asking import labelled
@@ -108,7 +108,9 @@ async def _changed(services: Services, source: CachedRun, link: Link) -> set[str
     return await services.scheduler.work(lambda: changed_since(history, link)) if history.run.corrections else set()
 
 
-async def with_fresh_sheets(services: Services, cached: CachedRun, edits: Sequence[Edit[Any]]) -> tuple[Edit[Any], ...]:
+async def with_fresh_sheets(
+    services: Services, cached: CachedRun, edits: Sequence[SentEdit[Any]]
+) -> tuple[SentEdit[Any], ...]:
     """Fills in a `recarry`, whatever was sent in it."""
     carried = []
     for link in links_in_force(cached.history) if any(isinstance(edit, Recarry) for edit in edits) else ():

@@ -36,6 +36,8 @@ class Committed(NamedTuple):
     replayed: bool
     """Whether the idempotency key had stored it before."""
     warnings: tuple[str, ...] = ()
+    line: str | None = None
+    """How a typed line was read."""
 
 
 class _Spent(Exception):

@@ -2,8 +2,9 @@
 
 import hashlib
 from collections import defaultdict
-from contextlib import suppress
-from functools import cache
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
+from functools import cache, partial
 from typing import Any
 
 from msgspec.structs import asdict, replace
@@ -17,18 +18,20 @@ from shadowlog.application.services import Services
 from shadowlog.errors import ServiceError
 from shadowlog.storage.records import DiceShown
 from shadowlog.storage.unit_of_work import Conflict, UnitOfWork
-from shadowlog_contracts.requests import CorrectionRequest
+from shadowlog_contracts.requests import CommandRequest, CorrectionRequest
 from shadowlog_domain.core.basics.refusal import Refusal
 from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.basics.unions import applied
 from shadowlog_domain.core.basics.values import plain
 from shadowlog_domain.core.corrections.proposal import Preview, Proposal
 from shadowlog_domain.core.dice.derivation import Dice, Roll, Thrower, derive
+from shadowlog_domain.core.lines.record_lines import TypedCorrection, correction_in
 from shadowlog_domain.core.log.deciding import Decision, Stamp
+from shadowlog_domain.core.log.edits import Amend, Insert
 from shadowlog_domain.core.log.entry import AnyEntry, canonical
 from shadowlog_domain.core.log.history import History
 from shadowlog_domain.core.log.record_commands import Correct
-from shadowlog_domain.core.play.sending import understood_edits
+from shadowlog_domain.core.sending.edits import understood_correction
 
 
 async def preview_correction(services: Services, access: RunAccess, request: CorrectionRequest[Any]) -> Preview:
@@ -36,7 +39,9 @@ async def preview_correction(services: Services, access: RunAccess, request: Cor
     history, seat, secret = access.cached.history, access.seat(), access.cached.secret
     dice = _WatchedDice(secret)
     try:
-        proposal = await services.scheduler.work(lambda: _propose(history, seat, dice, replace(request, edits=edits)))
+        proposal, _ = await services.scheduler.work(
+            partial(_propose, history, seat, dice, replace(request, edits=edits), access.party)
+        )
     finally:  # A refusal can tell of the dice too.
         await dice.note(services, access)
     return await _preview(services, access, proposal)
@@ -69,18 +74,21 @@ class _Unconfirmed(ServiceError):
     def __init__(self, proposal: Proposal, why: str) -> None:
         super().__init__("preview_needed", f"{why} Look them over, and send it again with this `confirm`.")
         self.proposal = proposal
+        self.why = why
 
 
 async def commit_correction(
-    services: Services, access: RunAccess, request: CorrectionRequest[Any], key: str | None
+    services: Services, access: RunAccess, request: CorrectionRequest[Any], key: str | None, *, is_typed: bool = False
 ) -> Committed:
     filled = replace(request, edits=await with_fresh_sheets(services, access.cached, request.edits))
 
     watched: list[_WatchedDice] = []
+    reading: list[str | None] = [None]
 
     def play(history: History, seat: Seat, secret: bytes, stamp: Stamp) -> Decision:
         watched[:] = [_WatchedDice(secret)]
-        proposal = _propose(history, seat, watched[0], filled)
+        proposal, line = _propose(history, seat, watched[0], filled, access.party)
+        reading[0] = line() if is_typed else None
         if (proposal.needs_confirm or request.confirm) and request.confirm != proposal.confirm:
             why = "Its effects have changed since that preview." if request.confirm else "It has knock-on effects."
             raise _Unconfirmed(proposal, why)
@@ -95,18 +103,53 @@ async def commit_correction(
         IdempotencyKey.of(access.cached.id, key, replace(request, expect=None, confirm=None), same_as) if key else None
     )
     try:
-        return await services.commands.commit_entry(access, play, idempotency, request.expect, slow=True)
+        committed = await services.commands.commit_entry(access, play, idempotency, request.expect, slow=True)
+        return committed._replace(line=reading[0])
     except (_Unconfirmed, Refusal) as refused:
         for dice in watched:
             await dice.note(services, access)
         if isinstance(refused, _Unconfirmed):
-            refused.more = asdict(await _preview(services, access, refused.proposal))
+            preview = await _preview(services, access, refused.proposal)
+            refused.more = asdict(preview)
+            if is_typed:
+                refused.detail = f"{refused.why}\n{preview.in_words()}"
         raise
 
 
-def _propose(history: History, seat: Seat, thrower: Thrower, request: CorrectionRequest[Any]) -> Proposal:
-    correct = Correct(understood_edits(history, seat, request.edits), request.reason, request.settles)
-    return Proposal(history, seat, correct, thrower, secret=request.secret)
+def typed_correction(access: RunAccess, request: CommandRequest[Any]) -> TypedCorrection | None:
+    """From anyone but the GM it is a dispute, and so a command."""
+    if not request.line or request.command or not access.seat().is_gm:
+        return None
+    with marking(None, request.line):
+        return correction_in(request.line)
+
+
+@contextmanager
+def marking(typed: TypedCorrection | None, line: str) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        refusal.mark(line, typed.offset if typed else 0)
+        refusal.field = "line" if refusal.span else refusal.field
+        raise
+
+
+async def commit_typed(
+    services: Services, access: RunAccess, sent: CommandRequest[Any], typed: TypedCorrection, key: str | None
+) -> Committed:
+    edit = replace(typed.edit, dice=sent.dice) if isinstance(typed.edit, Amend | Insert) else typed.edit
+    reason = typed.reason and typed.reason[:4000]
+    request = CorrectionRequest[Any]((edit,), reason, sent.confirm, (), sent.secret, sent.ref, sent.expect)
+    with marking(typed, sent.line or ""):
+        return await commit_correction(services, access, request, key, is_typed=True)
+
+
+def _propose(
+    history: History, seat: Seat, thrower: Thrower, request: CorrectionRequest[Any], party: Collection[str]
+) -> tuple[Proposal, Callable[[], str]]:
+    correct, line = understood_correction(history, seat, request.edits, party)
+    correct = replace(correct, reason=request.reason, settles=request.settles)
+    return Proposal(history, seat, correct, thrower, secret=request.secret), line
 
 
 async def _preview(services: Services, access: RunAccess, proposal: Proposal) -> Preview:

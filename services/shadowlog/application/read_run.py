@@ -7,6 +7,7 @@ from shadowlog.access.run_access import RunAccess
 from shadowlog.application.services import Services
 from shadowlog.delivery.paging import filling_a_page
 from shadowlog.errors import ServiceError, require_reached
+from shadowlog_contracts.codes import Code
 from shadowlog_contracts.requests import Moment, Page
 from shadowlog_contracts.responses import SheetHistory
 from shadowlog_domain.core.basics.choices import Choice, called
@@ -43,7 +44,7 @@ def id_among(text: str, everyone: Sequence[Choice]) -> str:
     return character_called(text, everyone)
 
 
-def id_in_log(access: RunAccess, text: str) -> str:
+def id_in_log(access: RunAccess, text: str, unknown: Code = "not_found") -> str:
     """One who has left is known only by id."""
     run, seat = access.cached.run, access.seat()
     everyone = access.cached.rules.asking(run.scene, seat).characters()
@@ -51,7 +52,7 @@ def id_in_log(access: RunAccess, text: str) -> str:
     if called(text, everyone) and not has_left:
         return character_called(text, everyone)
     if not is_id(text):
-        raise ServiceError("invalid", "Nobody here has that name.", pointer="/character")
+        raise ServiceError(unknown, "Nobody here has that name.")
     return text
 
 

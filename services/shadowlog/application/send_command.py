@@ -20,8 +20,9 @@ from shadowlog_domain.core.log.deciding import CommandEnvelope, Decision, Stamp
 from shadowlog_domain.core.log.entry import AnyEntry
 from shadowlog_domain.core.log.history import History
 from shadowlog_domain.core.log.record_commands import Redact
-from shadowlog_domain.core.play.sending import decide_sent, understanding
 from shadowlog_domain.core.play.verbs import verbs_of
+from shadowlog_domain.core.sending.commands import decide_sent, understanding_in
+from shadowlog_domain.core.sending.typed import repeats_a_secret
 
 _CROWD = 40
 """With more characters than this, even the end of a turn may take a while."""
@@ -34,11 +35,14 @@ async def send_command(
     rules = access.cached.rules
     sent, warnings = await with_sheet_from_its_run(services, access, request.command)
     slips: list[str] = []
+    reading: list[str | None] = [None]
 
     def play(history: History, seat: Seat, secret: bytes, stamp: Stamp) -> Decision:
-        with understanding(rules, history.run, seat, sent, request.line) as understood:
-            command, slips[:] = understood
-            envelope = CommandEnvelope(command=command, dice=request.dice, secret=request.secret, ref=request.ref)
+        with understanding_in(history, seat, sent, request.line, access.party) as understood:
+            command, slips[:], written = understood
+            reading[0] = written() if request.line else None
+            hidden = request.secret or repeats_a_secret(history, seat, request.line or "")
+            envelope = CommandEnvelope(command=command, dice=request.dice, secret=hidden, ref=request.ref)
             return decide_sent(history, seat, envelope, secret, stamp, _seat_names(access, command))
 
     def same_as(entry: AnyEntry) -> bool:
@@ -51,7 +55,8 @@ async def send_command(
     slow = not kind or kind.takes_long or len(access.cached.run.scene.characters) > _CROWD
     committed = await services.commands.commit_entry(access, play, idempotency, request.expect, slow=slow)
     return committed._replace(
-        warnings=() if committed.replayed else (*warnings, *slips, *_of_the_entry(committed.entry))
+        warnings=() if committed.replayed else (*warnings, *slips, *_of_the_entry(committed.entry)),
+        line=None if committed.replayed else reading[0],
     )
 
 

@@ -12,13 +12,12 @@ import msgspec
 from shadowlog.cli.transcript import card_lines
 from shadowlog.settings import Settings
 from shadowlog.text import printable
-from shadowlog_contracts.client import Client, Problem, Run
-from shadowlog_contracts.client.entries import last_in_play
+from shadowlog_contracts.client import Client, PreviewNeeded, Problem, Refused, Run
 from shadowlog_domain.core.basics.words import spaced
 from shadowlog_domain.core.rules.cards import Card
 
 _LOCAL = "http://127.0.0.1:8000"
-_OWN_WORDS = "Here you can also type: actions [NAME], sheet [NAME], odds LINE, undo, quit."
+_OWN_WORDS = "Here you can also type: actions [NAME], sheet [NAME], odds LINE, quit."
 
 
 @click.command()
@@ -62,7 +61,7 @@ class _Session:
                 try:
                     self._answer(line)
                 except Problem as problem:
-                    _say(problem.detail)
+                    _say(*(problem.in_full() if isinstance(problem, Refused) else [problem.detail]))
 
     def _answer(self, line: str) -> None:
         word, _, rest = line.partition(" ")
@@ -79,23 +78,26 @@ class _Session:
                         _say(*card_lines(card))
             case "odds":
                 _say(*_foreseen(self._run.check(rest, odds=True)))
-            case "undo" if not rest:
-                self._undo()
             case _:
-                self._tell(self._run.send_line(line))
+                self._play(line)
+                _say(*[_OWN_WORDS] * (word.lower() == "help"))
 
-    def _undo(self) -> None:
-        head = self._run.summary()["seq"]
-        entries = self._run.entries(after=max(1, head - 200))["entries"]
-        if not (last := last_in_play(entries)):
-            raise Problem("bad_edit", "There is nothing to undo.")
-        self._run.correct([{"op": "void", "seq": last["seq"]}])
-        _say(f"Taken back: {last['headline']}")
+    def _play(self, line: str) -> None:
+        try:
+            self._tell(self._run.send_line(line))
+        except PreviewNeeded as needed:
+            _say(*needed.detail.splitlines())
+            if input("Go ahead? (yes or no) ").strip().lower() in ("y", "yes"):
+                self._tell(self._run.send_line(line, confirm=needed.preview["confirm"]))
+            else:
+                _say("Nothing is changed.")
 
     def _tell(self, entry: dict[str, Any]) -> None:
         if "help" in entry:
-            _say(*entry["help"].splitlines(), _OWN_WORDS)
+            _say(*entry["help"].splitlines())
             return
+        if "line" in entry:
+            _say(f"      Read as: {entry['line']}")
         with self._telling:  # The stream and the answer both bring one's own entry.
             if entry["seq"] not in self._told and entry.get("headline"):
                 self._told.add(entry["seq"])
@@ -126,7 +128,11 @@ def _foreseen(check: dict[str, Any]) -> list[str]:
         return str(check.get("help") or check["problem"]["detail"]).splitlines()
     odds = ", ".join(f"{spaced(it['outcome'])} {it['ppm'] / 10_000:.0f}%" for it in check.get("odds", ()))
     told = [it["text"] for it in check["working"]] + [f"Costs {it['text']}." for it in check["costs"]]
-    return [*told, f"{'Roughly' if check.get('margin_ppm') else 'Odds'}: {odds}." if odds else "No odds can be given."]
+    return [
+        f"Read as: {check.get('line')}",
+        *told,
+        f"{'Roughly' if check.get('margin_ppm') else 'Odds'}: {odds}." if odds else "No odds can be given.",
+    ]
 
 
 def _say(*lines: str) -> None:

@@ -565,7 +565,7 @@ var Run = class {
     return this.play({ command }, how);
   }
   sendDraft = (command, how = {}) => this.play({ command }, how);
-  /** A line that starts with `help` is answered with `{ help }`. */
+  /** `help`, `log` and `recap` are answered with `{ help }`. `confirm` is for a line that is a correction. */
   sendLine = (line, how = {}) => this.play({ line }, how);
   play(sent, how) {
     const { throwDice, idempotencyKey = newKey(), ...more } = how;

@@ -9,9 +9,9 @@ from shadowlog_discord.commands.naming import card_called, suggest_cards
 from shadowlog_discord.games import Declined, Games, Player
 from shadowlog_discord.playing import offer_actions, own_character, play
 from shadowlog_discord.replies import acknowledge, reply, suggestions
-from shadowlog_discord.undoing import recent_entries, undo
 
 Seq = app_commands.Range[int, 1, 2**31 - 1]
+_RECENT = 200
 
 
 class Play(commands.Cog):
@@ -69,8 +69,8 @@ class Play(commands.Cog):
     @app_commands.command()
     @app_commands.describe(entry="The number under its message, if it is not the last")
     async def undo(self, interaction: discord.Interaction, entry: Seq | None = None) -> None:
-        """Take an entry back (GM)"""
-        await undo(interaction, await self._player(interaction), entry)
+        """Take an entry back, or as a player ask the GM to"""
+        await play(interaction, await self._player(interaction), f"void {entry}" if entry else "undo")
 
     @do.autocomplete("line")
     async def _lines(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[str]]:
@@ -90,7 +90,9 @@ class Play(commands.Cog):
     @undo.autocomplete("entry")
     async def _entries(self, interaction: discord.Interaction, typed: str) -> list[app_commands.Choice[int]]:
         async def found() -> list[tuple[str, str]]:
-            entries = await recent_entries(await self._games.player(interaction.channel_id, interaction.user))
+            run = (await self._games.player(interaction.channel_id, interaction.user)).run
+            after = max(0, (await run.summary())["seq"] - _RECENT)
+            entries = (await run.entries(after=after, limit=_RECENT))["entries"]
             named = ((f"{it['seq']}: {it['headline']}", str(it["seq"])) for it in entries[::-1] if it.get("headline"))
             return [(name, seq) for name, seq in named if str(typed).casefold() in name.casefold()]
 

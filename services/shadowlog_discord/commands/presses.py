@@ -9,10 +9,9 @@ from discord.ext import commands
 from shadowlog_discord.buttons import Press, action_button, character_in, stands_for
 from shadowlog_discord.forms import Form
 from shadowlog_discord.games import Declined, Games, Player
-from shadowlog_discord.playing import offer_actions, own_character, play, welcome
+from shadowlog_discord.playing import go_ahead, offer_actions, own_character, play, welcome
 from shadowlog_discord.replies import acknowledge, reply, reply_with_error
 from shadowlog_discord.text import plain
-from shadowlog_discord.undoing import undo
 
 _SECONDS_TO_OPEN_A_FORM = 1
 _GONE = "That is not yours to do, or its moment has passed."
@@ -46,9 +45,8 @@ class Presses(commands.Cog):
                 if not (request := (await player.run.state())["state"]["requests"].get(press.about)):
                     raise Declined(_GONE)
                 await reply(interaction, [plain(f"{request['name']} asks for {request['text']}")])
-            case "undo":
-                seq, _, confirm = press.about.partition(":")
-                await undo(interaction, player, int(seq), confirm)
+            case "confirm":
+                await go_ahead(interaction, player, press.about)
         return None
 
     async def _act(self, interaction: discord.Interaction, press: Press, submitted: list[Any] | None) -> None:

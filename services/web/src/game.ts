@@ -123,8 +123,8 @@ export class Game {
   }
 
   /** Sending the same thing again after a lost reply uses the same key and dice, so it is played once. */
-  async send(sent: Draft | string, secret = false): Promise<Entry | Schemas["Help"]> {
-    const what = JSON.stringify([sent, secret]);
+  async send(sent: Draft | string, secret = false, confirm?: string): Promise<Entry | Schemas["Help"]> {
+    const what = JSON.stringify([sent, secret, confirm]);
     const attempt = this.unanswered.get(what) ?? { key: newKey(), dice: [] };
     const byHand = this.throwsByHand.value && this.mayThrow;
     const dice = byHand ? [...attempt.dice] : undefined;
@@ -136,10 +136,16 @@ export class Game {
     const how = { secret, dice, idempotencyKey: attempt.key, throwDice: byHand ? throwDice : undefined };
     this.unanswered.delete(what);
     try {
-      const answer = await (typeof sent === "string" ? this.run.sendLine(sent, how) : this.run.sendDraft(sent, how));
+      const answer = await (typeof sent === "string"
+        ? this.run.sendLine(sent, { ...how, confirm })
+        : this.run.sendDraft(sent, how));
       await this.refresh();
       return answer;
     } catch (error) {
+      if (error instanceof Problem && error.code === "preview_needed" && !confirm)
+        return this.dialogs.confirm("Correct the record?", error.message, "Go ahead", () =>
+          this.send(sent, secret, error.body.confirm),
+        );
       if (error instanceof TypeError || (error instanceof Problem && error.status >= 500))
         this.unanswered.set(what, attempt);
       throw error;

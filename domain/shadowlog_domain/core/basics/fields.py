@@ -36,6 +36,7 @@ class Field(NamedTuple):
     """With `key`, the two sides of a map."""
     id_of: str | None = None
     lookup: Callable[[Any], Iterable[Choice]] | None = None
+    aliases: Callable[[Any], Iterable[Choice]] | None = None
     is_open: bool = False
     """Whether a value that `lookup` does not give is allowed too."""
     claim: bool = False
@@ -92,6 +93,7 @@ def _field(name: str, info: inspect.Type, hint: Any) -> Field:
         item=_field(name, first.value_type, hint) if is_map else None,
         id_of=notes.get("x-id-of"),
         lookup=notes.get("lookup"),
+        aliases=notes.get("aliases"),
         is_open=notes.get("is_open", False),
         claim=notes.get("claim", False),
         is_moment=notes.get("is_moment", False),

@@ -36,6 +36,13 @@ class Refusal(Exception):
     may_follow_dice = False
     """A rule refuses before it rolls, or the refusal would tell of the dice. Only the kit's own may come later."""
 
+    span: tuple[int, int] | None = None
+    """In a typed line, the characters at fault."""
+    marked: str | None = None
+    """The line, with those characters marked."""
+    needs: str | None = None
+    """The field that a line lacks."""
+
     in_batch_at = 0
     """How many commands of its batch were played before it."""
 
@@ -47,6 +54,16 @@ class Refusal(Exception):
         self.code: RefusalCode = code
         self.detail = detail
         self.field = field
+
+    def mark(self, line: str, offset: int = 0) -> None:
+        """`offset` is where the part that was read starts in the line."""
+        if self.span:
+            start, end = self.span = (self.span[0] + offset, self.span[1] + offset)
+            before, after = line[max(0, start - 60) : start], line[end : end + 60]
+            self.marked = f"{before}\u00bb{line[start:end][:100]}\u00ab{after}" if start < end else None
+            self.choices = tuple(
+                Choice(whole, whole) for it in self.choices for whole in [line[:offset] + " " * bool(offset) + it.label]
+            )
 
     def within(self, parent: str) -> None:
         """Says that the command at fault sits at `parent` in something larger."""

@@ -13,6 +13,8 @@ class Value(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     """Immutable, compared by content, and its own wire format."""
 
 
+MAX_LINE = 5000
+
 # In Python `$` also matches before a final newline.
 END = r"$(?!\n)"
 _ID = rf"^[A-Za-z0-9][A-Za-z0-9_.-]*{END}"

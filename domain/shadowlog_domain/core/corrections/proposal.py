@@ -26,6 +26,8 @@ from shadowlog_domain.core.rules.event import Event
 from shadowlog_domain.core.rules.revisions import Revision
 from shadowlog_domain.core.views.differences import Difference, between_states
 
+_MOST_TOLD = 12
+
 
 class Telling(Value):
     rolls: tuple[Roll, ...]
@@ -74,6 +76,11 @@ class Preview(Value):
     """The entries whose disputes it would open again."""
     downstream: tuple[LaterRun, ...] = ()
     """The later runs that it would leave stale, having changed a character that they took from this one."""
+
+    def in_words(self) -> str:
+        told = [it.text[:300] for it in (*self.edited, *self.dropped, *self.changed)]
+        more = [f"And {len(told) - _MOST_TOLD} more."] if len(told) > _MOST_TOLD else []
+        return "\n".join((*told[:_MOST_TOLD], *more))
 
 
 class Proposal:

@@ -80,7 +80,7 @@ class _Parser:
         self._ambiguity = ""
 
     def formula(self) -> Formula:
-        if self._tokens.count("(") > 16:
+        if self._tokens.count("(") + self._tokens.count("{") > 16:
             self._refuse("it has more than 16 brackets")
         total, bound = self._sum()
         if self._tokens:
@@ -114,15 +114,38 @@ class _Parser:
         return part, bound
 
     def _atom(self) -> tuple[_Part, int]:
+        if self._take("{"):
+            return self._braces()
         if self._take("("):
-            inner = self._sum()
+            known, inner = len(self._dice), self._sum()
             if not self._take(")"):
                 self._refuse("a bracket is not closed")
-            return inner
+            if not self._take("d"):
+                return inner
+            if len(self._dice) > known:
+                self._refuse("dice cannot say how many dice there are")
+            return self._group(inner[0](lambda _: ()))
         if self._take("d"):
             return self._group(1)
         number = self._number()
         return self._group(number) if self._take("d") else (lambda _: number, number)
+
+    def _braces(self) -> tuple[_Part, int]:
+        """Several sums, of which some may be kept: `{1d20+5, 1d20+2}kh1`."""
+        parts = [self._sum()]
+        while self._take(","):
+            parts.append(self._sum())
+        if not self._take("}"):
+            self._refuse("a brace is not closed")
+        if len(parts) == 1 and self._next() in _MODIFIERS:
+            self._refuse("rollers disagree on a modifier after one group in braces, so put it inside them")
+        kept = self._keeping(Group(Dice(len(parts), 1)))
+        count, lowest = (kept.keep, kept.keep_lowest) if kept else (None, False)
+
+        def total(throw: Throw) -> int:
+            return sum(sorted([part(throw) for part, _ in parts], reverse=not lowest)[:count])
+
+        return total, sum(bound for _, bound in parts)
 
     def _group(self, count: int) -> tuple[_Part, int]:
         sides = 100 if self._take("%") else self._number()
@@ -164,7 +187,9 @@ class _Parser:
             return number == "("
         if number == str(dice.sides) and re.search(f"d{number}x{number}", self._plain):
             die = f"{dice.count}d{number}"
-            self._ambiguity = f"{die}x{number} multiplies here, but explodes in Foundry. Write {die}*{number} or {die}!"
+            self._ambiguity = (
+                f"{die}x{number} may be a product, or explode as in Foundry. Write {die}*{number} or {die}!"
+            )
         return True
 
     def _rerolling(self, group: Group) -> Group | None:

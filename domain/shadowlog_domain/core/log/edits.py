@@ -2,9 +2,9 @@
 
 from typing import Annotated, Any, Generic
 
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType
 
-from shadowlog_domain.core.basics.values import Seq, Value, about
+from shadowlog_domain.core.basics.values import MAX_LINE, Seq, Value, about
 from shadowlog_domain.core.dice.derivation import MAX_DICE
 from shadowlog_domain.core.rules.shared.batch import CommandT
 
@@ -13,6 +13,7 @@ SentDice = Annotated[
     tuple[SentFaces, ...],
     Meta(max_length=5000, description="Dice thrown at the table: one list a roll, in the order the rule asks."),
 ]
+Line = Annotated[str, Meta(max_length=MAX_LINE), about("In place of `command`, which it is stored as.")]
 
 
 class Void(Value, tag_field="op", tag="void"):
@@ -31,16 +32,19 @@ class Amend(Value, Generic[CommandT], tag_field="op", tag="amend"):
     """As if this command had been sent instead, with the entry's own dice unless new ones are given."""
 
     seq: Seq
-    command: CommandT
+    command: CommandT = UNSET  # type: ignore[assignment]
     dice: SentDice | None = None
+    line: Line | UnsetType = UNSET
+    change: Annotated[dict[str, Any], about("In place of `command`: only the fields that differ.")] | UnsetType = UNSET
 
 
 class Insert(Value, Generic[CommandT], tag_field="op", tag="insert"):
     """As if this command had been sent after that entry. It goes by the correction's seq."""
 
     after: Seq
-    command: CommandT
+    command: CommandT = UNSET  # type: ignore[assignment]
     dice: SentDice | None = None
+    line: Line | UnsetType = UNSET
 
 
 class Rewind(Value, tag_field="op", tag="rewind"):
@@ -79,4 +83,15 @@ class Recarry(Value, tag_field="op", tag="recarry"):
     carried: Annotated[tuple[Carried, ...], about("The service fills this in.")] = ()
 
 
+class Undo(Value, tag_field="op", tag="undo"):
+    """Take back the latest entries or corrections that stand. It is stored as the edits that it comes to."""
+
+    count: Annotated[int, Meta(ge=1, le=100)] = 1
+
+
+class Redo(Value, tag_field="op", tag="redo"):
+    """Revert the latest undo, if nothing has been played since."""
+
+
 Edit = Recarry | Void | Restore | Amend[CommandT] | Insert[CommandT] | Rewind | Revert
+SentEdit = Recarry | Void | Restore | Amend[CommandT] | Insert[CommandT] | Rewind | Revert | Undo | Redo

@@ -1,6 +1,6 @@
 """Commands about the record rather than the game. They cannot be edited, and a closed run still takes them."""
 
-from typing import Annotated, Any, ClassVar, Generic
+from typing import Annotated, Any, ClassVar, Generic, Literal
 
 from msgspec import UNSET, Meta, UnsetType
 from msgspec.structs import replace
@@ -43,6 +43,8 @@ class Dispute(RecordCommand, tag="dispute"):
     takes_long = True
     role = "player"
     also = ("player", "auditor")
+    also_called = ("challenge|object_to [entry] <seq>",)
+    phrases = ("[entry] <seq>", "[because] <reason...>")
 
     seq: Annotated[Seq, about("The number of the entry.", label="Entry")]
     reason: Annotated[Text, about("What is wrong with it.")]
@@ -74,6 +76,9 @@ class Disputed(RecordEvent, tag="disputed"):
 
 class DismissDispute(RecordCommand, tag="dismiss_dispute"):
     """Let a disputed entry stand, and say why. `seq` is that entry, or the dispute's own."""
+
+    also_called = ("let <seq> stand",)
+    phrases = ("[entry] <seq>", "[because] <reason...>")
 
     seq: Annotated[Seq, about("The number of the disputed entry.", label="Entry")]
     reason: Annotated[Text, about("Why it stands.")]
@@ -277,6 +282,7 @@ class Correct(RecordCommand, Generic[CommandT], tag="correct"):
     edits: Annotated[tuple[Edit[CommandT], ...], Meta(min_length=1, max_length=100)]
     reason: Text | None = None
     settles: Settles = ()
+    step: Annotated[Literal["undo", "redo"], about("If it was sent as one of these.")] | UnsetType = UNSET
 
 
 class Corrected(RecordEvent, tag="corrected"):

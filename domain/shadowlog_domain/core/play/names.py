@@ -168,8 +168,7 @@ class Resolver:
         if type(value) in (int, float) and field.kind == "notation" and not field.takes_numbers:
             return str(value)
         if isinstance(value, str) and field.kind == "notation":
-            with suppress(Refusal):
-                self.warnings += filter(None, [notation.parse(value[:200]).ambiguity])
+            _require_one_meaning(value, path)
         return self._name(field, value, path, asking) if isinstance(value, str) and field.has_choices else value
 
     def _map(self, key: Field, item: Field, sent: Json, path: str, asking: Asking[Any]) -> Json:
@@ -224,6 +223,14 @@ class Resolver:
         id = slug(name, {*chain.from_iterable(maps), *(str(new.value) for new in self._new)})
         self._new.append(Choice(id, name))
         return id
+
+
+def _require_one_meaning(dice: str, path: str) -> None:
+    ambiguity = ""
+    with suppress(Refusal):  # The rule says what is wrong with it.
+        ambiguity = notation.parse(dice[:200]).ambiguity
+    if ambiguity:
+        raise Refusal("ambiguous", ambiguity, field=path)
 
 
 def _as_id(field: Field, text: str, path: str) -> str:

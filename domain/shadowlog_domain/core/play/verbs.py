@@ -14,28 +14,6 @@ from shadowlog_domain.core.rules.ruleset import RuleSet
 
 Kind = type[Command[Any]]
 
-# Where rule sets, or spellings, name one idea differently.
-_SYNONYMS = (
-    ("stabilise", "stabilize"),
-    ("next turn", "next round"),
-    ("defence", "defense"),
-    ("manoeuvre", "maneuver"),
-    ("armour", "armor"),
-    ("metres", "meters"),
-    ("weapon", "gun"),
-    ("test", "check"),
-    ("shoot", "fire"),
-    ("power", "force"),
-    ("security", "rating"),
-)
-
-
-def spellings(name: str) -> list[str]:
-    """The name, folded, and then its synonyms."""
-    padded = f" {folded(name)} "
-    swapped = (padded.replace(f" {one} ", f" {other} ") for pair in _SYNONYMS for one, other in (pair, pair[::-1]))
-    return list(dict.fromkeys(it.strip() for it in (padded, *swapped)))
-
 
 def verb_of(kind: Kind) -> str:
     return spaced(tag_of(kind).rpartition(".")[2])
@@ -50,12 +28,14 @@ class Verbs:
         for kind in sorted(self.kinds, key=lambda kind: not tag_of(kind).startswith(f"{rules.id}.")):
             self.by_word.setdefault(folded(verb_of(kind)), kind)
         for kind in self.kinds:
-            for name in (tag_of(kind), verb_of(kind), kind.title(), *kind.also_called):
-                for spelling in spellings(name):
-                    self.by_word.setdefault(spelling, kind)
+            for name in (tag_of(kind), kind.title(), *(it for it in kind.also_called if it.replace(" ", "").isalpha())):
+                self.by_word.setdefault(folded(name), kind)
 
     def open_to(self, seat: Seat) -> list[Kind]:
-        return [it for it in self.kinds if seat.is_gm or seat.role in (it.role, *getattr(it, "also", ()))]
+        return [it for it in self.kinds if self.is_open_to(it, seat)]
+
+    def is_open_to(self, kind: Kind, seat: Seat) -> bool:
+        return seat.is_gm or seat.role in (kind.role, *getattr(kind, "also", ()))
 
     def unknown(self, verb: str, seat: Seat, field: str) -> Refusal:
         choices = [Choice(tag_of(kind), verb_of(kind)) for kind in self.open_to(seat)]

@@ -1,7 +1,7 @@
 """What a rule set is asked when a seat wants to know what it can name, and what it can do."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from msgspec import Meta
@@ -19,10 +19,14 @@ S_co = TypeVar("S_co", bound=Scene[Any], covariant=True)
 class Asking(Generic[S_co]):
     """Whatever is worked out from this is told for free, so it may use only what the seat can see."""
 
-    def __init__(self, scene: S_co, seat: Seat, templates: Sequence[Template] = ()) -> None:
+    def __init__(
+        self, scene: S_co, seat: Seat, templates: Sequence[Template] = (), party: Collection[str] = ()
+    ) -> None:
         self.scene = scene
         self.seat = seat
         self.templates = templates
+        self.party = party
+        """The characters that the players' seats control."""
         self.character: str | None = None
         """Whom the command is for, once that is known."""
         self.given: Mapping[str, Any] = {}
@@ -30,7 +34,7 @@ class Asking(Generic[S_co]):
         self._shared: dict[str, Any] = {}
 
     def about(self, character: str | None, given: Mapping[str, Any] = {}) -> "Asking[S_co]":
-        narrowed = Asking(self.scene, self.seat, self.templates)
+        narrowed = Asking(self.scene, self.seat, self.templates, self.party)
         narrowed.character, narrowed.given, narrowed._shared = character, given, self._shared
         return narrowed
 
@@ -60,16 +64,16 @@ class Asking(Generic[S_co]):
 
     def choices(self, field: Field) -> list[Choice]:
         """What is worth offering, the likeliest first."""
-        return self._looked_up(field) if field.lookup else self._of_its_type(field)
+        return self._looked_up(field) if field.lookup else self.of_its_type(field)
 
     def nameable(self, field: Field) -> list[Choice]:
         """All that a name may mean. The rule says best why one that is not on offer will not do."""
-        return [*self._looked_up(field), *self._of_its_type(field)]
+        return [*self._looked_up(field), *self.of_its_type(field)]
 
     def _looked_up(self, field: Field) -> list[Choice]:
         return or_else([], lambda: list(field.lookup(self) if field.lookup else ()))
 
-    def _of_its_type(self, field: Field) -> list[Choice]:
+    def of_its_type(self, field: Field) -> list[Choice]:
         if field.id_of == "characters":
             return self.characters()
         if field.id_of == "prompts":
@@ -102,12 +106,16 @@ def _told_apart(alike: list[Character | Glimpse], seat: Seat) -> list[Choice]:
     return [Choice(it.id, f"{it.name} ({mark})") for it, mark in zip(alike, marks, strict=True)]
 
 
-def one_of(lookup: Callable[[Asking[Any]], Iterable[Choice]], *, is_open: bool = False) -> Meta:
+Lookup = Callable[[Asking[Any]], Iterable[Choice]]
+
+
+def one_of(lookup: Lookup, *, is_open: bool = False, aliases: Lookup | None = None) -> Meta:
     """Says what a field can name: `weapon: Annotated[Id, one_of(guns)]`.
 
     With `is_open`, any other value is taken too, with a warning.
+    `aliases` are other names that a line may use: "my pistol".
     """
-    return Meta(extra={"lookup": lookup, "is_open": is_open})
+    return Meta(extra={"lookup": lookup, "is_open": is_open, "aliases": aliases})
 
 
 class Offer(NamedTuple):

@@ -1,6 +1,6 @@
 """What a seat sends: a command, or a query that changes nothing."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any, ClassVar, Generic, cast
 
 import msgspec
@@ -27,7 +27,11 @@ class Command(Value, Generic[S], tag_field="type"):
     titled: ClassVar[str] = ""
     """What a button says, if its tag does not say it well."""
     also_called: ClassVar[tuple[str, ...]] = ()
-    """Other verbs for a typed line."""
+    """Other verbs for a typed line, as patterns: "open_fire|blast", "burst {mode=burst}"."""
+    phrases: ClassVar[tuple[str, ...]] = ()
+    """How its fields are said, besides by their labels: "[at] <target>". A base class's count too."""
+    doubts: ClassVar[Mapping[str, str]] = {}
+    """Words that get a line refused, each with what to tell the typist."""
     known_beforehand: ClassVar[tuple[str, ...]] = ()
     """For one that reads secrets, what a check may show a player all the same: "costs", "odds", or a sum's name."""
     takes_long: ClassVar[bool] = False
@@ -41,6 +45,11 @@ class Command(Value, Generic[S], tag_field="type"):
     def offers(cls, asking: Asking[S]) -> Iterable[Offer]:
         """The ways to use it that make sense now. Each is tried before it is offered, so repeat no rule here."""
         return (Offer(),)
+
+    @classmethod
+    def unsaid(cls, asking: Asking[S]) -> Mapping[str, Any]:
+        """What a line means by the fields that it leaves out, by dotted path, where that is not their default."""
+        return {}
 
     def claims(self, scene: S) -> bool:
         """Whether it asserts something that the GM should judge: by default, if it sets a field marked as a claim."""

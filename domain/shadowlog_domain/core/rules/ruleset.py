@@ -1,6 +1,6 @@
 """A rule set as one value."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import chain
 from types import ModuleType
@@ -174,8 +174,8 @@ class RuleSet:
     def group_of(self, kind: type[Command[Any]]) -> str:
         return self.groups.get(kind, "Rulings")
 
-    def asking(self, scene: Scene[Any], seat: Seat) -> Asking[Any]:
-        return Asking(scene.known_to(seat), seat, self.templates)
+    def asking(self, scene: Scene[Any], seat: Seat, party: Collection[str] = ()) -> Asking[Any]:
+        return Asking(scene.known_to(seat), seat, self.templates, party)
 
     def read_character(self, data: bytes, id: str) -> Imported:
         if not self.importers:

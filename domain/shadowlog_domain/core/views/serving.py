@@ -53,6 +53,7 @@ class Served(Value, kw_only=True):
     warnings: (
         Annotated[tuple[str, ...], about("In the answer to a command: what may have been a slip.")] | UnsetType
     ) = UNSET
+    line: Annotated[str, about("In the answer to a typed line: how it was read.")] | UnsetType = UNSET
     cards: Annotated[tuple[Card, ...], about("With include=cards: those that it changed.")] | UnsetType = UNSET
     cards_gone: Annotated[tuple[str, ...], about("With include=cards: the ids of those to take away.")] | UnsetType = (
         UNSET

@@ -54,7 +54,7 @@ class SetLighting(Command[Scene], tag="cp2020.set_lighting"):
     Only the worst condition counts. Fog and rain count as smoke. An empty list is good light.
     """
 
-    also_called = ("lighting",)
+    also_called = ("lighting", "light|lights")
 
     lighting: Annotated[Lights, about("The darkness and smoke that there is. None is good light.")]
 

@@ -1,7 +1,7 @@
 """Skill checks, against a number or against someone."""
 
 from collections.abc import Iterable
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
@@ -73,6 +73,14 @@ def number_of(difficulty: int | Grade) -> int:
 
 class Approach(Value, kw_only=True):
     """What a check, or one side of a contest, is rolled with."""
+
+    phrases: ClassVar[tuple[str, ...]] = (
+        "<skill>",
+        "<stat>",
+        "burn <luck> luck",
+        "point [of] luck",
+        "<luck> point of luck",
+    )
 
     skill: Annotated[Skill | None, about("The skill to roll.")] = None
     stat: Annotated[Stat | None, about("The stat to roll, if not the skill's own.")] = None
@@ -146,6 +154,14 @@ class Check(Trying, tag="cp2020.check", kw_only=True):
     """
 
     titled = "Skill check"
+    also_called = (
+        "test|roll",
+        "<skill>",
+        "roll|check|test for <skill|stat>",
+        "use <skill>",
+        "notice {skill=awareness}",
+    )
+    phrases = ("[against|at] <difficulty>", "hard {difficulty=difficult}", "very_hard {difficulty=very_difficult}")
 
     character: Actor
     difficulty: ClaimedDifficulty = "average"
@@ -189,6 +205,12 @@ class Contest(Trying, tag="cp2020.contest", kw_only=True):
 
     titled = "Opposed check"
     known_beforehand = ("costs",)
+    also_called = (
+        "opposed [check|roll]",
+        "[check|roll|test] <skill|stat> [check|roll] against <opponent>",
+        "intimidate <opponent> {skill=intimidate}",
+        "persuade <opponent> {skill=persuasion}",
+    )
 
     character: Actor
     opponent: Annotated[Other, about("Who opposes it.")]

@@ -47,7 +47,7 @@ class Switch(Command[Scene], tag="cp2020.switch"):
     """Switch an implant on or off, or put an item on or aside. Kaze and Firewire hardwiring have no switch."""
 
     role = "player"
-    also_called = ("switch on",)
+    also_called = ("switch on", "turn_on|activate", "switch_off|turn_off|deactivate {active=false}")
 
     character: Annotated[CharacterId, about("Whose it is.")]
     name: Annotated[
@@ -102,6 +102,7 @@ class Boost(Command[Scene], tag="cp2020.boost"):
 
     role = "player"
     titled = "Fire the adrenal booster"
+    also_called = ("activate|trigger|use|fire|pop|hit [adrenal] booster",)
 
     character: Actor
 

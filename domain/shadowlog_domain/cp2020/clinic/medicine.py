@@ -69,8 +69,15 @@ class Stabilize(Command[Scene], tag="cp2020.stabilize"):
 
     role = "player"
     titled = "Treat wounds"
-    also_called = ("treat", "first aid")
     known_beforehand = ("costs", "treatment")
+    also_called = (
+        "treat",
+        "patch_up|bandage",
+        "patch <patient> up",
+        "first_aid {skill=first_aid}",
+        "medtech|medical_tech {skill=medical_tech}",
+    )
+    phrases = ("[on|to] <patient>",)
 
     character: Annotated[CharacterId, about("The medic.")]
     patient: Annotated[CharacterId, one_of(_patients), about("Whom to treat.")]

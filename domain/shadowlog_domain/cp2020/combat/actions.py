@@ -90,6 +90,7 @@ class Declare(Command[Scene], tag="cp2020.declare"):
 
     role = "player"
     titled = "Declare actions"
+    also_called = ("take <actions> action",)
 
     character: Actor
     actions: Annotated[int, Meta(ge=1, le=20), about("How many actions in this round.")]
@@ -144,6 +145,8 @@ class Move(Command[Scene], tag="cp2020.move"):
     """Move once in a round: walk MA metres for free, run twice that for one action, or sprint thrice it for three."""
 
     role = "player"
+    also_called = ("walk {pace=walk}", "run {pace=run}", "sprint|dash {pace=sprint}")
+    phrases = ("for|to|into|behind cover", "away|forward|back")
 
     character: Actor
     pace: Annotated[Pace, about("A walk is free, a run one action and a sprint three.")] = "walk"
@@ -185,7 +188,7 @@ class StandUp(Command[Scene], tag="cp2020.stand_up"):
     """Get up off the ground, which takes an action."""
 
     role = "player"
-    also_called = ("stand", "get up")
+    also_called = ("stand", "get up", "get_back_up")
 
     character: Actor
 
@@ -210,7 +213,16 @@ class EndTurn(Command[Scene], tag="cp2020.end_turn"):
     """
 
     role = "player"
-    also_called = ("done", "pass", "hold", "aim")
+    also_called = (
+        "done",
+        "pass",
+        "hold",
+        "aim",
+        "end|finish|skip turn",
+        "turn done|over",
+        "take_aim",
+        "that|thats [is] turn [done|over]",
+    )
 
     character: Actor
 

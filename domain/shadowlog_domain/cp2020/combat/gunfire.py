@@ -166,6 +166,8 @@ class Suppress(Firing, tag="cp2020.suppress", kw_only=True):
     """
 
     titled = "Suppressive fire"
+    also_called = ("suppressing_fire|cover_fire|covering_fire|lay_down_suppressive_fire",)
+    phrases = ("[at|on] <targets>",)
 
     rounds: Annotated[int, Meta(ge=5, le=200), about("How many rounds, in fives.")]
     width_m: Annotated[int, Meta(ge=2, le=200), about("How wide the zone is.", label="Width", unit="m")] = 2

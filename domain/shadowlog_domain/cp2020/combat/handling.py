@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from shadowlog_domain.cp2020.checks.luck import require_luck
 from shadowlog_domain.cp2020.checks.rolling import Result, attempt
-from shadowlog_domain.cp2020.choices import Actor, OwnGun, owned
+from shadowlog_domain.cp2020.choices import Actor, OwnGun, guns_by_kind, owned
 from shadowlog_domain.cp2020.combat.actions import ActionsDeclared, has_actions, take_action
 from shadowlog_domain.cp2020.combat.holding import (
     WeaponDropped,
@@ -66,7 +66,7 @@ def _jammed(punk: Punk) -> list[Gun]:
 
 def _weapons(fitting: Callable[[Punk], Sequence[Weapon]]) -> Meta:
     """With none that fits, any can be named, so that the rule can say what is wrong."""
-    return one_of(owned(lambda punk: fitting(punk) or punk.weapons))
+    return one_of(owned(lambda punk: fitting(punk) or punk.weapons), aliases=guns_by_kind)
 
 
 class Handling(Command[Scene], kw_only=True):
@@ -115,6 +115,8 @@ class Reload(Handling, tag="cp2020.reload", kw_only=True):
     As one of several actions it takes a REF roll of 12, and a failure is tried again with the next action. A critical
     failure drops the magazine. Declare your actions first, or it takes the whole turn and needs no roll.
     """
+
+    also_called = ("load|change_mag|swap_mag",)
 
     gun: Annotated[OwnGun, about("Which gun.")]
     load: Annotated[Load | None, about("What to load, if not what is in it.")] = None
@@ -190,7 +192,7 @@ class Draw(Handling, tag="cp2020.draw", kw_only=True):
     action, drawing is free and needs no roll.
     """
 
-    also_called = ("swap",)
+    also_called = ("swap", "pull|pull_out|take_out|get_out|unholster|unsheathe|ready|wield|equip|switch_to")
 
     weapon: Annotated[Name, _weapons(_to_draw), about("What to draw.")]
     replacing: Annotated[Name | None, _weapons(_held), about("The weapon in hand that it replaces.")] = None
@@ -265,7 +267,7 @@ class Stow(Command[Scene], tag="cp2020.stow"):
 
     role = "player"
     titled = "Put away"
-    also_called = ("holster",)
+    also_called = ("holster", "sheathe|sling", "put <weapon> away", "drop {drop}")
 
     character: Actor
     weapon: Annotated[Name, _weapons(_held), about("Which weapon in hand.")]

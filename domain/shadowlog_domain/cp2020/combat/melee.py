@@ -52,8 +52,18 @@ class Strike(Command[Scene], tag="cp2020.strike"):
     """
 
     role = "player"
-    also_called = ("attack", "hit", "stab")
     known_beforehand = ("costs",)
+    also_called = (
+        "attack",
+        "hit",
+        "stab",
+        "slash|cut|swing|melee|club|bash|smash",
+        "punch {weapon=null}",
+        "kick {move=kick}",
+        "throw {move=throw weapon=null}",
+    )
+    phrases = ("[at|on|against|t] <target>", "[with|using] <weapon>", "in|to <called>")
+    doubts = {"grenade|grenades|molotov": "A throw here is a wrestler's. The GM sets off a grenade with explode."}
 
     character: Annotated[CharacterId, about("Who attacks.")]
     target: Annotated[Other, about("Whom to attack.")]
@@ -125,7 +135,7 @@ class Defend(Command[Scene], Defense, tag="cp2020.defend", kw_only=True):
     """
 
     role = "player"
-    also_called = ("dodge",)
+    also_called = ("dodge|duck|evade {how=dodge}", "parry|block {how=parry}", "take the blow|hit {how=none}")
 
     prompt: PromptId
 

@@ -165,7 +165,18 @@ class Fight(Command[Scene], tag="cp2020.fight"):
     """
 
     titled = "Start a fight"
-    also_called = ("initiative", "join", "start fight")
+    also_called = (
+        "initiative",
+        "join",
+        "start fight",
+        "start|begin combat|fight|battle",
+        "combat|fight|battle start|begin",
+        "roll [for] initiative|init",
+        "init",
+        "join|enter combat|fight|battle",
+        "add|bring <characters> to|into combat|fight|battle|initiative",
+    )
+    phrases = ("[with|between|for|against] <characters>",)
 
     characters: Annotated[
         tuple[Annotated[CharacterId, one_of(_latecomers)], ...],
@@ -193,7 +204,7 @@ class NextRound(Command[Scene], tag="cp2020.next_round"):
     Those listed in `hasty`, and those who said they would hurry, take a hasty action.
     """
 
-    also_called = ("next",)
+    also_called = ("next", "new round")
 
     hasty: Annotated[
         tuple[CharacterId, ...], Meta(max_length=100), about("Who acts in haste, besides those who said so.")
@@ -287,7 +298,7 @@ class EndCombat(Command[Scene], tag="cp2020.end_combat"):
     """Stop counting rounds and actions. The wounded go on bleeding as the clock runs."""
 
     titled = "End the fight"
-    also_called = ("end fight",)
+    also_called = ("end fight", "end|stop|finish combat|fight|battle", "combat|fight|battle end|over|is_over")
 
     @classmethod
     def offers(cls, asking: Asking[Scene]) -> Iterable[Offer]:

@@ -96,6 +96,27 @@ class Shoot(Firing, tag="cp2020.shoot", kw_only=True):
     `target_luck` in place of the target's plan.
     """
 
+    also_called = (
+        "fire|open_fire|blast|take_a_shot|shot|shoot_back|return_fire|snipe",
+        "attack <target> with <gun>",
+        "attack [with] <gun>",
+        "burst|three_round_burst|3_round_burst {mode=burst}",
+        "full_auto|autofire|spray {mode=auto}",
+        "headshot|head_shot {called=skull}",
+        "called|aimed shot",
+    )
+    phrases = (
+        "[at|on|against|t] <target>",
+        "[with|using|from] <gun>",
+        "[in|at|to|for|aiming_for|aiming_at] <called>",
+        "single_shot|semi_auto {mode=single}",
+        "short range {range=close}",
+        "from|at <distance_m> m|metre [away]",
+        "<distance_m> m|metre away",
+        "<rounds> shot|bullet",
+        "hip_fire|hipfire {circumstances=from_the_hip}",
+    )
+
     target: Annotated[Other, about("Whom to shoot.")]
     mode: Annotated[Mode, about("Single shots, a burst of three, or full auto.")] = "single"
     rounds: Annotated[Annotated[int, Meta(ge=1, le=200)] | None, about("How many shots, or rounds on full auto.")] = (
@@ -161,6 +182,12 @@ class Shoot(Firing, tag="cp2020.shoot", kw_only=True):
     def is_known_beforehand(self, what: str, scene: Scene, seat: Seat) -> bool:
         """The odds against a dodge would give away the target's figures."""
         return (self.still and what in ("odds", "difficulty")) or super().is_known_beforehand(what, scene, seat)
+
+    @classmethod
+    def unsaid(cls, asking: Asking[Scene]) -> dict[str, Any]:
+        """Whoever has spent rounds aiming means to use them."""
+        fighter = fighter_asked(asking)
+        return {"aimed_rounds": fighter.aim} if fighter and fighter.aim else {}
 
     def play(self, table: Table[Scene]) -> None:
         punk = able(table, self.character)

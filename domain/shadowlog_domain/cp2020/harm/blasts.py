@@ -77,7 +77,8 @@ class Explode(Command[Scene], tag="cp2020.explode"):
     """
 
     titled = "Set off an explosion"
-    also_called = ("blast",)
+    also_called = ("blast", "explosion")
+    phrases = ("[for] <damage>", "<caught.character> [at] [<caught.distance_m>] [m]")
 
     damage: Annotated[Notation, about("Its damage dice.")]
     radius_m: Annotated[int, Meta(ge=1, le=10_000), about("How far the blast reaches.", label="Radius", unit="m")]

@@ -98,7 +98,16 @@ class SetCondition(Command[Scene], tag="cp2020.set_condition"):
     This is how the GM says that someone is surprised, restrained, dazzled or on Trig.
     """
 
-    also_called = ("condition",)
+    also_called = (
+        "condition",
+        "<character> is|fall|go|drop|get [knocked] <condition>",
+        "<character> is no_longer|not <condition> {present=false}",
+        "<character> is unconscious|out_cold {condition=knocked_out}",
+        "knock <character> <condition>",
+        "mark|set|make <character> [as] <condition>",
+        "clear|remove <condition> from <character> {present=false}",
+    )
+    phrases = ("no_longer <condition> {present=false}",)
 
     character: Annotated[CharacterId, about("Whom it falls on.")]
     condition: Annotated[Condition, about("Which condition.")]

@@ -46,7 +46,22 @@ class Damage(Command[Scene], tag="cp2020.damage"):
     """
 
     titled = "Deal damage"
-    also_called = ("hurt",)
+    also_called = (
+        "hurt",
+        "wound",
+        "<character> take|suffer|receive|get|lose <amount>",
+        "hit <character> for",
+        "deal|do|inflict|apply|give|add|mark <amount> [point] [of] damage|dmg",
+        "<amount> [point] [of] damage|dmg",
+        "deal <amount>",
+    )
+    phrases = (
+        "[for] <amount>",
+        "[point] [of] damage|dmg",
+        "[to|in|on] <location>",
+        "chest|body {location=torso}",
+        "ap {kind=armor_piercing}",
+    )
 
     character: Annotated[CharacterId, about("Who is hit.")]
     amount: Annotated[

@@ -143,6 +143,7 @@ class RollSave(Command[Scene], tag="cp2020.save"):
     """
 
     titled = "Call for a save"
+    also_called = ("roll <save> save",)
 
     character: Annotated[CharacterId, about("Who must save.")]
     save: Annotated[Save, about("Which save.")]

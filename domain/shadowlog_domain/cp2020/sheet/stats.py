@@ -75,6 +75,13 @@ def skill_name(skill: str) -> str:
 _CHOICES = {skill: Choice(skill, skill_name(skill)) for skill in KNOWN_SKILLS}
 
 
+_ALSO_CALLED = [
+    Choice(skill, word)
+    for skill, said in (("awareness", "notice perception"), ("intimidate", "intimidation"), ("stealth", "sneak"))
+    for word in said.split()
+]
+
+
 def _skills(asking: Asking[Any]) -> list[Choice]:
     """The character's own, best first, and then the rest of the game's."""
     own = punk.skills if (punk := asking.actor()) else {}
@@ -85,7 +92,7 @@ def _skills(asking: Asking[Any]) -> list[Choice]:
 Skill = Annotated[
     Key,
     Meta(examples=["handgun"]),
-    one_of(_skills, is_open=True),
+    one_of(_skills, is_open=True, aliases=lambda _: _ALSO_CALLED),
     about(label="Skill"),
 ]
 SkillLevel = Annotated[int, Meta(ge=0, le=10)]

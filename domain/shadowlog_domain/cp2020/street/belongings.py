@@ -136,6 +136,8 @@ def carrying(punk: Punk, gear: Gear) -> Punk:
 class GiveGear(Command[Scene], tag="cp2020.give_gear"):
     """Give a character armour, weapons, ammunition or items, free of charge."""
 
+    also_called = ("give|hand <character> <gear.items.name>", "<character> find|get|receive <gear.items.name>")
+
     character: Annotated[CharacterId, about("Who gets it.")]
     gear: Annotated[Gear, about("What they get.")]
 
@@ -167,6 +169,8 @@ class GearGained(SheetEvent, tag="cp2020.gear_gained"):
 
 class TakeGear(Command[Scene], tag="cp2020.take_gear"):
     """Take something off a sheet: gear that is lost, sold or used up, or an implant that is taken out."""
+
+    also_called = ("take|remove|confiscate <name> [away] from <character>", "<character> lose <name>")
 
     character: Annotated[CharacterId, about("Who loses it.")]
     name: Annotated[Name, one_of(owned(Punk.belongings)), about("Which thing.", label="Gear")]
@@ -208,7 +212,13 @@ class Wear(Command[Scene], tag="cp2020.wear"):
     """
 
     role = "player"
-    also_called = ("put on",)
+    also_called = (
+        "put on",
+        "don",
+        "put <armor> on",
+        "take_off|remove|doff <armor> {worn=false}",
+        "take <armor> off {worn=false}",
+    )
 
     character: Annotated[CharacterId, about("Whose it is.")]
     armor: Annotated[

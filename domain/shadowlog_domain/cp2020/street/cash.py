@@ -24,6 +24,13 @@ def charge(table: Table[Scene], punk: Punk, centimes: int, reason: str, field: s
 class Pay(Command[Scene], tag="cp2020.pay"):
     """Pay a character in Livre, Yen or Rand. Lv1 is 100 Yen or R1.2."""
 
+    also_called = (
+        "give|award|reward <character>",
+        "<character> get_paid|is_paid|earn|get|receive",
+        "give|award <amount>",
+    )
+    phrases = ("[lv] <amount> [lv] [each]", "[for] <reason...>")
+
     character: Annotated[CharacterId, about("Who is paid.")]
     amount: Annotated[Sum, about("How much.")]
     reason: Annotated[Name, about("What it is for.")]
@@ -39,6 +46,8 @@ class Spend(Command[Scene], tag="cp2020.spend"):
 
     role = "player"
     known_beforehand = ("costs",)
+    also_called = ("pay|give|bribe|tip|hand <to>", "pay|give|hand <amount>", "pay lv <amount>")
+    phrases = ("[lv] <amount> [lv]", "to <to>", "for|on <reason...>")
 
     character: Annotated[CharacterId, about("Who pays.")]
     amount: Annotated[Sum, about("How much.")]

@@ -1,7 +1,7 @@
 """Characters written down as they are, with no points to count."""
 
 from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Meta
 from msgspec.structs import replace
@@ -14,7 +14,7 @@ from shadowlog_domain.cp2020.sheet.hardwiring import as_fitted
 from shadowlog_domain.cp2020.sheet.punk import Punk, Tally
 from shadowlog_domain.cp2020.sheet.stats import Role, Skills, Stats
 from shadowlog_domain.cp2020.street.belongings import carrying, fitted, named_apart, require_wearable
-from shadowlog_domain.kit import Name, NewCharacter, Refusal, Table, about, introduce, require_capacity
+from shadowlog_domain.kit import Asking, Name, NewCharacter, Refusal, Table, about, introduce, require_capacity
 
 Wares = Annotated[tuple[Ware, ...], Meta(max_length=30)]
 
@@ -25,6 +25,9 @@ class AddCharacter(NewCharacter[Scene], tag="cp2020.add_character"):
     `armor` is listed from the inside out and worn at once. `cash` is in Livre. Characters of one `side` are friends
     when a gun goes off by accident. Nothing is paid or rolled for `cyberware`: give `humanity_lost` instead.
     """
+
+    also_called = ("new character",)
+    phrases = ("with",)
 
     stats: Annotated[Stats, about("The nine stats.")]
     skills: Annotated[Skills, about("Skills and their levels.")] = {}
@@ -39,6 +42,11 @@ class AddCharacter(NewCharacter[Scene], tag="cp2020.add_character"):
     humanity_lost: Annotated[Tally, about("The Humanity that those have cost.")] = 0
     half_point_lost: Annotated[bool, about("Whether they have cost half a point more.")] = False
     wounds: Annotated[Boxes, about("The boxes that are marked already.")] = 0
+
+    @classmethod
+    def unsaid(cls, asking: Asking[Scene]) -> dict[str, Any]:
+        """A stat line gives only what stands out."""
+        return {f"stats.{stat}": 5 for stat in Stats.__struct_fields__}
 
     def play(self, table: Table[Scene]) -> None:
         punk = Punk(

@@ -141,6 +141,15 @@ class Buy(Command[Scene], tag="cp2020.buy"):
     """
 
     role = "player"
+    also_called = ("purchase",)
+    phrases = (
+        "<gear.items.name>",
+        "for|at|price <gear.items.price> [lv|livre]",
+        "gun <gear.guns.name> [,] <gear.guns.kind> <gear.guns.damage> [for|price] <gear.guns.price>",
+        "weapon <gear.melee_weapons.name> <gear.melee_weapons.damage> [for|price] <gear.melee_weapons.price>",
+        "armour <gear.armor.name> sp <gear.armor.sp> [for|price] <gear.armor.price>",
+        "on|covers|covering <gear.armor.covers>",
+    )
 
     character: Annotated[CharacterId, about("Who buys.")]
     gear: Annotated[Gear, about("What they buy, with its prices.", claim=True)]

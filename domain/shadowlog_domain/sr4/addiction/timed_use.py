@@ -50,6 +50,7 @@ class StartUse(Use, kw_only=True, tag="sr4.start_use"):
 
     titled = "Start using"
     also_called = ("use", "activate")
+    phrases = ("<substance>", "<substance*> <kind>")
 
     @classmethod
     def offers(cls, asking: Asking[Scene]) -> Iterable[Offer]:

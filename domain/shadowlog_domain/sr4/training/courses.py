@@ -49,7 +49,8 @@ class Train(Command[Scene], tag="sr4.train"):
     """
 
     role = "player"
-    also_called = ("learn", "study")
+    also_called = ("learn", "study", "practise|practice|improve")
+    phrases = ("with|under <trainer>",)
 
     character: Annotated[CharacterId, about("Who trains.")]
     skill: Annotated[AnySkill, about("The skill or group to raise.")]

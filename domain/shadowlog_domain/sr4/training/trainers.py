@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 from msgspec.structs import replace
@@ -99,6 +99,8 @@ class TrainerQuote(Query[Scene], tag="sr4.trainer_quote"):
 
 
 class NewTrainer(Command[Scene], kw_only=True):
+    phrases: ClassVar[tuple[str, ...]] = ("<rating> <instruction> <charisma>",)
+
     character: Annotated[CharacterId, about("Who is to be taught.")]
     id: NewSlug
     skill: Annotated[AnySkill, about("The skill or group that the trainer teaches.")]
@@ -276,7 +278,7 @@ class Haggle(Command[Scene], tag="sr4.haggle"):
     """Roll Charisma + Negotiation, once for each course, to take 50 nuyen a hit off a trainer's fee."""
 
     role = "player"
-    also_called = ("negotiate",)
+    also_called = ("negotiate", "bargain")
 
     character: Annotated[CharacterId, about("Who haggles.")]
     trainer: Annotated[OwnTrainer, about("A trainer who has been found.")]

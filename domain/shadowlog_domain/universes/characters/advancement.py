@@ -29,6 +29,8 @@ class RaiseSkill(Command[Scene], tag="universes.raise_skill"):
     A skill that is not a standard one needs its `pool`.
     """
 
+    also_called = ("raise|improve|increase|train",)
+
     character: Subject
     skill: Annotated[Slug, one_of(choices.skills, is_open=True), about("The skill.")]
     pool: Annotated[PoolName | None, about("Its pool, if it is not a standard skill.")] = None

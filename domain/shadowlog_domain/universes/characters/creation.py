@@ -1,11 +1,11 @@
 """A new sheet."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import Meta
-from msgspec.structs import replace
+from msgspec.structs import fields, replace
 
-from shadowlog_domain.kit import Id, Name, NewCharacter, Refusal, Table, about, introduce
+from shadowlog_domain.kit import Asking, Id, Name, NewCharacter, Refusal, Table, about, introduce
 from shadowlog_domain.universes.characters.essence import burned, fitted_with, fitting_for, lessened
 from shadowlog_domain.universes.common import require_skill
 from shadowlog_domain.universes.gear.catalogue import as_sold
@@ -90,6 +90,11 @@ class AddCharacter(NewCharacter[Scene], tag="universes.add_character"):
     extra_physical_boxes: Annotated[
         ExtraBoxes, about("Boxes that cyberlimbs and the like add to the physical one.")
     ] = 0
+
+    @classmethod
+    def unsaid(cls, asking: Asking[Scene]) -> dict[str, Any]:
+        """A stat line gives only what stands out."""
+        return {f"attributes.{it.name}": 3 for it in fields(Attributes) if it.required}
 
     def play(self, table: Table[Scene]) -> None:
         options = table.scene.options

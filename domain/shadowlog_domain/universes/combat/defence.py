@@ -52,7 +52,8 @@ class Defend(Defending, tag="universes.defend"):
     It can be done on entering a fight or just after refilling the pool, before any other action.
     """
 
-    also_called = ("dodge",)
+    also_called = ("dodge", "put|set_aside|commit|move <tokens> [token] into|in|on|to|for defence", "defence <tokens>")
+    phrases = ("with <tokens>",)
 
     tokens: Annotated[SomeTokens, about("How many go to defence.")]
 
@@ -77,6 +78,8 @@ class Defend(Defending, tag="universes.defend"):
 
 class FullDefence(Defending, tag="universes.full_defence"):
     """Put every combat token into defence. It can be done at any time, even with an attack waiting."""
+
+    also_called = ("go [on|into] full_defence",)
 
     @classmethod
     def offers(cls, asking: Asking[Scene]) -> Iterable[Offer]:

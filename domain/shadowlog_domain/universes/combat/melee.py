@@ -70,7 +70,8 @@ class Melee(Assault, tag="universes.melee"):
     """
 
     titled = "Attack in close combat"
-    also_called = ("strike", "stab", "punch")
+    also_called = ("strike", "stab", "attack|hit|slash|cut|swing|club|bash", "punch|kick {weapon=null}")
+    phrases = ("[at|on|against|t] <target>", "[with|using] <weapon>", "unarmed|bare_handed {weapon=null}")
 
     weapon: Annotated[
         Id | None, one_of(choices.blades), about("What they strike with. Left out, they are unarmed.")

@@ -83,7 +83,21 @@ class Shoot(Gamble, tag="universes.shoot"):
     higher; full auto draws three. A character with several passes has one more target for each.
     """
 
-    also_called = ("attack",)
+    also_called = (
+        "attack",
+        "fire|open_fire|blast|take_a_shot|shot|shoot_back|return_fire|snipe",
+        "burst|burst_fire {mode=burst}",
+        "full_auto|spray {mode=full_auto}",
+        "aim|take_aim {aim}",
+    )
+    phrases = (
+        "[at|on|against|t] <target>",
+        "[with|using] <weapon>",
+        "close range {range=short}",
+        "auto {mode=full_auto}",
+        "aimed {aim}",
+        "from|at <distance_m> m|metre [away]",
+    )
 
     target: Opponent
     weapon: Annotated[

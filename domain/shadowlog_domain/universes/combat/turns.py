@@ -1,7 +1,7 @@
 """The shape of a fight. Everyone acts at once, on an intent that costs something to change."""
 
 from collections.abc import Iterable
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 from msgspec.structs import replace
@@ -58,7 +58,16 @@ class StartCombat(Command[Scene], tag="universes.start_combat"):
     spirits come with them.
     """
 
-    also_called = ("combat", "start fight")
+    also_called = (
+        "combat",
+        "start fight",
+        "start|begin combat|fight|battle",
+        "combat|fight|battle start|begin",
+        "roll [for] initiative",
+        "join|enter combat|fight|battle",
+        "add|bring <characters> to|into combat|fight|battle",
+    )
+    phrases = ("[with|between|for|against] <characters>",)
 
     characters: Annotated[
         tuple[CharacterId, ...], Meta(min_length=1, max_length=MAX_NAMED), about("Who is in the fight.")
@@ -71,6 +80,11 @@ class StartCombat(Command[Scene], tag="universes.start_combat"):
         elif able := [it.id for it in asking.scene.cast() if it.able and not it.hidden][:MAX_NAMED]:
             yield Offer("Everyone fights", {"characters": able})
             yield Offer()
+
+    @classmethod
+    def unsaid(cls, asking: Asking[Scene]) -> dict[str, Any]:
+        everyone = (it.given for it in cls.offers(asking) if it.given)
+        return dict(next(everyone, {}))
 
     def play(self, table: Table[Scene]) -> None:
         if table.scene.combat is None:
@@ -118,7 +132,7 @@ class FighterJoined(Event[Scene], tag="universes.fighter_joined"):
 class NextTurn(Command[Scene], tag="universes.next_turn"):
     """Let three seconds pass. Everyone has two simple actions or one complex again, and keeps their intent."""
 
-    also_called = ("next", "end turn")
+    also_called = ("next", "end turn", "new turn|round")
 
     @classmethod
     def offers(cls, asking: Asking[Scene]) -> Iterable[Offer]:
@@ -144,6 +158,12 @@ class TurnBegun(Event[Scene], tag="universes.turn_begun"):
 
 class EndCombat(Command[Scene], tag="universes.end_combat"):
     """End the fight for the `characters` named, or for everyone. Defence tokens go back to their pools."""
+
+    also_called = (
+        "end|stop|finish combat|fight|battle",
+        "combat|fight|battle end|over|is_over",
+        "<characters> leave combat|fight|battle",
+    )
 
     characters: Annotated[
         tuple[CharacterId, ...], Meta(max_length=MAX_NAMED), about("Who leaves the fight. With nobody named, it ends.")
@@ -245,7 +265,7 @@ class MoveOnFoot(Command[Scene], tag="universes.move"):
     """
 
     role = "player"
-    also_called = ("run", "walk")
+    also_called = ("run", "walk", "sprint|advance|go")
 
     character: Actor
     metres: Annotated[int, Meta(ge=1, le=1000), about("How far.", unit="m")]

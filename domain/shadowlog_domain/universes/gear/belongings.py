@@ -59,6 +59,7 @@ class BuyGear(Command[Scene], tag="universes.buy_gear"):
     """
 
     also_called = ("buy",)
+    phrases = ("for|at <item.price>",)
 
     character: Subject
     id: NewId

@@ -60,6 +60,8 @@ class Cast(Attempt, tag="universes.cast"):
     target on the caster.
     """
 
+    phrases = ("[on|at|t] <targets>", "at <power>")
+
     spell: Annotated[Id, one_of(choices.spells), about("Which spell.")]
     targets: Annotated[Characters, about("Whom it is cast on.")] = ()
     power: Annotated[

@@ -73,6 +73,7 @@ class Summon(Attempt, tag="universes.summon"):
     """
 
     open_difficulty = True
+    also_called = ("call_up|conjure", "compile {kind=sprite}")
 
     name: Annotated[Name, about("What it is called.")]
     force: Annotated[int, Meta(ge=1, le=15), about("How strong it is.")]

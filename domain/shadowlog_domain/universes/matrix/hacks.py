@@ -75,7 +75,8 @@ class QuickHack(Gamble, tag="universes.quick_hack"):
     character or the obstacle named.
     """
 
-    also_called = ("hack",)
+    also_called = ("hack", "hack|break into", "quickhack")
+    phrases = ("<node>", "[to] <goal...>")
 
     node: Annotated[NodeId, about("What is hacked.")]
     goal: Annotated[Name, about("What the hack is to do.")]

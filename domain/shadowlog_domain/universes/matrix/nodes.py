@@ -74,6 +74,9 @@ class AddNode(Command[Scene], tag="universes.add_node"):
     whoever set it up: the figures given, or else its owner's, or else its authority's admin's.
     """
 
+    also_called = ("new|create node",)
+    phrases = ("<authority>", "for|under|owned_by <authority>")
+
     id: NewId
     name: Annotated[Name, about("What it is called.")]
     authority: Annotated[AuthorityId | None, about("Who handles its security.")] = None
@@ -282,6 +285,7 @@ class SetInterface(Command[Scene], tag="universes.set_interface"):
     """Choose how a character meets the Matrix and their drones: by hand, by cyberterminal, by DNI or in hot sim."""
 
     role = "player"
+    also_called = ("go|switch_to|jack_in|use <interface>",)
 
     character: Actor
     interface: Annotated[Interface, about("How they connect.")]

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Annotated, NamedTuple
+from typing import Annotated, ClassVar, NamedTuple
 
 from msgspec import UNSET, Meta
 
@@ -59,6 +59,12 @@ class Reputation(Value):
 
 
 class Effort(Value, kw_only=True):
+    phrases: ClassVar[tuple[str, ...]] = (
+        "with [the] help of|from <helpers>",
+        "helped_by <helpers>",
+        "spend|burn edge {edge}",
+    )
+
     spend: Annotated[
         Spend | None,
         about("Tokens from the pool. Left out, it is the fewest that succeed, or none if none would.", unit="tokens"),

@@ -32,7 +32,7 @@ class OfferHelp(Command[Scene], tag="universes.offer_help"):
     """Let another character list this one in `helpers` for one test. With no `to`, take the offer back."""
 
     role = "player"
-    also_called = ("assist",)
+    also_called = ("assist", "help|assist <to>")
 
     character: Actor
     to: Annotated[CharacterId | None, about("Whom they will help. Left out, the offer is taken back.")] = None

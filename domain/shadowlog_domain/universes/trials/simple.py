@@ -111,6 +111,7 @@ class SimpleTest(Gamble, tag="universes.test"):
 
     open_difficulty = True
     titled = "Test a skill"
+    also_called = ("roll", "roll for <skill>", "<skill>", "use <skill>")
 
     skill: OwnSkill
     difficulty: ClaimedDifficulty

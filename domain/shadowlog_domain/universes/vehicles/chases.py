@@ -58,6 +58,9 @@ class Entrant(Value):
 class StartChase(Command[Scene], tag="universes.start_chase"):
     """Start a chase. It ends when someone reaches `end_score`, or leads everyone else by `end_gap`."""
 
+    also_called = ("chase",)
+    phrases = ("[against|after|with] <racers.character> [in|on|driving|with] <racers.vehicle>",)
+
     racers: Annotated[
         tuple[Entrant, ...], Meta(min_length=2, max_length=20), about("Who is in the chase, and in what.")
     ]

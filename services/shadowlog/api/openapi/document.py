@@ -148,8 +148,12 @@ def _problem(known: Components) -> Schema:
             "choices": {
                 "type": "array",
                 "items": ref("Choice"),
-                "description": "What a name could be, or could have been.",
+                "description": "What a name could be, or could have been. For a line, whole lines that would work.",
             },
+            "span": member("array", "In a line: the characters at fault, as a start and an end.")
+            | {"items": {"type": "integer"}},
+            "marked": member("string", "The line, with those characters between \u00bb and \u00ab."),
+            "needs": member("string", "The field that a line lacks."),
             "seq": member("integer", "The head, in `stale` and `cursor_past_head`. The bad entry, in `bad_export`."),
             "label": member("string", "In `dice_needed`: the roll that is asked for."),
             "caption": member("string", "In `dice_needed`: the label in words."),

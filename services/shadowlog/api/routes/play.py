@@ -12,7 +12,7 @@ from shadowlog.api.guards import Injected
 from shadowlog.api.inputs import IdempotencyHeader, unquoted_key
 from shadowlog.api.placeholders import AnyQuery, SentCommand
 from shadowlog.api.routers import entry_response, run_router
-from shadowlog.application import advise
+from shadowlog.application import advise, correct_run
 from shadowlog.application import import_character as importing
 from shadowlog.application import send_command as sending
 from shadowlog.application.services import Services
@@ -35,7 +35,7 @@ from shadowlog_contracts.responses import (
     Pickers,
     QueryAnswer,
 )
-from shadowlog_domain.core.play.sending import answer_query
+from shadowlog_domain.core.sending.commands import answer_query
 from shadowlog_domain.core.views.serving import Served
 
 
@@ -51,9 +51,12 @@ async def send_command(
     It is accepted whole and answered once it is durable, or refused with nothing stored.
     `GET /v1/rulesets/{ruleset}` lists what a run takes.
     """
-    if told := advise.help_in(access, payload):
+    if told := await advise.answer_to(services, access, payload):
         return Response(cast(Served, Help(told)), status_code=200)
-    committed = await sending.send_command(services, access, payload, unquoted_key(idempotency))
+    if typed := correct_run.typed_correction(access, payload):
+        committed = await correct_run.commit_typed(services, access, payload, typed, unquoted_key(idempotency))
+    else:
+        committed = await sending.send_command(services, access, payload, unquoted_key(idempotency))
     return await entry_response(services, access, committed)
 
 

@@ -93,7 +93,7 @@ async def list_entries(
     With `wait`, this is a long poll.
     """
     require_reached(params.after, access.cached.run.seq)
-    params = replace(params, character=params.character and id_in_log(access, params.character))
+    params = replace(params, character=params.character and id_in_log(access, params.character, "invalid"))
     return await Reader(services.scheduler, services.notifier, access).poll(params)
 
 

@@ -41,7 +41,7 @@ export class Dialogs {
   }
 
   confirm = <T,>(title: string, meaning: string, submit: string, act: () => Promise<T>) =>
-    this.form(title, submit, <p>{meaning}</p>, act, true);
+    this.form(title, submit, <p class="lines">{meaning}</p>, act, true);
 
   text<T>(title: string, label: string, submit: string, act: (text: string) => Promise<T>, start = "") {
     const input = (

@@ -1,11 +1,13 @@
 // Asynchronous work, as a component sees it.
 import { useEffect, useRef, useState } from "preact/hooks";
+import { Problem } from "shadowlog-client";
 
 /** The user backed out, which is no error. */
 export class Cancelled extends Error {}
 
 export function explain(error: unknown): string {
   if (error instanceof TypeError) return "The server cannot be reached. Try again: nothing will be played twice.";
+  if (error instanceof Problem && error.body.marked) return `${error.body.marked}\n${error.message}`;
   return error instanceof Error ? error.message : String(error);
 }
 

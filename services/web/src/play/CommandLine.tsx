@@ -1,8 +1,8 @@
 import { useId, useState } from "preact/hooks";
+import { Problem } from "shadowlog-client";
 import { useGame } from "../game";
 import { Complaint } from "../parts/controls";
 import { useLoaded, useTask } from "../parts/tasks";
-import { undo } from "../timeline/corrections";
 import { Forecast } from "./Forecast";
 
 const MOST_SHOWN = 8;
@@ -16,6 +16,8 @@ export function CommandLine({ character }: { character?: string }) {
   const [open, setOpen] = useState(false);
   const [active, setActive] = useState(-1);
   const [help, setHelp] = useState("");
+  const [reading, setReading] = useState("");
+  const tries = task.error instanceof Problem && task.error.body.span ? (task.error.body.choices ?? []) : [];
   const foreseen = /^\s*odds\s+(\S.*)/i.exec(line)?.[1];
   const complete = async () => (open && line && !foreseen ? (await game.run.completions(line)).completions : []);
   const found = useLoaded(complete, [line, open], 80);
@@ -31,11 +33,10 @@ export function CommandLine({ character }: { character?: string }) {
   async function play() {
     setOpen(false);
     if (!line.trim() || foreseen) return;
-    const isUndo = line.trim().toLowerCase() === "undo";
-    if (isUndo && !game.isGm)
-      throw new Error("Only the GM can undo. To ask for it, open the entry's Details and press Dispute.");
-    const answer = isUndo ? await undo(game) : await game.send(line);
-    setHelp(answer && "help" in answer ? answer.help : "");
+    setReading("");
+    const answer = await game.send(line);
+    setHelp("help" in answer ? answer.help : "");
+    setReading(("line" in answer && answer.line) || "");
     setLine((now) => (now === line ? "" : now));
   }
 
@@ -95,6 +96,12 @@ export function CommandLine({ character }: { character?: string }) {
       </ul>
       {foreseen && <Forecast sent={foreseen} />}
       <Complaint error={task.error} />
+      {tries.map((it) => (
+        <button type="button" class="quiet" onClick={() => setLine(it.label)}>
+          {it.label}
+        </button>
+      ))}
+      {reading && <p class="muted reading">Read as: {reading}</p>}
       {help && <pre class="help">{help}</pre>}
     </form>
   );

@@ -29,6 +29,8 @@ export function Forecast({ sent }: { sent: Draft | string }) {
   );
   return (
     <div class="forecast" aria-busy={!fresh} aria-live="polite">
+      {typeof sent === "string" && check?.line && <p class="muted">Read as: {check.line}</p>}
+      {check?.problem?.marked && <p class="warning">{check.problem.marked}</p>}
       {check?.problem && <p class="warning">{check.problem.detail}</p>}
       {check?.warnings?.map((it) => (
         <p class="warning">{it}</p>

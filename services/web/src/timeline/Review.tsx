@@ -11,12 +11,11 @@ const MOST_LISTED = 40;
 interface Props {
   edits: Edit[];
   first: Schemas["Preview"];
-  reason?: string;
   done: () => void;
   back: () => void;
 }
 
-export function Review({ edits, first, reason, done, back }: Props) {
+export function Review({ edits, first, done, back }: Props) {
   const game = useGame();
   const [preview, setPreview] = useState(first);
   const [idempotencyKey] = useState(newKey);
@@ -79,7 +78,7 @@ export function Review({ edits, first, reason, done, back }: Props) {
         <p class="warning">Later runs will need bringing up to date: {downstream.map((it) => it.name).join(", ")}.</p>
       )}
       <Labelled label="Reason, told to the table">
-        <input name="reason" defaultValue={reason} autocomplete="off" />
+        <input name="reason" autocomplete="off" />
       </Labelled>
     </Form>
   );

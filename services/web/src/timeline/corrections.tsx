@@ -1,16 +1,13 @@
 // Disputes, and every way of taking something back.
-import { withTableDice, type Draft, type Edit, type Entry, type Schemas, type ShownEntry } from "shadowlog-client";
+import { withTableDice, type Draft, type Edit, type Schemas, type ShownEntry } from "shadowlog-client";
 import { CommandForm } from "../forms/CommandForm";
 import { CommandPicker } from "../forms/CommandPicker";
 import type { Game } from "../game";
 import { Tick } from "../parts/controls";
 import { askForDice } from "../parts/Dice";
-import { allEntries } from "./reading";
 import { Review } from "./Review";
 
 const RECORD_COMMANDS = ["dispute", "dismiss_dispute", "reveal_dice", "close_run", "open_record", "redact"];
-const [UNDO, REDO] = ["Undo", "Redo"];
-const PAGE = 50;
 
 export const gameCommands = (game: Game) => game.catalogue.commands.filter((it) => !RECORD_COMMANDS.includes(it.type));
 
@@ -28,15 +25,13 @@ export const dispute = (game: Game, seq: number) =>
 export const redact = (game: Game, seq: number) =>
   game.dialogs.confirm(
     `Remove the words of entry ${seq}?`,
-    "What was typed there will read [removed] for everyone, wherever it appears. This cannot be undone. The export keeps the words.",
+    "What was typed there will read [removed] for everyone. This cannot be undone. The same words in other entries stay.",
     "Remove them",
     () => game.send({ type: "redact", seqs: [seq] }),
   );
 
-const review = (game: Game, edits: Edit[], title: string, preview: Schemas["Preview"], reason?: string) =>
-  game.dialogs.ask(title, (done, back) => (
-    <Review edits={edits} first={preview} reason={reason} done={done} back={back} />
-  ));
+const review = (game: Game, edits: Edit[], title: string, preview: Schemas["Preview"]) =>
+  game.dialogs.ask(title, (done, back) => <Review edits={edits} first={preview} done={done} back={back} />);
 
 export const correct = async (game: Game, edits: Edit[], title: string) =>
   review(game, edits, title, await game.run.preview(edits));
@@ -91,40 +86,14 @@ function rewrite(
   ));
 }
 
-const reasonOf = (entry: ShownEntry) => (entry.command?.type === "correct" ? entry.command.reason : undefined);
-const stands = (entry: Entry): entry is ShownEntry =>
-  !entry.hidden && !["voided", "dropped"].includes(entry.status) && !isAboutTheRecord(entry);
-
-async function lastStanding(game: Game, fits: (entry: ShownEntry) => boolean): Promise<ShownEntry | undefined> {
-  for (let upto = (await game.run.summary()).seq; upto > 0; upto -= PAGE) {
-    const found = (await allEntries(game.run, { after: Math.max(0, upto - PAGE), upto })).filter(stands).findLast(fits);
-    if (found) return found;
-  }
-  return undefined;
-}
-
 /** One press, unless more than one entry is touched. */
-async function takeBack(game: Game, entry: ShownEntry, reason: string) {
-  const edits: Edit[] = [{ op: entry.corrects ? "revert" : "void", seq: entry.seq }];
+async function step(game: Game, op: "undo" | "redo", title: string) {
+  const edits = [{ op } as Edit];
   const preview = await game.run.preview(edits);
-  const touched = [...preview.edited, ...preview.changed, ...preview.dropped].filter(
-    (it) => !entry.corrects || it.seq !== entry.seq,
-  );
-  if (preview.needs_confirm || touched.length > 1)
-    return review(game, edits, `${reason} entry ${entry.seq}`, preview, reason);
-  await game.run.correct(edits, { reason, confirm: preview.confirm });
+  if (preview.needs_confirm || preview.edited.length > 1) return review(game, edits, title, preview);
+  await game.run.correct(edits, { confirm: preview.confirm });
   await game.refresh();
 }
 
-/** Pressed again it goes further back, rather than undoing the undo. */
-export async function undo(game: Game) {
-  const last = await lastStanding(game, (entry) => ![UNDO, REDO].includes(reasonOf(entry) ?? ""));
-  if (!last) throw new Error("There is nothing to undo.");
-  await takeBack(game, last, UNDO);
-}
-
-export async function redo(game: Game) {
-  const last = await lastStanding(game, (entry) => reasonOf(entry) !== REDO);
-  if (!last || reasonOf(last) !== UNDO) throw new Error("There is nothing to redo.");
-  await takeBack(game, last, REDO);
-}
+export const undo = (game: Game) => step(game, "undo", "Undo");
+export const redo = (game: Game) => step(game, "redo", "Redo");

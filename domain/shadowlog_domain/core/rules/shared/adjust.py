@@ -31,6 +31,13 @@ class Adjust(Command[Any], tag="adjust"):
     `figure` is its dotted path in the state, such as `hp` or `attributes.agility`.
     """
 
+    also_called = (
+        "set|change",
+        "rename <character> [to|as] <to*> {figure=name}",
+        "<character> is [now] called|named <to*> {figure=name}",
+    )
+    phrases = ("to <to>", "<+by>")
+
     character: Annotated[CharacterId, about("Whose sheet it is.")]
     figure: Annotated[Name, one_of(_figures), about("What to change.")]
     reason: Annotated[Text, about("Why, for the record.")]

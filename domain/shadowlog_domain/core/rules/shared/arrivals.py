@@ -37,6 +37,15 @@ class Spawn(Command[Any], tag="spawn"):
     """Add ready-made characters or foes, or copies of someone who is here. Several are numbered: Guard 1, Guard 2."""
 
     takes_long = True
+    also_called = (
+        "add|create|bring_in|place <template>",
+        "spawn|add|create|bring_in <count> [x] [more] [new] <template>",
+        "spawn|add <count> hidden <template> {hidden}",
+        "add hidden <template> {hidden}",
+        "<count> [more] <template> appear|arrive|enter|show_up",
+        "spawn|copy|clone|duplicate <copy>",
+    )
+    phrases = ("[another|new] <template>", "x <count>", "<count> x", "secretly|in_secret|unseen {hidden}", "<name>")
 
     template: Annotated[Id | None, one_of(templates_of), about("Which of the ready-made ones.")] = None
     copy: Annotated[CharacterId | None, about("Whom to copy, in place of a template.")] = None

@@ -20,7 +20,26 @@ class FreeRoll(Command[Any], tag="roll"):
 
     role = "player"
 
-    also_called = ("r",)
+    also_called = (
+        "r",
+        "<dice>",
+        "throw <dice>",
+        "gmroll|gmr|gr|blindroll|br|selfroll|sr {private}",
+        "secret|private|hidden|gm|blind roll {private}",
+    )
+    phrases = (
+        "<dice>",
+        "secretly|privately|in_secret|in_private|gm_only|for_gm_only|to_gm|to_the_gm|to_self {private}",
+        "secret|hidden {private}",
+        "for|as <character>",
+        "[for] <reason...>",
+    )
+    doubts = {
+        "secret|private|hidden|gm|blind|whisper|players|quietly {private}": "To hide it, end with: in secret.",
+        "advantage|disadvantage|adv|reroll|plus|minus|times|twice": "Put it in the notation, as in 2d20kh1 or 2d6+1.",
+        "exploding|explode|explodes|hits|successes": "Put it in the notation, as in 3d6! or 6d6>=5.",
+        "keep|drop|take highest|lowest|best|worst|high|low": "Put it in the notation, as in 4d6kh3.",
+    }
 
     dice: Annotated[Notation, about("As you would type them: 2d6+1, 4d6kh3, 12d6>=5.")]
     reason: Annotated[Name | None, about("What the roll is for.")] = None
@@ -68,7 +87,20 @@ class Note(Command[Any], tag="note"):
 
     role = "player"
 
-    also_called = ("say",)
+    also_called = (
+        "say",
+        "ooc|narrate",
+        "whisper|w|tell|message [to] gm {private}",
+        "whisper {private}",
+        "secret|private|hidden|gm note {private}",
+    )
+    phrases = (
+        "secretly|privately|in_secret|in_private|gm_only|for_gm_only|to_gm|to_the_gm|to_self {private}",
+        "for_gm|for_the_gm|for_me|for_myself|to_myself {private}",
+        "secret|hidden|gm : <text...> {private}",
+        "[that] <text...>",
+    )
+    doubts = {"secret|private|hidden|gm|self|myself|players|eyes {private}": "To hide it, start with whisper."}
 
     text: Annotated[Text, about("The remark.")]
     private: Private = False

@@ -25,8 +25,14 @@ MAX_STEP = 366 * DAY
 class AdvanceTime(Command[Any], tag="advance_time"):
     """Move the game clock on, by a year at most. The amounts add up, and a month is 30 days."""
 
-    also_called = ("wait", "time")
     takes_long = True
+    also_called = (
+        "wait",
+        "time",
+        "advance|skip|jump|fast_forward|move [ahead|forward|on] [time|the_clock]",
+        "pass|later|elapse|go_by|downtime",
+    )
+    phrases = ("ahead|forward",)
 
     seconds: Annotated[int, Meta(ge=0, le=MAX_STEP // SECOND), about("How many seconds go by.", unit="seconds")] = 0
     minutes: Annotated[int, Meta(ge=0, le=MAX_STEP // MINUTE), about("How many minutes go by.", unit="minutes")] = 0

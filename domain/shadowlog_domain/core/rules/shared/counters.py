@@ -24,7 +24,15 @@ Count = Annotated[int, Meta(ge=-(10**9), le=10**9)]
 class SetCounter(Command[Any], tag="set_counter"):
     """Keep a figure of your own on a sheet or on the scene. The rules take no notice of it."""
 
-    also_called = ("counter",)
+    also_called = (
+        "counter",
+        "clock|track",
+        "remove|delete counter|clock {remove}",
+        "add|new|create|make counter|clock",
+        "raise|increase|tick|advance [counter|clock] <name> by <by>",
+        "set <name> counter|clock",
+    )
+    phrases = ("[to|at] <value>", "<+by>", "of|out_of|max <limit>", "secret|hidden|secretly {audience=gm}")
 
     name: Annotated[Name, about("What it is called. A counter with this name is changed, or else one is made.")]
     value: Annotated[Count | None, about("Its new value.")] = None

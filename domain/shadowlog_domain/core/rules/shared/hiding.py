@@ -47,7 +47,14 @@ def _hideable(asking: Asking[Any]) -> list[Choice]:
 class SetHidden(Command[Any], tag="set_hidden"):
     """Hide a character or a thing from the players, or show it, from now on. A character's own player still sees it."""
 
-    also_called = ("hide",)
+    also_called = (
+        "hide",
+        "conceal",
+        "reveal|unhide|show {hidden=false}",
+        "<character> is hidden",
+        "<character> appear {hidden=false}",
+    )
+    phrases = ("from|to [the] players|table|party", "<character>")
 
     character: Annotated[CharacterId | None, about("Whom to hide or show.")] = None
     hidden: Hidden = True

@@ -147,6 +147,8 @@ class Grant(Command[Any], Generic[CommandT], tag="grant"):
 class Deny(Command[Any], tag="deny"):
     """Turn a player's request down."""
 
+    also_called = ("refuse|reject|decline",)
+
     request: RequestId
     reason: Annotated[Text | None, about("Why not. The table is told.")] = None
 

@@ -18,6 +18,7 @@ async function obey(line: string, secret: boolean) {
   if (!line || !play) return openPanel();
   const answer = await play.send(await withTokens(play, line), secret);
   if ("help" in answer) return play.dialogs.ask("Help", () => <pre class="help">{answer.help}</pre>);
+  if (answer.line) tell(`Read as: ${answer.line}`);
   answer.warnings?.forEach(tell);
   if (!answer.hidden && answer.table_headline && !game.users.activeGM) tell(answer.headline);
 }

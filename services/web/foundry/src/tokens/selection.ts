@@ -1,5 +1,5 @@
 // The selected token is who acts, and the targeted token is at whom.
-import type { Draft, Schemas } from "shadowlog-client";
+import type { Draft } from "shadowlog-client";
 import { whileSeated, type Play } from "../session";
 import { cardOf, rebound } from "./binding";
 
@@ -27,21 +27,18 @@ export function followSelection() {
   });
 }
 
-const asksFor = ({ problem }: Schemas["Check"], character: string) =>
-  problem?.choices?.some((it) => it.value === character);
-
 /** Fills in only what the server says that a line lacks, so whatever was typed wins. */
 export async function withTokens(play: Play, line: string): Promise<string> {
   const [actor, target] = [selected(play), targeted(play)];
   if (!actor && !target) return line;
-  let check = await play.run.check(line);
-  if (actor && play.controls(actor) && !line.includes(":") && asksFor(check, actor)) {
-    line = `${actor}: ${line}`;
-    check = await play.run.check(line);
+  let { problem } = await play.run.check(line);
+  if (actor && play.controls(actor) && problem?.needs === "character") {
+    line = `${line} character=${actor}`;
+    ({ problem } = await play.run.check(line));
   }
-  if (!target || !asksFor(check, target)) return line;
-  const aimed = `${line} ${target}`;
+  if (!target || !problem?.needs || problem.needs === "character") return line;
+  const aimed = `${line} ${problem.needs}=${target}`;
   const command = (await play.run.check(aimed)).command as Draft | null;
-  const becomesTheActor = command?.[play.item(command.type)?.actor ?? ""] === target;
-  return becomesTheActor ? line : aimed;
+  const field = command && play.item(command.type)?.fields.find((it) => it.name === problem.needs);
+  return field?.id_of === "characters" ? aimed : line;
 }

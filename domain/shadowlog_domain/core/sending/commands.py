@@ -1,78 +1,70 @@
 """From what a seat sent, a command with names in it or a typed line, to the command that is played."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 from typing import Any, NamedTuple, cast
-
-from msgspec.structs import replace
 
 from shadowlog_domain.core.basics.refusal import Refusal
 from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.basics.unions import union
 from shadowlog_domain.core.basics.values import Value, tag_of
+from shadowlog_domain.core.lines.reading import read_line
+from shadowlog_domain.core.lines.writing import line_for
 from shadowlog_domain.core.log.codec import codec_of
 from shadowlog_domain.core.log.deciding import CommandEnvelope, Decision, Stamp, decide
-from shadowlog_domain.core.log.edits import Amend, Edit, Insert
 from shadowlog_domain.core.log.history import History
 from shadowlog_domain.core.log.record_commands import Redact
 from shadowlog_domain.core.log.rehearsal import stand_in_table
 from shadowlog_domain.core.log.run import AnyRun
 from shadowlog_domain.core.play.character_ids import new_character_ids
-from shadowlog_domain.core.play.lines import read_line
 from shadowlog_domain.core.play.names import Json, Resolver
 from shadowlog_domain.core.redaction.redact import decide_redaction
 from shadowlog_domain.core.rules.command import Command
+from shadowlog_domain.core.rules.faults import or_else
 from shadowlog_domain.core.rules.ruleset import RuleSet
-from shadowlog_domain.core.rules.shared.cast import CharacterAdded
+from shadowlog_domain.core.sending.typed import from_the_log
 
 
 class Understood(NamedTuple):
     command: Command[Any]
     warnings: tuple[str, ...]
+    line: Callable[[], str | None]
+    """Writes it out as a line."""
 
 
 @contextmanager
 def understanding(
-    rules: RuleSet, run: AnyRun, seat: Seat, command: Json | None, line: str | None = None
+    rules: RuleSet, run: AnyRun, seat: Seat, command: Json | None, line: str | None = None, party: Collection[str] = ()
 ) -> Iterator[Understood]:
     """A refusal raised inside the block gains the choices for any name that fitted nothing."""
     if (command is None) == (line is None):
         detail = "Send either a command or a line, not both." if line else "The command is missing."
         raise Refusal("invalid", detail, field="command")
-    asking = rules.asking(run.scene, seat)
-    resolver = Resolver(rules, asking, new_character_ids(run, str(run.seq + 1)))
+    asking = rules.asking(run.scene, seat, party)
+
+    def new_resolver() -> Resolver:
+        return Resolver(rules, asking, new_character_ids(run, str(run.seq + 1)))
+
+    def written() -> str | None:
+        return line_for(rules, asking, understood, lambda it: new_resolver().decoded(it, codec_of(rules).command, ""))
+
+    resolver = new_resolver()
     sent = read_line(rules, asking, line or "") if command is None else command
     understood = resolver.decoded(sent, codec_of(rules).command, "command")
     try:
-        yield Understood(understood, tuple(resolver.warnings))
+        yield Understood(understood, tuple(resolver.warnings), partial(or_else, None, written))
     except Refusal as refusal:
         raise resolver.explained(refusal) from None
 
 
-def understood_edits(history: History, seat: Seat, edits: Sequence[Edit[Any]]) -> tuple[Edit[Any], ...]:
-    """Names in an amended or inserted command mean what they did at that point in the run."""
-    rules = history.log.rules
-
-    def understood(i: int, edit: Edit[Any]) -> Edit[Any]:
-        if not isinstance(edit, Amend | Insert):
-            return edit
-        seq = min(edit.after if isinstance(edit, Insert) else edit.seq, history.run.seq)
-        place = history.plan.place(seq)
-        # An inserted entry sits between two others, so the scene is taken from the later.
-        at = min(place[0] + 1, history.run.seq) if len(place) > 1 else seq if isinstance(edit, Insert) else seq - 1
-        if isinstance(edit, Insert):
-            ids = new_character_ids(history.run, f"{place[0]}+{len(history.plan.inserted_after(place[0])) + 1}")
-        else:
-            ids = new_character_ids(history.run, f"{seq}/{len(history.results(seq))}", _characters_made(history, seq))
-        resolver = Resolver(rules, rules.asking(history.scene_at(at), seat), ids, amending=isinstance(edit, Amend))
-        return replace(edit, command=resolver.decoded(edit.command, rules.game_command, f"edits/{i}/command"))
-
-    return tuple(understood(i, edit) for i, edit in enumerate(edits))
-
-
-def _characters_made(history: History, seq: int) -> list[str]:
-    """An amendment keeps their ids, or every later entry about them would be dropped."""
-    return [it.character for it in history.state_of(history.entry(seq)).last.events if isinstance(it, CharacterAdded)]
+def understanding_in(
+    history: History, seat: Seat, command: Json | None, line: str | None, party: Collection[str] = ()
+) -> AbstractContextManager[Understood]:
+    """The same, for a line that may refer to the log."""
+    if command is None and line and (found := from_the_log(history, seat, line)):
+        command, line = found, None
+    return understanding(history.log.rules, history.run, seat, command, line, party)
 
 
 def decide_sent(

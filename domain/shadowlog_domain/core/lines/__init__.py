@@ -1,0 +1,1 @@
+"""Typed lines: one declared grammar reads, writes, completes and explains them."""

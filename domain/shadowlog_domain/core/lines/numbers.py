@@ -1,0 +1,56 @@
+"""Numbers as people type them: 5,000, 5.000, 1 500, 2k, two, half an."""
+
+import re
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from shadowlog_domain.core.lines.tokens import Token
+from shadowlog_domain.core.lines.vocabulary import NUMBER_WORDS
+
+_GROUPED = re.compile(r"[1-9][0-9]{0,2}([.,'])[0-9]{3}(\1[0-9]{3}){0,4}")
+_PLAIN = re.compile(r"[0-9]{1,15}([.,][0-9]{1,2})?|\.[0-9]{1,2}")
+_SIGNS = {"plus": 1, "minus": -1}
+
+
+class Number(NamedTuple):
+    end: int
+    value: Fraction
+    signed: bool = False
+    needs_a_unit: bool = False
+
+
+def numbers_at(tokens: Sequence[Token], at: int) -> Iterator[Number]:
+    """Each way to read a number that starts there."""
+    token, after = tokens[at], tokens[at + 1] if at + 1 < len(tokens) else None
+    if token.kind == "word":
+        if token.key in NUMBER_WORDS:
+            yield Number(at + 1, Fraction(NUMBER_WORDS[token.key]))
+        elif token.key in ("a", "an"):
+            yield Number(at + 1, Fraction(1), needs_a_unit=True)
+        elif token.key == "half":
+            yield Number(at + 1, Fraction(1, 2), needs_a_unit=True)
+        elif token.key in _SIGNS and after and after.key not in _SIGNS:
+            unsigned = (it for it in numbers_at(tokens, at + 1) if not it.signed)
+            yield from (it._replace(value=it.value * _SIGNS[token.key], signed=True) for it in unsigned)
+        return
+    # In "awareness-2" and "1/2" the number is not one on its own.
+    if token.kind != "number" or (token.joined and token.before[-1:] in ("-", "/", ".", "*")) or "#" in token.before:
+        return
+    signed, digits = token.key[0] in "+-", token.key.lstrip("+-")
+    sign = -1 if token.key[0] == "-" else 1
+    if _GROUPED.fullmatch(digits):
+        value = Fraction(re.sub("[.,']", "", digits))
+    elif _PLAIN.fullmatch(digits):
+        value = Fraction(digits.replace(",", "."))
+    else:
+        return
+    if after and after.key == "k" and not after.before:
+        yield Number(at + 2, sign * value * 1000, signed)
+        return
+    yield Number(at + 1, sign * value, signed)
+    for end in range(at + 1, min(len(tokens), at + 4)) if digits.isdigit() and len(digits) < 4 else ():
+        if tokens[end].before or not re.fullmatch("[0-9]{3}", tokens[end].key):
+            break
+        value = value * 1000 + int(tokens[end].key)
+        yield Number(end + 1, sign * value, signed)

@@ -1,0 +1,129 @@
+"""The notation in which a command declares how it is said, and the tree that it is compiled to.
+
+`shoot|open_fire [at|on] <target> {mode=burst}` has a choice of words, optional words, a slot for a field, and a value
+that the phrase itself gives. docs/writing-a-rule-set.md has the rest.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import product
+from typing import Any, Literal, NamedTuple
+
+import msgspec
+from msgspec import Struct
+
+from shadowlog_domain.core.basics.fields import Field, fields_of
+from shadowlog_domain.core.basics.refusal import BrokenRule
+from shadowlog_domain.core.lines.tokens import keys_of
+
+Path = tuple[str, ...]
+Given = tuple[tuple[Path, Any], ...]
+"""What a line has said so far, in its order."""
+
+_PART = re.compile(r"\{[^}]*\}|\S+")
+
+
+class Slot(NamedTuple):
+    path: Path
+    field: Field
+    takes: Literal["value", "signed", "loss", "name", "prose"] = "value"
+    is_sure: bool = True
+    """Whether something else in the phrase says which field is meant. If not, a name must be given more fully."""
+
+
+class Ending(NamedTuple):
+    given: Given
+    cost: int
+    """Of two readings the cheaper is meant. Two that cost the same are ambiguous."""
+    is_verb: bool
+    is_marked: bool
+    """Whether it has a word of its own, and so can be told from the end of someone's own words."""
+    is_required: bool
+
+
+class Node:
+    def __init__(self) -> None:
+        self.words: dict[str, Node] = {}
+        self.marks: dict[str, Node] = {}
+        self.slots: list[tuple[Slot, Node]] = []
+        self.endings: list[Ending] = []
+
+    def add(self, steps: list[str | Slot], ending: Ending) -> None:
+        node = self
+        for step in steps:
+            if isinstance(step, str):
+                node = (node.marks if step in "(:," else node.words).setdefault(step, Node())
+            elif not (known := [it for slot, it in node.slots if (slot.path, *slot[2:]) == (step.path, *step[2:])]):
+                node.slots.append((step, node := Node()))
+            else:
+                node = known[0]
+        node.endings.append(ending)
+
+
+def compile_into(tree: Node, kind: type[Struct], pattern: str, cost: int = 0, *, is_verb: bool = False) -> None:
+    for steps in ways_of(kind, pattern):
+        slots = [it for it in steps if isinstance(it, Slot)]
+        is_marked = len(steps) > 1 or not slots or slots[0].takes in ("signed", "loss")
+        if not is_marked and not slots[0].field.required:
+            steps = [slots[0]._replace(is_sure=False)]
+        is_required = any(it.field.required for it in slots)
+        tree.add(steps, Ending(given_by(kind, pattern), cost, is_verb, is_marked, is_required))
+
+
+def ways_of(kind: type[Struct], pattern: str) -> Iterator[list[str | Slot]]:
+    parts = [_choices(kind, part) for part in _PART.findall(pattern) if part[0] != "{"]
+    return filter(None, ([step for steps in way for step in steps] for way in product(*parts)))
+
+
+def _choices(kind: type[Struct], part: str) -> list[tuple[str | Slot, ...]]:
+    if part[0] == "[":
+        return [*_choices(kind, part[1:-1]), ()]
+    if part[0] == "<":
+        return [(_slot(kind, it),) for it in part[1:-1].split("|")]
+    return [(it,) if it in "(:," else keys_of(it) for it in part.split("|")]
+
+
+def _slot(kind: type[Struct], text: str) -> Slot:
+    path = tuple(text.strip("+-*.").split("."))
+    field = field_at(kind, path)
+    if text.endswith("..."):
+        return Slot(path, field, "prose")
+    is_name = text.endswith("*") or (field.kind in ("text", "id") and not field.has_choices)
+    return Slot(path, field, "name" if is_name else {"+": "signed", "-": "loss"}.get(text[0], "value"))  # type: ignore[arg-type]
+
+
+def given_by(kind: type[Struct], pattern: str) -> Given:
+    found = []
+    for setting in (it for part in _PART.findall(pattern) if part[0] == "{" for it in part[1:-1].split()):
+        name, _, text = setting.partition("=")
+        field_at(kind, path := tuple(name.split(".")))
+        try:
+            found.append((path, msgspec.json.decode(text or "true")))
+        except msgspec.DecodeError:
+            found.append((path, text))
+    return tuple(found)
+
+
+def fields_along(kind: type[Struct], path: Path) -> Iterator[Field]:
+    """A step into a map is one of its keys."""
+    field: Field | None = None
+    for step in path:
+        if field and not field.groups:
+            field = (field.item or Field(step, step, "", "any"))._replace(name=step, required=False)
+        elif not (field := fields_of(field.groups[0] if field else kind).get(step)):
+            raise BrokenRule(f"A phrase of {kind.__name__} names {'.'.join(path)}, which is not one of its fields.")
+        yield field
+
+
+def field_at(kind: type[Struct], path: Path) -> Field:
+    return list(fields_along(kind, path))[-1]
+
+
+def words_in(pattern: str) -> str:
+    """Its first way, for help: `shoot at TARGET`."""
+    told = []
+    for part in (it for it in _PART.findall(pattern) if it[0] != "{"):
+        first = part.strip("[]").split("|")[0]
+        word = first.strip("<>+-*.").split(".")[-1].upper() if first[0] == "<" else first.replace("_", " ")
+        told.append(f"[{word}]" if part[0] == "[" else word)
+    return " ".join(told)

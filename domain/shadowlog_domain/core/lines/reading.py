@@ -1,0 +1,129 @@
+"""Reads a typed line, such as `Razor shoots guard 2 with the predator`, as a command."""
+
+from contextlib import suppress
+from itertools import chain, islice, pairwise
+from typing import Any
+
+from shadowlog_domain.core.basics.choices import MAX_NAMED, Choice
+from shadowlog_domain.core.basics.refusal import Refusal
+from shadowlog_domain.core.lines import refusals
+from shadowlog_domain.core.lines.doubts import doubts_about
+from shadowlog_domain.core.lines.drafts import Opening, batch_of
+from shadowlog_domain.core.lines.openings import buttons_in, starts_of, subjects_in
+from shadowlog_domain.core.lines.refusals import Unread
+from shadowlog_domain.core.lines.search import Partial, Search
+from shadowlog_domain.core.lines.slots import A_WORD_OF_ONES_OWN, Line
+from shadowlog_domain.core.play.names import Json, subject_of
+from shadowlog_domain.core.play.verbs import verbs_of
+from shadowlog_domain.core.rules.asking import Asking
+from shadowlog_domain.core.rules.ruleset import RuleSet
+
+_ASKS = ("ask", "asks", "request", "requests")
+_MOST_PARTS = 100
+_LONGEST_TRIED = 300
+
+
+def read_line(rules: RuleSet, asking: Asking[Any], text: str, amended: Json | None = None) -> Json:
+    """With `amended`, the line may give only what differs from that command."""
+    try:
+        return _read(rules, asking, text, amended)
+    except Unread as refusal:
+        tries = [it for it in dict.fromkeys(refusal.tries) if len(it) <= _LONGEST_TRIED][: 2 * MAX_NAMED]
+        working = (it for it in tries if _is_read(rules, asking, it, amended))
+        refusal.choices = tuple(Choice(it, it) for it in islice(working, MAX_NAMED))
+        refusal.mark(text)
+        raise
+
+
+def _is_read(rules: RuleSet, asking: Asking[Any], text: str, amended: Json | None) -> bool:
+    with suppress(Refusal):
+        return bool(_read(rules, asking, text, amended))
+    return False
+
+
+def _read(rules: RuleSet, asking: Asking[Any], text: str, amended: Json | None = None) -> Json:
+    line = Line(text, asking)
+    try:
+        return _one_command(rules, line, amended)
+    except Unread as refusal:
+        if at := next(
+            (end for end, _, _ in subjects_in(line) if line.tokens[end:] and line.tokens[end].key in _ASKS), None
+        ):
+            return {"type": "request", "command": _asked_for(rules, line, at)}
+        if line.tokens and line.tokens[0].key in _ASKS:
+            return {"type": "request", "command": _asked_for(rules, line, 0)}
+        if len(parts := _parts(line)) > 1:
+            with suppress(Unread):
+                return _one_after_another(rules, asking, parts)
+        raise refusal
+
+
+def search_of(rules: RuleSet, line: Line, amended: Json | None = None) -> Search:
+    starts = list(chain(starts_of(rules, line), _changes(rules, line, amended)))
+    search = Search(line, starts)
+    # Buttons are costly to work out, and are needed only where the verbs leave something to be desired.
+    if not search.best or search.best[0].draft.missing or search.best[0].cost >= A_WORD_OF_ONES_OWN:
+        if buttons := list(buttons_in(rules, line)):
+            return Search(line, chain(starts, buttons))
+    return search
+
+
+def _changes(rules: RuleSet, line: Line, amended: Json | None) -> list[Partial]:
+    if not amended or not (kind := verbs_of(rules).by_tag.get(amended["type"])):
+        return []
+    character = amended.get("character") or subject_of(line.asking, "prompt", amended.get("prompt"))
+    return [Partial(3, 0, Opening(kind, 0, (), line.asking.about(character), amended), (), 0)]
+
+
+def _one_command(rules: RuleSet, line: Line, amended: Json | None = None) -> Json:
+    search = search_of(rules, line, amended)
+    for partial in [it.partial for it in search.best] or filter(None, [search.furthest]):
+        for doubt in doubts_about(line, partial):
+            raise refusals.doubted(line, partial, doubt)
+    if not search.best or not line.tokens:
+        raise refusals.unread(rules, line, search.furthest)
+    if all(it.draft.missing for it in search.best) and len({it.draft.missing for it in search.best}) == len(
+        search.best
+    ):
+        refusal = refusals.incomplete(line, search.best[0])
+        refusal.needs = search.best[0].draft.missing[0][0]
+        raise refusal
+    if len(search.best) > 1:
+        raise refusals.ambiguous(line, search.best)
+    return search.best[0].draft.command
+
+
+def _asked_for(rules: RuleSet, line: Line, at: int) -> Json:
+    """The word that asks is blanked out, so that a refusal's places hold."""
+    end = at + 1 + (at + 1 < len(line.tokens) and line.tokens[at + 1].key in ("to", "for"))
+    if end == len(line.tokens) or line.tokens[end].key in _ASKS:
+        raise Unread("invalid", "Say what you ask for.", (len(line.text), len(line.text)))
+    start, stop = line.tokens[at].start, line.tokens[end - 1].end
+    try:
+        return _one_command(rules, Line(line.text[:start] + " " * (stop - start) + line.text[stop:], line.asking))
+    except Unread as refusal:
+        refusal.tries = [f"ask {it}" for it in refusal.tries]
+        raise
+
+
+def _parts(line: Line) -> list[str]:
+    """At each semicolon and "then", and between two rolls that have words after them."""
+    tokens, cuts = line.tokens, [0]
+    for before, token in pairwise(tokens):
+        is_a_roll = token.kind == "dice" and ("," in token.before or before.key == "and")
+        if ";" in token.before or token.key == "then" or is_a_roll:
+            cuts.append(before.start if before.key == "and" else token.start)
+    parts = [line.text[start:end].strip(" ,;") for start, end in pairwise((*cuts, None))]
+    return parts if len(parts) <= _MOST_PARTS else []
+
+
+def _one_after_another(rules: RuleSet, asking: Asking[Any], parts: list[str]) -> Json:
+    first = Line(parts[0], asking)
+    at, subjects, _ = max(subjects_in(first), key=lambda it: it[0])
+    subject = f"{parts[0][: first.tokens[at - 1].end]}: " if subjects else ""
+    commands = [_one_command(rules, first)]
+    for part in parts[1:]:
+        line = Line(part, asking)
+        has_its_own = len(subjects_in(line)) > 1
+        commands.append(_one_command(rules, line if has_its_own else Line(subject + part, asking)))
+    return batch_of(commands)

@@ -1,0 +1,249 @@
+"""What the tokens at a place could give a field."""
+
+import re
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+from shadowlog_domain.core.basics.choices import Choice
+from shadowlog_domain.core.basics.fields import Field, fields_of
+from shadowlog_domain.core.lines.dice import dice_at, rolls_at
+from shadowlog_domain.core.lines.names import BEGUN, BY_ID, IN_PART, Named, Names, names_among
+from shadowlog_domain.core.lines.numbers import numbers_at
+from shadowlog_domain.core.lines.pairs import path_of
+from shadowlog_domain.core.lines.patterns import Given, Slot, field_at
+from shadowlog_domain.core.lines.tokens import Token, tokens_of
+from shadowlog_domain.core.lines.vocabulary import (
+    ARTICLES,
+    EVERYONE,
+    FILLERS,
+    NEGATIONS,
+    ONESELF,
+    PREPOSITIONS,
+    SMALLER,
+    THE_PARTY,
+)
+from shadowlog_domain.core.play.verbs import Kind
+from shadowlog_domain.core.rules.asking import Asking
+from shadowlog_domain.core.rules.shared.chat import FreeRoll
+
+A_WORD_OF_ONES_OWN = 6
+"""What it costs, so that any phrase that can read it does."""
+_LOOSENESS = (0, 1, 2, 4)
+_LONGEST_NAME = 8
+_MOST_AFTER_PROSE = 40
+
+
+class Each(NamedTuple):
+    """Several values for a field that takes one. The line is then a batch."""
+
+    values: tuple[Any, ...]
+
+
+class Filled(NamedTuple):
+    end: int
+    given: Given
+    cost: int = 0
+    needs_a_unit: bool = False
+
+
+class Line:
+    """A line, and what its seat can name."""
+
+    def __init__(self, text: str, asking: Asking[Any]) -> None:
+        self.text = text
+        self.asking = asking
+        self.tokens = tokens_of(text)
+        self.cast = names_among(tuple(asking.characters()))
+        self._known: dict[object, tuple[Names, set[str | int]]] = {}
+
+    def past_fillers(self, at: int) -> int:
+        while at < len(self.tokens) and self.tokens[at].key in FILLERS:
+            at += 1
+        return at
+
+    def fill(self, kind: Kind, slot: Slot, at: int, asking: Asking[Any]) -> Iterator[Filled]:
+        field, token = slot.field, self.tokens[at]
+        if slot.takes in ("name", "prose"):
+            yield from self._own_words(kind, slot, at)
+        elif token.kind in ("pair", "comment"):
+            return
+        elif field.kind == "map":
+            yield from self._key_and_number(slot, at, asking)
+        elif field.id_of == "characters":
+            yield from self._characters(slot, at, asking)
+        elif kind is FreeRoll and field.kind == "notation":
+            if rolls := rolls_at(self.text, self.tokens, at):
+                yield Filled(rolls[0], ((slot.path, Each(tuple(rolls[1])) if rolls[1][1:] else rolls[1][0]),))
+        elif field.kind == "notation" and (dice := dice_at(self.text, self.tokens, at)):
+            yield Filled(dice[0], ((slot.path, dice[1]),))
+        else:
+            if (
+                field.takes_numbers
+                or field.kind in ("number", "notation")
+                or (field.kind == "any" and not field.values)
+            ):
+                yield from self._numbers(kind, slot, at)
+            if field.has_choices and field.kind != "number":
+                yield from self._named(slot, at, asking)
+
+    # Names
+
+    def _names(self, field: Field, asking: Asking[Any]) -> tuple[Names, set[str | int]]:
+        """All that may be named, and what is on offer."""
+        key = (field.lookup, field.id_of, field.values, asking.character, repr(asking.given) * bool(field.lookup))
+        if key not in self._known:
+            offered = asking.choices(field)
+            aliases: list[Choice] = list(field.aliases(asking)) if field.aliases else []
+            known = tuple(dict.fromkeys((*offered, *asking.of_its_type(field), *aliases)))
+            self._known[key] = names_among(known), {it.value for it in offered}
+        return self._known[key]
+
+    def _named(self, slot: Slot, at: int, asking: Asking[Any]) -> Iterator[Filled]:
+        field = slot.field
+        if self.tokens[at].kind == "quoted" and field.is_open and slot.is_sure:
+            yield Filled(at + 1, ((slot.path, self.tokens[at].text),), A_WORD_OF_ONES_OWN)
+        loosest = BY_ID if field.values and not field.lookup else BEGUN if field.required else IN_PART
+        names, offered = self._names(field, asking)
+        for it in names.at(self.tokens, at, BY_ID if field.kind == "word" else loosest):
+            yield Filled(it.end, ((slot.path, it.value),), _LOOSENESS[it.how] + (it.value not in offered))
+
+    def _characters(self, slot: Slot, at: int, asking: Asking[Any]) -> Iterator[Filled]:
+        offered = self._names(slot.field, asking)[1] if slot.field.lookup else None
+        takes_several = slot.field.many or slot.path == ("character",)
+        for end, ids, cost in self.characters_at(at, asking.character, sure=slot.is_sure, several=takes_several):
+            cost += offered is not None and not offered.issuperset(ids)
+            if slot.field.many or len(ids) == 1:
+                yield Filled(end, tuple((slot.path, id) for id in ids), cost)
+            else:
+                yield Filled(end, ((slot.path, Each(ids)),), cost + 2)
+
+    def characters_at(
+        self, at: int, speaker: str | None, *, sure: bool = True, several: bool = True
+    ) -> Iterator[tuple[int, tuple[str, ...], int]]:
+        """One, or a list. Each reading has its end and its cost."""
+        ids: tuple[str, ...] = ()
+        cost = 0
+        while at < len(self.tokens):
+            group = self._group_at(at) if several else None
+            found = self.cast.at(self.tokens, at, BEGUN if sure else IN_PART)
+            if speaker and self.tokens[at].key in ONESELF:
+                found = found or [Named(at + 1, speaker, 0)]
+            if group and not (found and found[0].how <= BY_ID and found[0].end >= group[0]):
+                (at, more) = group
+            elif len(found) == 1:
+                at, more, cost = found[0].end, [str(found[0].value)], cost + _LOOSENESS[found[0].how]
+            else:
+                yield from ((it.end, (*ids, str(it.value)), cost + _LOOSENESS[it.how]) for it in found)
+                return
+            ids = tuple(dict.fromkeys((*ids, *more)))
+            yield at, ids, cost
+            if not several or at == len(self.tokens):
+                return
+            if self.tokens[at].key != "and" and "," not in self.tokens[at].before:
+                return
+            at = self.past_fillers(at)
+
+    def _group_at(self, at: int) -> tuple[int, list[str]] | None:
+        scene, everyone = self.asking.scene, [str(it.value) for it in self.asking.characters()]
+        start = self.past_fillers(at + 1) if self.tokens[at].key in ("all", "both") else at
+        plural = self.cast.in_the_plural(self.tokens[start].key) if start < len(self.tokens) else []
+        if found := [str(id) for id in plural if not scene.characters[id].hidden]:
+            return start + 1, found
+        for length in (2, 1):
+            keys = tuple(it.key for it in self.tokens[at : at + length])
+            if len(keys) == length and (keys in EVERYONE or keys in THE_PARTY):
+                in_sight = [id for id in everyone if not scene.characters[id].hidden]
+                found = in_sight if keys in EVERYONE else [id for id in everyone if id in self.asking.party]
+                return (at + length, found) if found else None
+        return None
+
+    # Numbers
+
+    def _numbers(self, kind: Kind, slot: Slot, at: int) -> Iterator[Filled]:
+        field = slot.field
+        for number in numbers_at(self.tokens, at):
+            is_a_change = (field.least or 0) < 0 and slot.is_sure
+            if (number.signed != (slot.takes != "value") and not (number.signed and is_a_change)) or (
+                slot.takes != "value" and not is_a_change and (number.value < 0) != (slot.takes == "loss")
+            ):
+                continue
+            path, value = slot.path, abs(number.value) if slot.takes == "loss" else number.value
+            if value.denominator > 1 and field.name in SMALLER:
+                smaller, factor = SMALLER[field.name]
+                if smaller in fields_of(field_at(kind, path[:-1]).groups[0] if path[:-1] else kind):
+                    path, value = (*path[:-1], smaller), value * Fraction(factor)
+            if value.denominator == 1:
+                as_text = field.kind == "notation" and not field.takes_numbers
+                yield Filled(
+                    number.end,
+                    ((path, str(value) if as_text else int(value)),),
+                    number.needs_a_unit,
+                    number.needs_a_unit,
+                )
+
+    def _key_and_number(self, slot: Slot, at: int, asking: Asking[Any]) -> Iterator[Filled]:
+        """As in "handgun 5"."""
+        key = slot.field.key
+        assert key
+        if key.has_choices:
+            keys = [(it.end, it.value, 0) for it in self._names(key, asking)[0].at(self.tokens, at, BY_ID)]
+        else:
+            ends = (end for end in (at + 1, at + 2) if all(it.kind == "word" for it in self.tokens[at:end]))
+            keys = [
+                (end, self.typed(at, end), A_WORD_OF_ONES_OWN * (end - at) - 2)
+                for end in ends
+                if end < len(self.tokens)
+            ]
+        for end, name, cost in keys:
+            for number in numbers_at(self.tokens, end) if end < len(self.tokens) else ():
+                if number.value.denominator == 1 and not number.needs_a_unit:
+                    yield Filled(number.end, (((*slot.path, str(name)), int(number.value)),), cost)
+
+    # Words of one's own
+
+    def _own_words(self, kind: Kind, slot: Slot, at: int) -> Iterator[Filled]:
+        tokens = self.tokens
+        if tokens[at].kind == "quoted":
+            yield Filled(at + 1, ((slot.path, tokens[at].text),))
+            if slot.takes == "name":
+                return
+        if slot.takes == "name":
+            start = at + (tokens[at].text in ARTICLES and at + 1 < len(tokens))
+            for end in range(start + 1, min(len(tokens), start + _LONGEST_NAME) + 1):
+                if not _belongs_in_a_name(tokens[start:end]):
+                    return
+                if any(it.kind == "word" for it in tokens[start:end]) and tokens[end - 1].key not in FILLERS:
+                    yield Filled(end, ((slot.path, self.typed(start, end)),), A_WORD_OF_ONES_OWN * (end - start))
+            return
+        fields = (i for i in range(at, len(tokens)) if tokens[i].kind == "pair" and path_of(kind, tokens[i].key))
+        last = next(fields, len(tokens))
+        for end in range(max(at + 1 + tokens[at].quoted, last - _MOST_AFTER_PROSE), last + 1):
+            if end < last and tokens[end].joined and not tokens[end].before:
+                continue
+            if end > at + 1 or tokens[at].kind != "comment":
+                yield Filled(end, ((slot.path, self._prose(at, end)),), A_WORD_OF_ONES_OWN * (end - at))
+
+    def typed(self, start: int, end: int) -> str:
+        text = self.text[self.tokens[start].start : self.tokens[end - 1].end]
+        return text + ")" * (text.count("(") > text.count(")"))
+
+    def _prose(self, start: int, end: int) -> str:
+        """With its own punctuation, and without what sets it apart from the phrases around it."""
+        text = self.text[
+            self.tokens[start - 1].end if start else 0 : self.tokens[end].start if self.tokens[end:] else None
+        ]
+        text = re.sub(r"^[\s,:;)\]\uff1a]*([-\u2013\u2014]+\s+)?", "", text)
+        return text.rstrip(" \t\r\n,:;([-\u2013\u2014" if self.tokens[end:] else None)
+
+
+def _belongs_in_a_name(tokens: Sequence[Token]) -> bool:
+    """Of the last token. Anything else needs quotes, or a stray phrase would become part of a name."""
+    *first, last = tokens
+    if last.kind not in ("word", "number") or (first and set(last.before) & set(",:;\u2014")):
+        return False
+    if last.kind == "number":
+        is_named = len(first) < 2 or not first[-1].text.islower() or first[0].text.islower()
+        return last.key[0].isdigit() and is_named and bool(first)
+    is_small = last.key in PREPOSITIONS | NEGATIONS | {"and", "then", "please", "named", "called"}
+    return not is_small or last.joined or (bool(first) and last.text.istitle())

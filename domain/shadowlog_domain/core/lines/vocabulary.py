@@ -1,0 +1,96 @@
+"""The closed lists of words that belong to no one command."""
+
+
+def _all(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+ARTICLES = _all("a an the")
+FILLERS = ARTICLES | _all("my his her their its your our some 's and then now each please")
+"""They may stand anywhere, and mean nothing."""
+
+LEAD_INS = _all(
+    "i im ill id we 'm 'll 'd 're am is are will would like want wants wanna going gonna to let lets me can could may"
+    " try tries attempt attempts ok okay alright so just also make makes do does go goes have has give gimme for"
+)
+"""They may stand before the verb: "let me try a stealth check"."""
+
+NEGATIONS = _all("no not dont doesnt wont cant never without except isnt unless if instead stop cancel")
+PREPOSITIONS = _all("against as at by for from in into on onto out over through to under using with")
+"""A name has none, unless it is quoted."""
+
+NOT_ACTIONS = NEGATIONS | _all(
+    "am 'm im is are was were be have has had think guess said meant mean did do does should would could need wish hope"
+    " what who why how when where which it this that"
+)
+"""Words of one's own that start with one of these are talk, and are played only after a verb."""
+
+ONESELF = _all("i me myself self himself herself themself themselves itself")
+EVERYONE = {("everyone",), ("everybody",), ("all",), ("all", "characters")}
+THE_PARTY = {("party",), ("whole", "party"), ("team",), ("crew",), ("pcs",), ("players",), ("all", "players")}
+
+_COUNTED = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
+_TENS = {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "ninety": 90}
+NUMBER_WORDS = {word: n for n, word in enumerate(f"zero {_COUNTED} seventeen eighteen nineteen".split())} | _TENS
+_RANKED = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
+ORDINALS = {word: n for n, word in enumerate(_RANKED.split(), 1)}
+
+SPELLINGS = {
+    "&": "and",
+    "@": "at",
+    "armor": "armour",
+    "defense": "defence",
+    "maneuver": "manoeuvre",
+    "maneuvers": "manoeuvres",
+    "meter": "metre",
+    "meters": "metres",
+    "pls": "please",
+    "rumor": "rumour",
+    "specialize": "specialise",
+    "specializes": "specialises",
+    "stabilize": "stabilise",
+    "stabilizes": "stabilises",
+    "stabilizing": "stabilising",
+    "thru": "through",
+    "versus": "against",
+    "vs": "against",
+    "w": "with",
+    "w/": "with",
+    "w/o": "without",
+}
+
+SYNONYMS = (
+    ("next turn", "next round"),
+    ("weapon", "gun"),
+    ("test", "check"),
+    ("power", "force"),
+    ("security", "rating"),
+)
+"""Where games name one idea differently."""
+
+ALSO_FOR = {
+    "difficulty": ("dc", "diff", "dv", "tn", "target number"),
+    "modifier": ("mod", "bonus"),
+    "availability": ("avail",),
+    "physical": ("phys",),
+}
+"""Other words for a field of that name."""
+
+UNITS = {
+    "m": ("m", "metre"),
+    "km/h": ("km/h", "kph", "kmh"),
+    "dice": ("dice", "die"),
+    "hits": ("hit", "success"),
+    "boxes": ("box",),
+    "seconds": ("second", "sec", "s"),
+    "minutes": ("minute", "min"),
+    "hours": ("hour", "hr", "hrs", "h"),
+    "days": ("day", "d"),
+    "weeks": ("week", "wk"),
+    "nuyen": ("nuyen", "\u00a5", "ny"),
+    "Lv": ("lv", "livre"),
+}
+CURRENCIES = {"nuyen": "\u00a5", "Lv": "lv"}
+"""Their sign may stand before the number too."""
+
+SMALLER = {"weeks": ("hours", 168), "days": ("hours", 24), "hours": ("minutes", 60), "minutes": ("seconds", 60)}

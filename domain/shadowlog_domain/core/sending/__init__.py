@@ -1,0 +1,1 @@
+"""From what a seat sent to what is played."""
