@@ -20,7 +20,8 @@ class Accept(FlashpointCommand, tag="flashpoint.accept"):
     A full track ends a member's part. After the last action, those still in have earned the reward.
     """
 
-    also_called = ("no_reroll", "keep|accept [the] result|roll|it")
+    also_called = ("keep|accept [the] result|roll|it",)
+    phrases = ("action|roll|result",)
 
     @classmethod
     def offers_in(cls, flashpoint: Flashpoint, scene: Scene) -> Iterable[Offer]:

@@ -73,6 +73,7 @@ class Action(Command[Scene], tag="flashpoint.action"):
     """
 
     titled = "Action with each member's pool"
+    phrases = ("<pools.character> <pools.skill> <pools.attribute>",)
 
     pools: Pools
     action: ActionName | None = None

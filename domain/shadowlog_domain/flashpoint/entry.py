@@ -173,6 +173,8 @@ class SetActions(FlashpointCommand, tag="flashpoint.set_actions"):
     Cutting it to the number already done ends it as achieved. The reward stays that of the Force.
     """
 
+    phrases = ("to <actions>",)
+
     actions: Annotated[ActionCount, about("How many in all, with those that are done.")]
     reason: Annotated[Text | None, about("Why the goal needs more or fewer.")] = None
 

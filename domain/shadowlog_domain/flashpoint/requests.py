@@ -71,6 +71,7 @@ class RequestReward(Picking, tag="flashpoint.request_reward"):
         "take the cash",
         "claim|collect|take|ask_for [<column>] reward|cash|money|nuyen",
     )
+    phrases = ("in cash", "from <column> [column]")
 
     def play(self, table: Table[Scene]) -> None:
         for i, favour in enumerate(self.contacts):
@@ -101,6 +102,7 @@ class RequestGear(RequestingOne, tag="flashpoint.request_gear"):
 
     titled = "Ask for gear"
     also_called = ("claim gear",)
+    phrases = ("x <quantity>", "<quantity> x")
 
     name: GearName
     price: Price

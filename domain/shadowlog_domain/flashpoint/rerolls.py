@@ -82,6 +82,9 @@ class Reroll(FlashpointCommand, tag="flashpoint.reroll"):
     that much Karma. In a double action, `half` says which test, and each has its own rising cost.
     """
 
+    also_called = ("spend|use karma to reroll",)
+    phrases = ("with|using karma",)
+
     half: Annotated[Half | None, about("Which test of a double action.")] = None
     budget: Budget | None = None
 

@@ -46,7 +46,7 @@ class Resist(FlashpointCommand, tag="flashpoint.resist"):
     """
 
     also_called = ("face",)
-    phrases = ("l {level=L}", "m {level=M}", "s {level=S}", "d {level=D}", "damage")
+    phrases = ("l {level=L}", "m {level=M}", "s {level=S}", "d {level=D}", "damage", "<action>")
 
     action: Annotated[OwnWords | None, one_of(_actions, is_open=True), ABOUT_AN_ACTION] = None
     skills: Annotated[

@@ -74,7 +74,7 @@ class Fell(Event[Scene], tag="flashpoint.fell"):
 class Heal(Command[Scene], tag="flashpoint.heal"):
     """Clear boxes of Stun or Physical after rest or care. Whoever has dropped out of a Flashpoint stays out."""
 
-    also_called = ("recover|regain|restore|mend|clear|get_back",)
+    also_called = ("recover|regain|restore|mend|clear|get_back", "shake_off")
     phrases = ("box [of]", "damage")
 
     character: Annotated[CharacterId, about("Who recovers.")]

@@ -126,6 +126,8 @@ class Act(Action, tag="neon.act"):
         "use <gear|skill> to",
         "i <action...>",
         "<action...> with|using <gear|skill>",
+        "roll|check|test <skill>",
+        "<skill> roll|check|test",
     )
 
     stakes: Annotated[Text | None, about("What is at risk.")] = None

@@ -42,15 +42,18 @@ class Damage(Change, tag="neon.damage"):
 
     also_called = (
         "hurt|harm",
-        "<character> take|suffer|receive|get|lose <roll> [damage|dmg]",
+        "<character> take|suffer <roll>",
+        "<character> receive|get <roll> damage",
+        "<character> lose <roll> <track>",
         "hit <character> for",
-        "deal|do|inflict|apply|give|add|mark <roll> [<track>] damage|dmg",
-        "<roll> [<track>] damage|dmg",
+        "deal|do|inflict|apply|give|add|mark <roll> [<track>] damage",
+        "<roll> [<track>] damage",
         "deal <roll>",
         "<roll> <track> to",
         "<character> <-roll> <track>",
+        "<character> is hit for",
     )
-    phrases = ("damage|dmg",)
+    phrases = ("damage",)
 
     def play(self, table: Table[Scene]) -> None:
         runner = table.target(self.character)
@@ -97,6 +100,7 @@ class Heal(Change, tag="neon.heal"):
         "<character> recover|regain|restore|mend|clear|get_back|heal|gain",
         "patch_up",
         "<character> <+roll> <track>",
+        "<character> get <roll> [<track>] back",
     )
     phrases = ("back",)
 

@@ -124,7 +124,7 @@ class ExtendedTest(Undertaking, kw_only=True, tag="sr4.extended_test"):
     """
 
     also_called = ("extended",)
-    phrases = ("test|roll", "interval|every|per")
+    phrases = ("test|roll", "interval|every|per", "to <reason...>")
 
     reason: Reason = None
 
@@ -179,7 +179,7 @@ class StartTask(Undertaking, kw_only=True, tag="sr4.start_task"):
     Each roll takes the wounds and penalties of its moment.
     """
 
-    phrases = ("interval|every|per", "<name>")
+    phrases = ("interval|every|per",)
 
     id: NewSlug
     name: Annotated[Name | None, about("What the task is, as in \u201cvan repair\u201d.")] = None

@@ -45,12 +45,13 @@ class PoolCommand(Command[Scene], kw_only=True):
     role = "player"
     phrases: ClassVar[tuple[str, ...]] = (
         "<skill>",
+        "+ <skill|attribute>",
+        "[with] <attribute>",
         "<attribute> and|+ <second_attribute>",
         "<attribute> + <skill>",
         "<skill> + <attribute>",
         "against|needing|need <threshold> [hit]",
         "( <threshold>",
-        "to <reason...>",
     )
     doubts = {"with|use|spend|add|burn|plus edge": "Give Edge's dice as a modifier: +3 edge."}
 
@@ -103,9 +104,11 @@ class Test(PoolCommand, kw_only=True, tag="sr4.test"):
         "roll",
         "roll for <skill>",
         "<skill>",
+        "+ <skill|attribute>",
         "<attribute> + <skill|second_attribute>",
         "resist|soak [damage] {resistance}",
     )
+    phrases = ("to <reason...>", "to resist|soak [damage] {resistance}")
 
     threshold: Annotated[int, Meta(ge=1, le=100), about("How many hits it takes.", unit="hits", claim=True)] = 1
     resistance: Annotated[bool, about("Whether it resists something, so that wounds do not count.")] = False

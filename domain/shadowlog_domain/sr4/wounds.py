@@ -40,14 +40,18 @@ class Damage(Command[Scene], tag="sr4.damage"):
     also_called = (
         "hurt",
         "wound",
-        "<character> take|suffer|receive|get|lose <boxes>",
+        "<character> take|suffer <boxes>",
+        "<character> receive|get <boxes> <track>",
         "hit <character> for",
         "deal|do|inflict|apply|give|add|mark <boxes> [box] [of] <track>",
         "deal <boxes>",
         "<boxes> [box] [of] <track> [damage] to|on",
-        "<boxes> damage|dmg",
+        "<boxes> damage",
+        "<character> is hit for",
+        "<character> <boxes> p {track=physical}",
+        "<character> <boxes> s {track=stun}",
     )
-    phrases = ("[for] <boxes>", "[of] damage|dmg", "of <track>", "p {track=physical}", "s {track=stun}")
+    phrases = ("[for] <boxes>", "[of] damage", "of <track>", "p {track=physical}", "s {track=stun}", "box [of]")
 
     character: Annotated[CharacterId, about("Who is hurt.")]
     boxes: SomeBoxes
@@ -120,8 +124,8 @@ def dies(character: str, later: Later) -> bool:
 class Heal(Command[Scene], tag="sr4.heal"):
     """Clear boxes of damage from a track of someone who is still alive."""
 
-    also_called = ("recover|regain|restore|mend|clear|get_back",)
-    phrases = ("[for|by] <boxes>", "[of] damage", "of <track>", "p {track=physical}", "s {track=stun}")
+    also_called = ("recover|regain|restore|mend|clear|get_back", "shake_off")
+    phrases = ("[for|by] <boxes>", "[of] damage", "of <track>", "p {track=physical}", "s {track=stun}", "box [of]")
 
     character: Annotated[CharacterId, about("Who recovers.")]
     boxes: SomeBoxes

@@ -78,7 +78,7 @@ class Heal(Care, tag="universes.heal"):
     Treating a wound counts as care for the dying.
     """
 
-    also_called = ("recover|regain|restore|mend|clear|get_back",)
+    also_called = ("recover|regain|restore|mend|clear|get_back", "shake_off")
     phrases = ("<stun> box [of] stun", "<physical> box [of] physical", "damage")
 
     stun: Annotated[Boxes, about("Boxes of stun to clear.")] = 0

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from functools import partial
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from msgspec.structs import replace
 
@@ -51,6 +51,7 @@ def lifespan(pool: PoolName) -> int | None:
 class Refill(Command[Scene], kw_only=True):
     role = "player"
     known_beforehand = ("costs", "odds", "recharge", "refresh")
+    phrases: ClassVar[tuple[str, ...]] = ("on|for|at <authority>",)
 
     character: Actor
     pool: Annotated[PoolName, one_of(choices.pools), about("Which pool.")]

@@ -39,13 +39,15 @@ class Damage(Command[Scene], tag="universes.damage"):
 
     also_called = (
         "hurt",
-        "<character> take|suffer|receive|get|lose <value>",
+        "<character> take|suffer <value>",
+        "<character> receive|get <value> <kind>",
         "hit <character> for",
         "deal|do|inflict|apply|give|add|mark <value> [box] [of] <kind>",
         "deal <value>",
         "<value> [box] [of] <kind> [damage] to|on",
+        "<character> is hit for",
     )
-    phrases = ("[for] <value> [box]", "[of] damage|dmg", "of <kind>", "p {kind=physical}", "s {kind=stun}")
+    phrases = ("[for] <value> [box]", "[of] damage", "of <kind>", "p {kind=physical}", "s {kind=stun}", "box [of]")
 
     character: Subject
     kind: Annotated[DamageKind, about("The kind of damage.")]

@@ -34,7 +34,7 @@ def game_of(id, template):
         ("universes", "samurai", "razor: test athletics 4 modifier=-2", {"difficulty": 4, "botch": None}),
         ("universes", "samurai", "razor: test athletics 3 modifier -2", {"difficulty": 3, "drawback": None}),
         ("neon", "netrunner", "dispute 2 I said x=2", {"reason": "I said x=2"}),
-        ("neon", "netrunner", "2d6 # x=1", {"dice": "2d6 # x=1"}),
+        ("neon", "netrunner", "2d6 # x=1", {"dice": "2d6", "reason": "x=1"}),
         ("sr4", "samurai", "razor: test pistols modifier=-2", {"modifiers": [MINUS_2], "reason": None}),
         ("sr4", "samurai", "razor: test pistols modifier -2", {"modifiers": [MINUS_2], "reason": None}),
         ("sr4", "samurai", "damage razor 4S", {"boxes": 4, "track": "stun"}),
@@ -53,11 +53,11 @@ def test_it_is_understood(id, template, line, command):
 @pytest.mark.parametrize(
     ("line", "code", "why"),
     [
-        ("razor: roll 12 dice", "bad_notation", "12d6>=5"),
-        ("razor: test perception (2)", "ambiguous", "threshold 2"),
+        ("razor: roll 12", "bad_notation", "12d6>=5"),
+        ("razor: test perception 2", "ambiguous", "threshold 2"),
         ("spawn street samurai Wren", "ambiguous", "in quotes"),
         ("spawn decker Byte", "invalid", "Samurai, Mage, Hacker"),
-        ("spawn samurai attributes.agility=5", "invalid", "nothing called 'attributes'"),
+        ("spawn samurai attributes.agility=5", "invalid", "nothing called 'attributes.agility'"),
         ("razor: test pistols treshold=2", "invalid", "Did you mean threshold"),
         ("razor: shoot guard 1", "invalid", "Type help"),
     ],

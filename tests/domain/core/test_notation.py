@@ -45,9 +45,9 @@ def test_where_rollers_disagree_the_sentence_says_how_it_was_read(game):
     assert "rerolling 1 once" in game.send(roll("4d6r1")).text
 
 
-def test_foundrys_exploding_die_is_a_warning_in_a_command_and_refused_in_a_line(game):
-    assert game.send(roll("1d10x10"), dice=[[4]]).one("rolled").total == 40
-    assert "explodes in Foundry" in game.warnings[0]
+def test_foundrys_exploding_die_is_refused_in_a_command_and_in_a_line(game):
+    with refused("ambiguous", "1d10*10 or 1d10!"):
+        game.send(roll("1d10x10"))
     with refused("ambiguous", "1d10*10 or 1d10!"):
         game.send_line("1d10x10")
 

@@ -38,7 +38,7 @@ def test_a_name_is_never_guessed(game):
     game.send_line("spawn guard x2")
     with refused("ambiguous", "Guard 1 or Guard 2") as caught:
         game.send_line("damage guard")
-    assert [it.value for it in caught.value.choices] == [game.id_of("Guard 1"), game.id_of("Guard 2")]
+    assert [it.value for it in caught.value.choices] == ["damage Guard 1", "damage Guard 2"]
     with refused("unknown_character", "Did you mean Moss?"):
         game.send_line("damage mosss")
     with refused("invalid", "Did you mean damage?"):

@@ -30,9 +30,10 @@ def undo(history: History, count: int) -> list[Edit[Any]]:
                 continue
             edits.append(Revert(entry.seq))
             plan = history.plan.after(Correction(history.run.seq + 1, tuple(edits), 0, history.log.rules.newest))
-        elif not isinstance(entry.command, RecordCommand) and not plan.is_void(entry.seq):
-            if plan is not history.plan or history.state_of(entry).status != "dropped":
-                edits.append(Void(entry.seq))
+        elif isinstance(entry.command, RecordCommand) or plan.is_void(entry.seq):
+            continue
+        elif plan is not history.plan or history.state_of(entry).status != "dropped":
+            edits.append(Void(entry.seq))
         if len(edits) == count:
             return edits
     raise Refusal(

@@ -136,7 +136,8 @@ def _next_words(reading: Reading, typed: str) -> Iterable[tuple[Field, str, str]
 
 def _for(field: Field, is_needed: bool, typed: str, asking: Asking[Any]) -> Iterator[tuple[Field, str, str]]:
     label = spaced(field.name)
-    choices = [it for it in asking.choices(field) if it.value not in (field.default, asking.character)]
+    choices = [it for it in asking.choices(field) if it.value != field.default]
+    choices = [it for it in choices if field.name == "character" or it.value != asking.character]
     is_its_name = bool(partly_called(typed, [Choice(field.name, label)]))
     for choice in partly_called(typed, choices) if typed or is_needed else ():
         yield field, spoken(choice.label), f"{choice.label} ({field.label.lower()})"

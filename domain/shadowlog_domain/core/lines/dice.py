@@ -30,7 +30,7 @@ def dice_at(line: str, tokens: Sequence[Token], at: int) -> tuple[int, str] | No
     start = end = (
         len(line[: tokens[at].start].rstrip("([{ ")) if set(tokens[at].before) & set("([{") else tokens[at].start
     )
-    if at and tokens[at].joined and tokens[at - 1].kind != "word":
+    if at and tokens[at].joined and tokens[at - 1].kind != "word" and tokens[at].before != "#":
         return None
     found, last = None, ""
     for chunk in _CHUNK.finditer(line, start, start + 220):
@@ -61,9 +61,6 @@ def rolls_at(line: str, tokens: Sequence[Token], at: int) -> tuple[int, list[str
         after, end = (1, found[0]) if before != 1 else _times(tokens, found[0], ("times",))
         rolls += [found[1]] * min(before * after, MAX_REPEATS + 1)
         at = end + (end < len(tokens) and tokens[end].key in ("and", "then"))
-    if len(rolls) == 1 and end < len(tokens) and tokens[end].kind == "comment":
-        commented = f"{rolls[0]} {line[tokens[end].start :].strip()}"
-        return (end + 1, [commented]) if len(commented) <= 200 else (end, rolls)
     return (end, rolls) if rolls else None
 
 

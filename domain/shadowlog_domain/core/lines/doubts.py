@@ -5,20 +5,22 @@ from difflib import get_close_matches
 from functools import cache
 
 from shadowlog_domain.core.basics.fields import fields_of
-from shadowlog_domain.core.basics.values import tag_of
-from shadowlog_domain.core.lines.grammar import labels_of, term_parts
-from shadowlog_domain.core.lines.patterns import given_by, ways_of
-from shadowlog_domain.core.lines.search import OwnWords, Partial
-from shadowlog_domain.core.lines.slots import Line
+from shadowlog_domain.core.lines.grammar import labels_of, term_parts, tree_of
+from shadowlog_domain.core.lines.patterns import Path, given_by, ways_of
+from shadowlog_domain.core.lines.search import OwnWords, Partial, Search
+from shadowlog_domain.core.lines.slots import Each, Line
 from shadowlog_domain.core.lines.tokens import stems_of
-from shadowlog_domain.core.lines.vocabulary import NEGATIONS, UNITS
+from shadowlog_domain.core.lines.vocabulary import FILLERS, NEGATIONS, UNITS
+from shadowlog_domain.core.log.record_commands import RecordCommand
 from shadowlog_domain.core.play.verbs import Kind
-from shadowlog_domain.core.rules.shared.chat import FreeRoll
+from shadowlog_domain.core.rules.shared.chat import FreeRoll, Note
 
 Doubt = tuple[int, int, str]
 """The tokens that it is about, and what to say."""
 
 _EDGE = 4
+_BEFORE_A_REASON = ("for", "on", "to", "because", "since", "reason")
+_LONGEST_PHRASE = 6
 _IN_QUOTES = "If it is part of your own words, put those in quotes."
 
 
@@ -27,12 +29,29 @@ def doubts_about(line: Line, partial: Partial) -> Iterator[Doubt]:
     for pattern, detail in _declared(kind).items():
         if not set(map(repr, given_by(kind, pattern))) & set(map(repr, partial.given)):
             yield from ((start, end, detail) for start, end in _places(line, partial, pattern))
-    if "." in tag_of(kind) or kind is FreeRoll:
+    keys = [it.key for it in line.tokens]
+    is_shared = any(path == ("character",) and isinstance(value, Each) for path, value in partial.given)
+    if (
+        is_shared
+        and "and" in keys
+        and not {"each", "both", "all"} & set(keys)
+        and any(map(_is_an_amount, partial.given))
+    ):
+        yield keys.index("and"), keys.index("and") + 1, "If the figure is for each of them, add: each."
+    if not issubclass(kind, RecordCommand | Note):
         for words in partial.own_words:
             yield from _figures_among(line, kind, words)
+    for words in (
+        it for it in partial.own_words if it.slot.field.name != "text" and not issubclass(kind, RecordCommand)
+    ):
+        yield from _phrases_among(line, partial, words)
     for words in (it for it in partial.own_words if it.end < len(line.tokens)):
         if line.tokens[words.end - 1].key in NEGATIONS and line.tokens[words.end].kind == "word":
             yield words.end - 1, words.end + 1, "Leave out what is not meant."
+
+
+def _is_an_amount(said: tuple[Path, object]) -> bool:
+    return said[0][-1] not in ("difficulty", "threshold") and str(said[1]).isdigit()
 
 
 @cache
@@ -70,9 +89,12 @@ def _words_for_figures(kind: Kind) -> frozenset[str]:
 def _figures_among(line: Line, kind: Kind, words: OwnWords) -> Iterator[Doubt]:
     """A figure in the middle of a goal or a reason would be lost."""
     tokens, labels = line.tokens, _words_for_figures(kind)
+    is_unannounced = words.slot.field.name == "reason" and tokens[words.start - 1].key not in _BEFORE_A_REASON
     for at in range(words.start, words.end):
         token = tokens[at]
-        if token.kind == "dice" or (token.kind == "number" and token.key[0] in "+-" and not token.joined):
+        if is_unannounced and kind is not FreeRoll and (token.kind == "number" or token.key in NEGATIONS):
+            yield at, at + 1, _IN_QUOTES
+        elif token.kind == "dice" or (token.kind == "number" and token.key[0] in "+-" and not token.joined):
             yield at, at + 1, f"That would count for nothing there. {_IN_QUOTES}"
         elif token.kind == "number":
             before = tokens[at - 1].key if at > words.start and not token.before else ""
@@ -81,3 +103,29 @@ def _figures_among(line: Line, kind: Kind, words: OwnWords) -> Iterator[Doubt]:
                 yield at - 1, at + 1, f"That reads like a figure. Give it last, and spelt as in help. {_IN_QUOTES}"
             elif after and labels.intersection(stems_of(after)):
                 yield at, at + 2, f"That reads like a figure. Give it last. {_IN_QUOTES}"
+
+
+def _phrases_among(line: Line, partial: Partial, words: OwnWords) -> Iterator[Doubt]:
+    """As in "pick the lock with my trusty deck": a phrase, or all but one word of one, that was taken for own words."""
+    tokens, starts = line.tokens, tree_of(partial.opening.kind).words
+    is_a_name = words.slot.takes == "name" and words.end > words.start + 1
+    for at in range(words.start, words.end):
+        if tokens[at].kind == "quoted":
+            yield at, at + 1, "Put all of your own words in one pair of quotes, and the rest after them."
+        if (
+            not is_a_name
+            and tokens[at].kind != "number"
+            and not any(stem in starts for stem in stems_of(tokens[at].key))
+        ):
+            continue
+        window = [i for i in range(at, min(words.end, at + _LONGEST_PHRASE)) if i == at or tokens[i].key not in FILLERS]
+        for left_out in (None, *window[1:3]):
+            kept = [i for i in window if i != left_out]
+            if left_out is None or tokens[left_out].key not in NEGATIONS:
+                part = Line(" ".join(tokens[i].text for i in kept), line.asking)
+                if end := Search(part, ()).reads_a_phrase(partial, even_bare=is_a_name):
+                    yield (
+                        at,
+                        kept[min(end, len(kept)) - 1] + 1,
+                        f"If it is meant to count, give it last, with no other word. {_IN_QUOTES}",
+                    )

@@ -85,9 +85,8 @@ def _finished(opening: Opening, given: Given) -> tuple[Json, list[Path]]:
     if opening.amended:
         return changed(opening.amended, command), []
     fields, asking = fields_of(kind), opening.asking(given)
-    if (field := fields.get("character")) and field.id_of and "character" not in command:
-        if kind.role == "player" and (own := only_character(asking)):
-            command["character"] = own
+    if "character" in fields and kind.role == "player" and (own := only_character(asking)):
+        command.setdefault("character", own)
     _join_the_team(kind, command, asking)
     for name, value in or_else(Json(), lambda: dict(kind.unsaid(asking.about(asking.character, command)))).items():
         if not _has(command, path := tuple(name.split("."))):

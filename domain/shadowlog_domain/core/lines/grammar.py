@@ -33,7 +33,11 @@ def declared(kind: type[Struct], what: str) -> list[str]:
 def verbs_for(kind: Kind) -> list[str]:
     own = (_word(it) for name in (verb_of(kind), kind.title()) for it in _with_synonyms(name))
     aliases = (_word(it) for name in kind.also_called if name.replace(" ", "").isalpha() for it in _with_synonyms(name))
-    return list(dict.fromkeys((*own, *kind.also_called, *aliases, _word(tag_of(kind)))))
+    # As in "restore Vee's luck".
+    first, _, rest = _word(verb_of(kind)).partition("_")
+    named = (it.name for it in fields_of(kind).values() if it.has_choices and (it.required or it.name == "character"))
+    around = (f"{first} <{name}> {rest}" for name in named if rest and name != "prompt")
+    return list(dict.fromkeys((*own, *kind.also_called, *aliases, *around, _word(tag_of(kind)))))
 
 
 @cache
@@ -53,13 +57,15 @@ def _phrases(kind: type[Struct], prefix: str, spoken: str) -> Iterator[_Phrase]:
         path = prefix + field.name
         if prefix or field.name not in UNSPOKEN or (field.name == "id" and field.has_choices):
             yield from _of_a_field(field, path, is_placed=f"<{path}..." in spoken)
-        if (
-            len(field.groups) == 1
-            and not term_parts(field)
-            and (field.required or f"<{path}." in spoken)
-            and field.groups[0] is not Command
-        ):
+        if _is_spread(field, f"<{path}." in spoken):
             yield from ((pattern, cost + 1) for pattern, cost in _phrases(field.groups[0], f"{path}.", spoken))
+
+
+def _is_spread(field: Field, is_spoken_of: bool) -> bool:
+    """Whether a group's fields are said as if they were the command's own."""
+    if len(field.groups) != 1 or field.groups[0] is Command or term_parts(field):
+        return False
+    return field.required or is_spoken_of or "hours" in fields_of(field.groups[0])
 
 
 def _within(pattern: str, prefix: str) -> str:
@@ -92,12 +98,12 @@ def _of_a_field(field: Field, path: str, *, is_placed: bool) -> Iterator[_Phrase
             yield f"{label} : {slot}", 0
         if field.name == "reason":
             yield f"for|because|since|reason {slot}", 0
-        if field.required and not is_placed:
-            yield slot, 1
+        if (field.required and not is_placed) or field.name == "name":
+            yield f"[for] {slot}" if field.required and "..." not in slot else slot, 1
     elif field.kind != "group" and (field.kind != "id" or field.has_choices):
         yield f"[with|at|against] {label} [of|is|at|to] {slot}", 0
         if field.id_of != "characters":
-            yield f"[with|at|in|on|using|use|spend] {slot} {label}", 1
+            yield f"[with|at|in|on|from|using|use|spend] {slot} {label}", 1
         if field.takes_numbers or field.kind in ("number", "notation"):
             yield from _of_a_number(field, path)
         if field.has_choices and field.kind != "number":
@@ -125,9 +131,10 @@ def _of_a_name(field: Field, path: str) -> Iterator[_Phrase]:
         if field.required and field.name != "character":
             yield f"[at|on|to|against|t] <{path}>", 1
     elif field.kind == "word":
-        yield f"[at|in|with|on|to|into|as|using] <{path}>", 1 if field.required else 2
+        yield f"[at|in|with|on|to|into|as|using|from] <{path}>", 1 if field.required else 2
     else:
-        yield f"[with|using|use|on|to|in|into|at|for|of|against] <{path}>", 1 if field.required else 2 + field.many
+        leads = "with|using|use|against" + "|on|to|in|into|at|for|of" * field.required
+        yield f"[{leads}] <{path}>", 1 if field.required else 2 + field.many
 
 
 def labels_of(field: Field) -> list[str]:
@@ -168,6 +175,8 @@ class Verbs:
             for steps in (steps for verb in verbs_for(kind) for steps in ways_of(kind, verb)):
                 self.by_first_word[next((it for it in steps if isinstance(it, str) and it not in "(:,"), "")].add(kind)
                 self.spoken.add((kind, tuple(it if isinstance(it, str) else None for it in steps)))
+        own = (keys_of(verb_of(it))[0] for it in self.kinds if it.role == "player")
+        self.of_players = frozenset((*own, "whisper", "say", "undo", "void", "help"))
 
     def for_line(self, tokens: Sequence[Token]) -> list[Kind]:
         stems = {"", *(stem for token in tokens for stem in stems_of(token.key))}

@@ -14,6 +14,8 @@ WHOLE, BY_ID, IN_PART, BEGUN = range(4)
 """How a name was given, the surest first."""
 
 _SMALL = FILLERS | PREPOSITIONS | NEGATIONS
+_SMALL_UNITS = {"centimes", "quarters", "hundredths", "percent"}
+"""To leave one out of a figure's name would change what its number means."""
 _LONGEST_PART = 4
 _SHORTEST_START = 3
 
@@ -47,15 +49,19 @@ def _forms(choice: Choice) -> tuple[tuple[str, _Entry], ...]:
         if (
             len(part) <= _LONGEST_PART
             and not _SMALL & {part[0], part[-1]}
-            and len(part[0]) > 1
+            and len("".join(part)) > 1
             and part[0][0].isalpha()
         ):
+            if _SMALL_UNITS.intersection(keys[end:]):
+                continue
             found.append((_joined(part), _Entry(IN_PART, choice.value, keys[end:][:1] != () and keys[end].isdigit())))
     return tuple(found)
 
 
 class Names:
-    def __init__(self, choices: tuple[Choice, ...]) -> None:
+    def __init__(self, choices: tuple[Choice, ...], are_counted: bool = False) -> None:
+        """Of those that `are_counted`, as guards are, a number after part of a name is no other figure."""
+        self._are_counted = are_counted
         self._entries: dict[str, list[_Entry]] = defaultdict(list)
         self._longest = max((len(keys_of(str(text))) for it in choices for text in (it.label, it.value)), default=0)
         for choice in choices:
@@ -76,13 +82,19 @@ class Names:
         key = tokens[at].key
         if loosest < BEGUN or len(key) < _SHORTEST_START or tokens[at].kind != "word" or key in _SMALL:
             return []
-        begun = [it for form, its in self._entries.items() if form.startswith(key) for it in its if it.how != BY_ID]
+        begun = [
+            it
+            for form, its in self._entries.items()
+            if form.startswith(key) and not _is_in_small_units(form)
+            for it in its
+            if it.how != BY_ID
+        ]
         if at + 1 < end and tokens[at + 1].kind == "number" and any(it.is_numbered for it in begun):
             return []
         return [Named(at + 1, value, BEGUN) for value in dict.fromkeys(it.value for it in begun)]
 
     def _best(self, end: int, forms: list[str], loosest: int, after: Token | None) -> list[Named]:
-        is_numbered = after is not None and after.kind == "number" and after.key.isdigit()
+        is_numbered = self._are_counted and after is not None and after.kind == "number" and after.key.isdigit()
         for form in forms:
             entries = [it for it in self._entries.get(form, ()) if it.how <= loosest]
             if entries := [it for it in entries if not (it.is_numbered and is_numbered)]:
@@ -98,6 +110,10 @@ class Names:
 
 
 names_among = lru_cache(maxsize=512)(Names)
+
+
+def _is_in_small_units(form: str) -> bool:
+    return form.endswith(tuple(_SMALL_UNITS))
 
 
 def _goes_on(token: Token, *, first: bool) -> bool:

@@ -40,7 +40,7 @@ def subjects_in(line: Line) -> list[Subject]:
 
 
 def starts_of(rules: RuleSet, line: Line) -> Iterator[Partial]:
-    subjects = subjects_in(line)
+    subjects, line.verbs = subjects_in(line), verbs_in(rules).of_players
     kinds = verbs_in(rules).for_line(line.tokens[: max(end for end, _, _ in subjects) + 50])
     return (start for kind in kinds for subject in subjects for start in _start(rules, line, kind, subject))
 

@@ -69,9 +69,9 @@ def readings_of(kind: type[Struct], pair: Token, choices: Callable[[Field], list
 
 
 def _values(field: Field, text: str, choices: Callable[[Field], list[Choice]], *, quoted: bool) -> list[Any]:
-    if not quoted and (field.takes_numbers or field.kind in ("number", "any")):
-        if (number := _number(field, text)) is not None:
-            return [number]
+    may_be_a_number = not quoted and (field.takes_numbers or field.kind in ("number", "any"))
+    if may_be_a_number and (number := _number(field, text)) is not None:
+        return [number]
     if field.has_choices and field.kind != "number":
         known = choices(field)
         found = called(text, known, typed=True) or ([] if field.is_open else partly_called(text, known))

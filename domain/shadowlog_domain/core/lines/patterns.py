@@ -29,6 +29,8 @@ class Slot(NamedTuple):
     takes: Literal["value", "signed", "loss", "name", "prose"] = "value"
     is_sure: bool = True
     """Whether something else in the phrase says which field is meant. If not, a name must be given more fully."""
+    is_loose: bool = False
+    """Whether the phrase is one that the field has only by its type."""
 
 
 class Ending(NamedTuple):
@@ -66,6 +68,7 @@ def compile_into(tree: Node, kind: type[Struct], pattern: str, cost: int = 0, *,
         is_marked = len(steps) > 1 or not slots or slots[0].takes in ("signed", "loss")
         if not is_marked and not slots[0].field.required:
             steps = [slots[0]._replace(is_sure=False)]
+        steps = [it._replace(is_loose=cost > 0) if isinstance(it, Slot) else it for it in steps]
         is_required = any(it.field.required for it in slots)
         tree.add(steps, Ending(given_by(kind, pattern), cost, is_verb, is_marked, is_required))
 

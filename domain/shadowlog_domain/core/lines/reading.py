@@ -12,7 +12,7 @@ from shadowlog_domain.core.lines.drafts import Opening, batch_of
 from shadowlog_domain.core.lines.openings import buttons_in, starts_of, subjects_in
 from shadowlog_domain.core.lines.refusals import Unread
 from shadowlog_domain.core.lines.search import Partial, Search
-from shadowlog_domain.core.lines.slots import A_WORD_OF_ONES_OWN, Line
+from shadowlog_domain.core.lines.slots import Line
 from shadowlog_domain.core.play.names import Json, subject_of
 from shadowlog_domain.core.play.verbs import verbs_of
 from shadowlog_domain.core.rules.asking import Asking
@@ -46,12 +46,13 @@ def _read(rules: RuleSet, asking: Asking[Any], text: str, amended: Json | None =
     try:
         return _one_command(rules, line, amended)
     except Unread as refusal:
-        if at := next(
-            (end for end, _, _ in subjects_in(line) if line.tokens[end:] and line.tokens[end].key in _ASKS), None
-        ):
-            return {"type": "request", "command": _asked_for(rules, line, at)}
-        if line.tokens and line.tokens[0].key in _ASKS:
-            return {"type": "request", "command": _asked_for(rules, line, 0)}
+        ends = (end for end, _, _ in subjects_in(line) if line.tokens[end:] and line.tokens[end].key in _ASKS)
+        if (at := next(ends, None)) is not None:
+            try:
+                return {"type": "request", "command": _asked_for(rules, line, at)}
+            except Unread:
+                if not refusal.needs or refusal.needs == "command":  # "request gear" is a command of its own.
+                    raise
         if len(parts := _parts(line)) > 1:
             with suppress(Unread):
                 return _one_after_another(rules, asking, parts)
@@ -62,10 +63,9 @@ def search_of(rules: RuleSet, line: Line, amended: Json | None = None) -> Search
     starts = list(chain(starts_of(rules, line), _changes(rules, line, amended)))
     search = Search(line, starts)
     # Buttons are costly to work out, and are needed only where the verbs leave something to be desired.
-    if not search.best or search.best[0].draft.missing or search.best[0].cost >= A_WORD_OF_ONES_OWN:
-        if buttons := list(buttons_in(rules, line)):
-            return Search(line, chain(starts, buttons))
-    return search
+    is_plain = search.best and not (search.best[0].draft.missing or search.best[0].partial.own_words)
+    buttons = [] if is_plain else list(buttons_in(rules, line))
+    return Search(line, chain(starts, buttons)) if buttons else search
 
 
 def _changes(rules: RuleSet, line: Line, amended: Json | None) -> list[Partial]:
@@ -124,6 +124,8 @@ def _one_after_another(rules: RuleSet, asking: Asking[Any], parts: list[str]) ->
     commands = [_one_command(rules, first)]
     for part in parts[1:]:
         line = Line(part, asking)
+        if line.tokens and line.tokens[0].kind == "dice":
+            line = Line(part := f"roll {part}", asking)
         has_its_own = len(subjects_in(line)) > 1
         commands.append(_one_command(rules, line if has_its_own else Line(subject + part, asking)))
     return batch_of(commands)

@@ -86,6 +86,9 @@ def incomplete(line: Line, reading: Reading) -> Unread:
         names = [spoken(it.label) for it in asking.characters() if any(it.value in p.blocks for p in waiting)]
         detail = "Several questions wait for that answer. Name the character first, with a colon."
         return Unread("ambiguous", detail, (0, end), [f"{name}: {text}" for name in names])
+    numbers = (at for at, it in enumerate(line.tokens) if it.kind == "number")
+    if kind is FreeRoll and (at := next(numbers, None)) is not None:
+        return _bad_dice(line, at, has_none=True) or Unread("bad_notation", "There are no dice in that.", (0, end))
     choices = asking.choices(field)
     if field.name == "character" and choices:
         who = "does it" if kind.role == "player" else "it is for"

@@ -6,18 +6,23 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from shadowlog_domain.core.basics.fields import Field, fields_of
+from shadowlog_domain.core.lines.dice import is_notation
 from shadowlog_domain.core.lines.drafts import Draft, Opening, draft_of
 from shadowlog_domain.core.lines.grammar import OWN_WORDS, tree_of
 from shadowlog_domain.core.lines.pairs import Whole, readings_of
-from shadowlog_domain.core.lines.patterns import Ending, Given, Node, Slot, fields_along
+from shadowlog_domain.core.lines.patterns import Ending, Given, Node, Slot, field_at, fields_along
 from shadowlog_domain.core.lines.slots import Each, Line
-from shadowlog_domain.core.lines.tokens import stems_of
+from shadowlog_domain.core.lines.tokens import present_of, stems_of
 from shadowlog_domain.core.lines.vocabulary import FILLERS, LEAD_INS, NOT_ACTIONS
 from shadowlog_domain.core.rules.asking import Asking
 
 MAX_STEPS = 3000
+MAX_GIVEN = 150
 MOST_BEFORE_THE_VERB = 8
-_MISSING = 5
+_MISSING, _NOBODY = 5, 8
+"""What it costs to leave out a field, and to leave out whose command it is."""
+_TO_BE = ("is", "am", "'m", "are", "'re")
+_PASSIVE = ("is", "are", "gets", "get")
 
 
 class OwnWords(NamedTuple):
@@ -85,7 +90,8 @@ class Search:
                 self.furthest = found
             if found.verb_end is not None and self.line.past_fillers(found.at) == len(self.line.tokens):
                 draft = draft_of(found.opening, found.given, self.line.asking)
-                self._push(Reading(found.cost + _MISSING * len(draft.missing), draft, found))
+                lack = sum(_NOBODY if it == ("character",) else _MISSING for it in draft.missing)
+                self._push(Reading(found.cost + lack, draft, found))
             if found.at < len(self.line.tokens):
                 for step in self._steps(found):
                     self._push(step)
@@ -102,7 +108,7 @@ class Search:
             matches += self._of_any_command(now, at, asking)
         for match, ending in matches:
             if self._may_follow(now, match, ending) and (given := _merged(now, match.given + ending.given)) is not None:
-                cost = now.cost + match.cost + ending.cost + (has_verb == ending.is_verb)
+                cost = now.cost + 1 + match.cost + ending.cost + (has_verb == ending.is_verb)
                 verb_end = match.end if ending.is_verb and not has_verb else now.verb_end
                 yield Partial(cost, match.end, now.opening, given, verb_end, now.own_words + match.own_words)
 
@@ -112,18 +118,26 @@ class Search:
         for at in range(match.end, min(line.past_fillers(match.end) + 1, len(tokens))):
             token = tokens[at]
             for mark, then in node.marks.items():
-                if mark in token.before and at == match.end:
+                if at == match.end and (mark in token.before or (mark == ":" and token.quoted)):
                     yield from self._walk(then, match, now, asking)
-            for stem in stems_of(token.key) if token.kind != "pair" else ():
+            # Only what the GM does to someone can be said the other way round: "Guard 1 is revealed".
+            is_passive = now.opening.subjects and now.opening.kind.role == "gm" and tokens[at - 1].key in _PASSIVE
+            for stem in (
+                (*stems_of(token.key), *(present_of(token.key) if is_passive else ())) if token.kind != "pair" else ()
+            ):
                 if stem in node.words:
                     yield from self._walk(node.words[stem], match._replace(end=at + 1), now, asking)
             for slot, then in node.slots:
                 is_own = slot.takes in ("name", "prose")
                 if is_own and (at > match.end or (now.verb_end is None and not _leads_to_a_verb(then))):
                     continue
-                if slot.takes == "prose" and now.verb_end is None and match.end <= now.at + 1:
-                    if token.key in NOT_ACTIONS and (match.end == now.at or tokens[now.at].key == "i"):
-                        continue
+                opens_the_line = now.verb_end is None and (at == now.at or tokens[at - 1].key == "i")
+                if (
+                    is_own
+                    and opens_the_line
+                    and (token.key in NOT_ACTIONS or line.verbs.intersection(stems_of(token.key)))
+                ):
+                    continue
                 for filled in line.fill(now.opening.kind, slot, at, asking):
                     words = (
                         (OwnWords(slot, at, filled.end),)
@@ -149,15 +163,47 @@ class Search:
         elif token.kind == "quoted" and own:
             yield _Match(at + 1, (((own,), token.text),), 3), sure
         # Whose command it is may stand bare: anywhere if the GM does it to them, and otherwise just after the verb.
-        field = fields.get("character")
-        if field and field.id_of and (kind.role == "gm" or (now.verb_end == now.at and field.required)):
-            if field.required or not any(it.kind == "text" and it.required for it in fields.values()):
-                for filled in self.line.fill(kind, Slot(("character",), field), at, asking):
-                    cost = filled.cost + (1 if kind.role == "gm" else 6)
-                    yield _Match(filled.end, filled.given, cost), Ending((), 0, False, False, field.required)
+        if not (field := fields.get("character")) or not field.id_of:
+            return
+        if field.required:
+            may_stand = kind.role == "gm" or now.verb_end == now.at
+        else:  # It could be the start of someone's own words.
+            may_stand = kind.role == "gm" and not any(it.kind == "text" and it.required for it in fields.values())
+        for filled in self.line.fill(kind, Slot(("character",), field), at, asking) if may_stand else ():
+            cost = filled.cost + (1 if kind.role == "gm" else 6)
+            yield _Match(filled.end, filled.given, cost), Ending((), 0, False, False, field.required)
+
+    def reads_a_phrase(self, now: Partial, *, even_bare: bool) -> int:
+        """Where a phrase ends that starts the line, and that would give this reading one more field. Otherwise 0."""
+        kind, start, asking = now.opening.kind, now._replace(at=0, verb_end=0), now.opening.asking(now.given)
+        for match, ending in self._walk(tree_of(now.opening.kind), _Match(0, (), 0), start, asking):
+            said = match.given + ending.given
+            given = tuple(it for it in said if it[0] != ("character",) and it[1] != field_at(kind, it[0]).default)
+            counts = (
+                (ending.is_marked or (even_bare and not match.cost))
+                and not match.own_words
+                and (bool(ending.given) or not ending.is_verb)
+            )
+            if counts and _merged(now, given) not in (None, now.given):
+                return match.end
+        return 0
+
+    def _runs_on(self, now: Partial, match: _Match, ending: Ending) -> bool:
+        """Whether the phrase belongs to a second command, or says how things are and not what is done."""
+        tokens = self.line.tokens
+        first = tokens[min(self.line.past_fillers(now.at), match.end - 1)]
+        if now.verb_end is None:
+            is_a_state = now.at > 0 and tokens[now.at - 1].key in _TO_BE and not first.key.endswith(("ing", "ed"))
+            return is_a_state and ending.is_verb and now.opening.kind.role == "gm"
+        if ";" in tokens[now.at].before and not match.own_words:
+            return True
+        is_said_again = any(first.key in stems_of(it.key) for it in tokens[now.opening.at : now.verb_end])
+        return ending.is_verb and (is_said_again or any(it.key == "then" for it in tokens[now.at : match.end]))
 
     def _may_follow(self, now: Partial, match: _Match, ending: Ending) -> bool:
         kind, first = now.opening.kind, self.line.tokens[now.at]
+        if self._runs_on(now, match, ending):
+            return False
         if now.verb_end is None and not ending.is_verb:
             named = (list(fields_along(kind, path))[-1] for path, _ in match.given)
             return not match.own_words and not any(it.id_of == "characters" for it in named)
@@ -174,7 +220,7 @@ class Search:
         if slot.takes == "name":
             return ending.is_marked or ending.is_required or is_set_off
         if _is_a_remark(slot.field):
-            return first.kind in ("pair", "comment") or bool(set(first.before) & set(",;([\u2014"))
+            return first.kind == "pair" or bool(set(first.before) & set(",;([\u2014"))
         has_a_word = ending.is_marked and (match.end - now.at > 1 or bool(ending.given) or first.kind != "word")
         return (has_a_word or bool(set(first.before) & set(",;:([\u2014"))) and not ending.is_verb
 
@@ -199,13 +245,20 @@ def _progress(partial: Partial) -> tuple[bool, int, int]:
     return partial.verb_end is not None, partial.at, -partial.cost
 
 
+def _may_be_said_twice(value: object) -> bool:
+    """A second number, or a second roll, is meant to count."""
+    return type(value) is not int and not (isinstance(value, str) and is_notation(value))
+
+
 def _merged(now: Partial, more: Given) -> Given | None:
     """None if it gives a field twice."""
     given = now.given
+    if len(given) > MAX_GIVEN:
+        return None
     for path, value in more:
         is_listed = any(field.many for field in fields_along(now.opening.kind, path))
         for other, earlier in given:
-            if other == path and earlier == value and type(value) is not int and not (is_listed and path[1:]):
+            if other == path and earlier == value and _may_be_said_twice(value) and not (is_listed and path[1:]):
                 break
             overlaps = other[: len(path)] == path or path[: len(other)] == other
             if overlaps and (not is_listed or Whole in (type(value), type(earlier)) or earlier == []):

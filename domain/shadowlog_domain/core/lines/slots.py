@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from shadowlog_domain.core.basics.choices import Choice
@@ -30,7 +31,11 @@ from shadowlog_domain.core.rules.shared.chat import FreeRoll
 A_WORD_OF_ONES_OWN = 6
 """What it costs, so that any phrase that can read it does."""
 _LOOSENESS = (0, 1, 2, 4)
+_AMOUNTS = (*SMALLER, "seconds", "months", "karma", "nuyen")
+"""A plus before one of these changes nothing."""
 _LONGEST_NAME = 8
+_MOST_FILLERS = 4
+_LONGEST_LIST = 100
 _MOST_AFTER_PROSE = 40
 
 
@@ -54,11 +59,17 @@ class Line:
         self.text = text
         self.asking = asking
         self.tokens = tokens_of(text)
-        self.cast = names_among(tuple(asking.characters()))
+        self.verbs: frozenset[str] = frozenset()
+        """Words that start a player's command, and so start no words of one's own."""
         self._known: dict[object, tuple[Names, set[str | int]]] = {}
 
+    @cached_property
+    def cast(self) -> Names:
+        return names_among(tuple(self.asking.characters()), True)
+
     def past_fillers(self, at: int) -> int:
-        while at < len(self.tokens) and self.tokens[at].key in FILLERS:
+        last = min(len(self.tokens), at + _MOST_FILLERS)
+        while at < last and self.tokens[at].key in FILLERS:
             at += 1
         return at
 
@@ -86,6 +97,7 @@ class Line:
                 yield from self._numbers(kind, slot, at)
             if field.has_choices and field.kind != "number":
                 yield from self._named(slot, at, asking)
+                yield from self._of_someone_named_later(kind, slot, at, asking)
 
     # Names
 
@@ -101,12 +113,22 @@ class Line:
 
     def _named(self, slot: Slot, at: int, asking: Asking[Any]) -> Iterator[Filled]:
         field = slot.field
-        if self.tokens[at].kind == "quoted" and field.is_open and slot.is_sure:
+        if self.tokens[at].kind == "quoted" and field.is_open and (field.required or not slot.is_loose):
             yield Filled(at + 1, ((slot.path, self.tokens[at].text),), A_WORD_OF_ONES_OWN)
         loosest = BY_ID if field.values and not field.lookup else BEGUN if field.required else IN_PART
         names, offered = self._names(field, asking)
         for it in names.at(self.tokens, at, BY_ID if field.kind == "word" else loosest):
             yield Filled(it.end, ((slot.path, it.value),), _LOOSENESS[it.how] + (it.value not in offered))
+
+    def _of_someone_named_later(self, kind: Kind, slot: Slot, at: int, asking: Asking[Any]) -> Iterator[Filled]:
+        """As in "take the knife from Vee"."""
+        whose = fields_of(kind).get("character")
+        if asking.character or not (slot.field.lookup and whose and whose.required and kind.role == "gm"):
+            return
+        ahead = range(at + 1, min(len(self.tokens), at + _LONGEST_NAME))
+        for id in sorted({str(it.value) for later in ahead for it in self.cast.at(self.tokens, later, IN_PART)}):
+            for filled in self._named(slot, at, asking.about(id, asking.given)):
+                yield filled._replace(given=(*filled.given, (("character",), id)), cost=filled.cost + 1)
 
     def _characters(self, slot: Slot, at: int, asking: Asking[Any]) -> Iterator[Filled]:
         offered = self._names(slot.field, asking)[1] if slot.field.lookup else None
@@ -124,7 +146,9 @@ class Line:
         """One, or a list. Each reading has its end and its cost."""
         ids: tuple[str, ...] = ()
         cost = 0
-        while at < len(self.tokens):
+        for _ in range(_LONGEST_LIST):
+            if at == len(self.tokens):
+                return
             group = self._group_at(at) if several else None
             found = self.cast.at(self.tokens, at, BEGUN if sure else IN_PART)
             if speaker and self.tokens[at].key in ONESELF:
@@ -135,6 +159,8 @@ class Line:
                 at, more, cost = found[0].end, [str(found[0].value)], cost + _LOOSENESS[found[0].how]
             else:
                 yield from ((it.end, (*ids, str(it.value)), cost + _LOOSENESS[it.how]) for it in found)
+                return
+            if set(more) <= set(ids):
                 return
             ids = tuple(dict.fromkeys((*ids, *more)))
             yield at, ids, cost
@@ -163,7 +189,7 @@ class Line:
     def _numbers(self, kind: Kind, slot: Slot, at: int) -> Iterator[Filled]:
         field = slot.field
         for number in numbers_at(self.tokens, at):
-            is_a_change = (field.least or 0) < 0 and slot.is_sure
+            is_a_change = ((field.least or 0) < 0 or (number.value > 0 and field.name in _AMOUNTS)) and slot.is_sure
             if (number.signed != (slot.takes != "value") and not (number.signed and is_a_change)) or (
                 slot.takes != "value" and not is_a_change and (number.value < 0) != (slot.takes == "loss")
             ):
@@ -206,9 +232,11 @@ class Line:
         tokens = self.tokens
         if tokens[at].kind == "quoted":
             yield Filled(at + 1, ((slot.path, tokens[at].text),))
-            if slot.takes == "name":
+            if slot.field.name != "text":
                 return
         if slot.takes == "name":
+            if tokens[at].text in FILLERS and not slot.is_sure:
+                return
             start = at + (tokens[at].text in ARTICLES and at + 1 < len(tokens))
             for end in range(start + 1, min(len(tokens), start + _LONGEST_NAME) + 1):
                 if not _belongs_in_a_name(tokens[start:end]):

@@ -12,10 +12,14 @@ from shadowlog_domain.core.basics.values import tag_of
 from shadowlog_domain.core.basics.words import spaced
 from shadowlog_domain.core.lines.drafts import NO_REASON
 from shadowlog_domain.core.lines.grammar import UNSPOKEN, declared, term_parts
+from shadowlog_domain.core.lines.patterns import given_by, words_in
 from shadowlog_domain.core.lines.tokens import QUOTES
+from shadowlog_domain.core.lines.vocabulary import PREPOSITIONS
 from shadowlog_domain.core.play.names import Json, subject_of
 from shadowlog_domain.core.play.verbs import Kind, verb_of
 from shadowlog_domain.core.rules.asking import Asking
+
+_CLOSE = ("character", "template", "name", "roll")
 
 
 def quoted(text: str) -> str:
@@ -33,45 +37,89 @@ def in_words(kind: Kind, command: Json, asking: Asking[Any], *, with_ids: bool =
     asking, parts = asking.about(subject if isinstance(subject, str) else None, command), list[str]()
     names = {it.value: it.label for it in asking.characters()}
     is_actor = asking.character in names and (kind.role == "player" or "prompt" in command)
+    verb, implied = _verb_for(kind, command)
+    is_close = True
     for field in _given(kind, command, asking):
-        if (field.name in UNSPOKEN and not with_ids) or (field.name == "character" and is_actor):
-            continue
-        words = list(_words(kind, field, command[field.name], asking))
-        is_close = (field.required or field.name in ("character", "template", "name")) and not any(
-            "," in it[:1] for it in parts
+        is_said = field.name in implied or (field.name == "character" and is_actor)
+        if not is_said and (with_ids or field.name not in UNSPOKEN or (field.name == "id" and field.has_choices)):
+            is_close = is_close and (field.required or bool(_leads(kind).get(field.name)) or field.name in _CLOSE)
+            for words in _words(kind, field, _terse(field, command[field.name]), asking):
+                parts.append(f"{' ' if is_close or not parts else ', '}{words}")
+    return (f"{spoken(names[asking.character or ''])}: " if is_actor else "") + verb + "".join(parts)
+
+
+def _verb_for(kind: Kind, command: Json) -> tuple[str, set[str]]:
+    """The one that says most, as "reveal" does for `set_hidden`, and the fields that it says."""
+    plain = ((it, given_by(kind, it)) for it in kind.also_called if "<" not in it and "{skill" not in it)
+    fitting = [(it, given) for it, given in plain if all(command.get(path[0], ...) == value for path, value in given)]
+    pattern, given = max(fitting, key=lambda it: (len(it[1]), -it[0].count(" ")), default=("", ()))
+    return (re.sub(r" ?\[[^]]*]", "", words_in(pattern)) if given else verb_of(kind)), {path[0] for path, _ in given}
+
+
+def _terse(field: Field, value: Any) -> Any:
+    """Without the parts of a group that are at their defaults."""
+    if isinstance(value, list):
+        return [_terse(field, it) for it in value]
+    if not isinstance(value, dict) or len(field.groups) != 1 or not (inner := fields_of(field.groups[0])):
+        return (
+            {key: _terse(field.item, it) for key, it in value.items()}
+            if field.item and isinstance(value, dict)
+            else value
         )
-        parts += [f"{' ' if is_close or not parts else ', '}{it}" for it in words]
-    return (
-        (f"{spoken(names[asking.character])}: " if is_actor and asking.character else "")
-        + verb_of(kind)
-        + "".join(parts)
-    )
+    told = {
+        name: it
+        for name, it in value.items()
+        if name not in inner or inner[name].required or it != _as_json(inner[name].default)
+    }
+    return {name: _terse(inner[name], it) if name in inner else it for name, it in told.items()}
 
 
 def field_by_field(kind: Kind, command: Json, asking: Asking[Any]) -> str:
     asking = asking.about(command.get("character"), command)
-    return " ".join((tag_of(kind), *(_pair(it, command[it.name], asking) for it in _given(kind, command, asking))))
+    return " ".join(
+        (tag_of(kind), *(_pair(it, _terse(it, command[it.name]), asking) for it in _given(kind, command, asking)))
+    )
 
 
 def _given(kind: Kind, command: Json, asking: Asking[Any]) -> list[Field]:
     unsaid = {name.partition(".")[0] for name in kind.unsaid(asking)}
     fields = (it for it in fields_of(kind).values() if it.name in command)
-    told = (it for it in fields if it.required or it.name in unsaid or command[it.name] != _as_json(it.default))
-    return sorted(told, key=lambda it: (it.name != "character", not it.required, it.id_of != "characters"))
+    told = (
+        it
+        for it in fields
+        if it.required
+        or it.name in unsaid
+        or it.name in _unset_by_default(kind)
+        or command[it.name] != _as_json(it.default)
+    )
+    return sorted(
+        told,
+        key=lambda it: (
+            it.name != "character",
+            not (it.required and it.name == "name"),
+            not it.required,
+            it.id_of != "characters",
+        ),
+    )
+
+
+@cache
+def _unset_by_default(kind: Kind) -> set[str]:
+    return {it.encode_name for it in msgspec.structs.fields(kind) if it.default is msgspec.UNSET}
 
 
 def _as_json(value: object) -> Any:
-    return None if value is msgspec.UNSET else msgspec.json.decode(msgspec.json.encode(value))
+    return msgspec.json.decode(msgspec.json.encode(value))
 
 
 def _words(kind: Kind, field: Field, value: Any, asking: Asking[Any]) -> Iterator[str]:
     label, parts = spaced(field.name), term_parts(field)
     items = value if isinstance(value, list) else [value]
-    if field.name in UNSPOKEN or not items or value is None:
+    if (field.name in UNSPOKEN and not field.has_choices) or field.name == "prompt" or not items or value is None:
         yield _pair(field, value, asking)
     elif field.kind == "flag":
         yield label if value else f"no {label}"
-    elif parts and all(_is_a_plain_term(field, it) for it in items):
+    elif parts and all(isinstance(it, dict) and it.keys() == set(parts.values()) for it in items):
         for it in items:
             source = it[parts["text"]]
             yield f"{it[parts['number']]:+}" + ("" if source == "modifier" else f" {quoted(source)}")
@@ -84,7 +132,11 @@ def _words(kind: Kind, field: Field, value: Any, asking: Asking[Any]) -> Iterato
         yield lead_of(kind, field) + named
     elif type(value) is int:
         unit = f" {field.unit}" if field.unit and field.unit != field.name else ""
-        yield f"{value}{unit}" if unit and field.required else f"{field.label.lower()} {value}{unit}"
+        is_the_one = [it for it in fields_of(kind).values() if it.required and it.takes_numbers] == [field]
+        if field.unit == field.name or (field.required and unit) or (is_the_one and field.name in ("amount", "value")):
+            yield f"{value} {field.unit or ''}".strip()
+        else:
+            yield f"{field.label.lower()} {value}{unit * (field.label.lower() != field.unit)}"
     elif field.kind == "notation" and isinstance(value, str):
         yield value if "#" not in value else _pair(field, value, asking)
     elif field.kind == "text" and isinstance(value, str) and (field.required or field.name in ("name", "reason")):
@@ -94,18 +146,11 @@ def _words(kind: Kind, field: Field, value: Any, asking: Asking[Any]) -> Iterato
         yield _pair(field, value, asking)
 
 
-def _is_a_plain_term(field: Field, term: Any) -> bool:
-    inner = fields_of(field.groups[0])
-    return isinstance(term, dict) and all(
-        inner[name].required or it == _as_json(inner[name].default) for name, it in term.items() if name in inner
-    )
-
-
 @cache
 def _leads(kind: Kind) -> dict[str, str]:
     """The word that the command's first plain phrase for a field puts before it."""
     found = (re.fullmatch(r"(?:\[?([a-z]+)\S* )?<(\w+)>", it) for it in reversed(declared(kind, "phrases")))
-    return {it[2]: f"{it[1]} " if it[1] else "" for it in found if it}
+    return {it[2]: f"{it[1]} " if it[1] in PREPOSITIONS else "" for it in found if it}
 
 
 def lead_of(kind: Kind, field: Field) -> str:

@@ -29,7 +29,7 @@ _TOKEN = re.compile(
     |(?<![\w.])(?P<pair>[^\W\d][\w.]{{0,200}})=(?=\S)
     |(?P<number>(?:(?:\+|(?<![\w)])-)\ ?|(?<!\S)\u2014|(?<!\S)(?=\.[0-9])\.)?[0-9]+(?:[.,'][0-9]+)*)
     |(?P<word>w/o?|km/h|(?<=\w)'(?:s|m|ll|d|re|ve)(?!\w)|[^\W\d_](?:[^\W\d_]|\x00|'(?!(?:s|m|ll|d|re|ve)(?!\w))(?=\w))*)
-    |(?P<pause>[\s\x00,;:.!?()\[\]{{}}/_=*'"\#\u2014-])
+    |(?P<pause>[\s\x00,;:.!?()\[\]{{}}/_=*@'"\#\u2014-])
     |(?P<symbol>.)""",
     re.VERBOSE | re.DOTALL,
 )
@@ -140,3 +140,8 @@ def stems_of(key: str) -> tuple[str, ...]:
     if len(key) > 4 and key.endswith("ing"):
         found += [key[:-3], key[:-3] + "e", *([key[:-4]] if key[-4] == key[-5] else [])]
     return tuple(found)
+
+
+def present_of(key: str) -> tuple[str, ...]:
+    """What a past participle may be of."""
+    return (key[:-1], key[:-2], key[:-3]) if len(key) > 4 and key.endswith("ed") else ()

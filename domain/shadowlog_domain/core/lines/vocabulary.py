@@ -6,12 +6,13 @@ def _all(words: str) -> frozenset[str]:
 
 
 ARTICLES = _all("a an the")
-FILLERS = ARTICLES | _all("my his her their its your our some 's and then now each please")
+FILLERS = ARTICLES | _all("my his her their its your our some 's and then now each both please")
 """They may stand anywhere, and mean nothing."""
 
 LEAD_INS = _all(
     "i im ill id we 'm 'll 'd 're am is are will would like want wants wanna going gonna to let lets me can could may"
-    " try tries attempt attempts ok okay alright so just also make makes do does go goes have has give gimme for"
+    " try tries attempt attempts ok okay alright so just also make makes do does go goes"
+    " have has give gimme for get gets need needs"
 )
 """They may stand before the verb: "let me try a stealth check"."""
 
@@ -37,14 +38,17 @@ ORDINALS = {word: n for n, word in enumerate(_RANKED.split(), 1)}
 
 SPELLINGS = {
     "&": "and",
-    "@": "at",
     "armor": "armour",
     "defense": "defence",
     "maneuver": "manoeuvre",
     "maneuvers": "manoeuvres",
+    "dmg": "damage",
+    "ft": "feet",
     "meter": "metre",
     "meters": "metres",
     "pls": "please",
+    "rds": "rounds",
+    "rnds": "rounds",
     "rumor": "rumour",
     "specialize": "specialise",
     "specializes": "specialises",

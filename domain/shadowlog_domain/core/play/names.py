@@ -169,6 +169,8 @@ class Resolver:
             return str(value)
         if isinstance(value, str) and field.kind == "notation":
             _require_one_meaning(value, path)
+            if field.takes_numbers and value.isascii() and value.isdigit() and len(value) < 4:
+                return int(value)
         return self._name(field, value, path, asking) if isinstance(value, str) and field.has_choices else value
 
     def _map(self, key: Field, item: Field, sent: Json, path: str, asking: Asking[Any]) -> Json:

@@ -87,7 +87,7 @@ def _sent_in(history: History, asking: Asking[Any], edit: Amend[Any] | Insert[An
     try:
         return (
             read_line(history.log.rules, asking, edit.line, now)
-            if edit.line is not UNSET
+            if isinstance(edit.line, str)
             else changed(now or {}, change or {})
         )
     except Refusal as refusal:

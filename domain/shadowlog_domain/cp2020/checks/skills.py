@@ -160,6 +160,7 @@ class Check(Trying, tag="cp2020.check", kw_only=True):
         "roll|check|test for <skill|stat>",
         "use <skill>",
         "notice {skill=awareness}",
+        "c",
     )
     phrases = ("[against|at] <difficulty>", "hard {difficulty=difficult}", "very_hard {difficulty=very_difficult}")
 
@@ -211,6 +212,7 @@ class Contest(Trying, tag="cp2020.contest", kw_only=True):
         "intimidate <opponent> {skill=intimidate}",
         "persuade <opponent> {skill=persuasion}",
     )
+    phrases = ("[on|against] <opponent>",)
 
     character: Actor
     opponent: Annotated[Other, about("Who opposes it.")]

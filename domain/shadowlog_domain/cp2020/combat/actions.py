@@ -188,7 +188,7 @@ class StandUp(Command[Scene], tag="cp2020.stand_up"):
     """Get up off the ground, which takes an action."""
 
     role = "player"
-    also_called = ("stand", "get up", "get_back_up")
+    also_called = ("stand", "get up", "get_back_up", "get [back] on|to feet")
 
     character: Actor
 

@@ -193,6 +193,7 @@ class Draw(Handling, tag="cp2020.draw", kw_only=True):
     """
 
     also_called = ("swap", "pull|pull_out|take_out|get_out|unholster|unsheathe|ready|wield|equip|switch_to")
+    phrases = ("in_place_of|instead_of <replacing>",)
 
     weapon: Annotated[Name, _weapons(_to_draw), about("What to draw.")]
     replacing: Annotated[Name | None, _weapons(_held), about("The weapon in hand that it replaces.")] = None

@@ -53,17 +53,17 @@ class Strike(Command[Scene], tag="cp2020.strike"):
 
     role = "player"
     known_beforehand = ("costs",)
+    doubts = {"grenade|grenades|molotov": "A throw here is a wrestler's. The GM sets off a grenade with explode."}
     also_called = (
         "attack",
         "hit",
         "stab",
         "slash|cut|swing|melee|club|bash|smash",
-        "punch {weapon=null}",
         "kick {move=kick}",
         "throw {move=throw weapon=null}",
+        "punch|throw_a_punch {move=strike weapon=null}",
     )
     phrases = ("[at|on|against|t] <target>", "[with|using] <weapon>", "in|to <called>")
-    doubts = {"grenade|grenades|molotov": "A throw here is a wrestler's. The GM sets off a grenade with explode."}
 
     character: Annotated[CharacterId, about("Who attacks.")]
     target: Annotated[Other, about("Whom to attack.")]

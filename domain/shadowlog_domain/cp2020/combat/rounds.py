@@ -175,6 +175,7 @@ class Fight(Command[Scene], tag="cp2020.fight"):
         "init",
         "join|enter combat|fight|battle",
         "add|bring <characters> to|into combat|fight|battle|initiative",
+        "everyone|everybody|all roll [for] initiative|init",
     )
     phrases = ("[with|between|for|against] <characters>",)
 
@@ -204,7 +205,7 @@ class NextRound(Command[Scene], tag="cp2020.next_round"):
     Those listed in `hasty`, and those who said they would hurry, take a hasty action.
     """
 
-    also_called = ("next", "new round")
+    also_called = ("next", "new round", "init next")
 
     hasty: Annotated[
         tuple[CharacterId, ...], Meta(max_length=100), about("Who acts in haste, besides those who said so.")
@@ -298,7 +299,12 @@ class EndCombat(Command[Scene], tag="cp2020.end_combat"):
     """Stop counting rounds and actions. The wounded go on bleeding as the clock runs."""
 
     titled = "End the fight"
-    also_called = ("end fight", "end|stop|finish combat|fight|battle", "combat|fight|battle end|over|is_over")
+    also_called = (
+        "end fight",
+        "end|stop|finish combat|fight|battle",
+        "combat|fight|battle end|over|is_over",
+        "init|initiative end",
+    )
 
     @classmethod
     def offers(cls, asking: Asking[Scene]) -> Iterable[Offer]:

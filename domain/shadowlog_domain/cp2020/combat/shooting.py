@@ -104,6 +104,9 @@ class Shoot(Firing, tag="cp2020.shoot", kw_only=True):
         "full_auto|autofire|spray {mode=auto}",
         "headshot|head_shot {called=skull}",
         "called|aimed shot",
+        "<gun> at <target>",
+        "<gun> t <target>",
+        "<rounds> shot",
     )
     phrases = (
         "[at|on|against|t] <target>",

@@ -107,7 +107,7 @@ class SetCondition(Command[Scene], tag="cp2020.set_condition"):
         "mark|set|make <character> [as] <condition>",
         "clear|remove <condition> from <character> {present=false}",
     )
-    phrases = ("no_longer <condition> {present=false}",)
+    phrases = ("no_longer <condition> {present=false}", "for <rounds> round")
 
     character: Annotated[CharacterId, about("Whom it falls on.")]
     condition: Annotated[Condition, about("Which condition.")]

@@ -49,15 +49,17 @@ class Damage(Command[Scene], tag="cp2020.damage"):
     also_called = (
         "hurt",
         "wound",
-        "<character> take|suffer|receive|get|lose <amount>",
+        "<character> take|suffer <amount>",
+        "<character> receive|get <amount> damage",
         "hit <character> for",
-        "deal|do|inflict|apply|give|add|mark <amount> [point] [of] damage|dmg",
-        "<amount> [point] [of] damage|dmg",
+        "deal|do|inflict|apply|give|add|mark <amount> [point] [of] damage",
+        "<amount> [point] [of] damage",
         "deal <amount>",
+        "<character> is hit for",
     )
     phrases = (
         "[for] <amount>",
-        "[point] [of] damage|dmg",
+        "[point] [of] damage",
         "[to|in|on] <location>",
         "chest|body {location=torso}",
         "ap {kind=armor_piercing}",

@@ -218,6 +218,7 @@ class Wear(Command[Scene], tag="cp2020.wear"):
         "put <armor> on",
         "take_off|remove|doff <armor> {worn=false}",
         "take <armor> off {worn=false}",
+        "unequip <armor> {worn=false}",
     )
 
     character: Annotated[CharacterId, about("Whose it is.")]

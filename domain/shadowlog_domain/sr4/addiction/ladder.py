@@ -155,7 +155,13 @@ class SubstanceNoted(SheetEvent, tag="sr4.substance_noted"):
 class SetAddiction(SubstanceCommand, kw_only=True, tag="sr4.set_addiction"):
     """Put a character at a level of addiction, for a habit that began off the record. It costs no Essence."""
 
-    also_called = ("addict", "<character> is <level> addicted", "<character> have|has|get|gain <level> addiction")
+    also_called = (
+        "addict",
+        "<character> is <level> addicted",
+        "<character> have|has|get|gain <level> addiction",
+        "<character> <substance> addiction is|become <level>",
+        "set <character> <substance> addiction",
+    )
     phrases = ("[to] <substance>", "<substance*> <kind>", "addiction")
 
     level: Annotated[Level, about("How far gone they are.")]

@@ -50,7 +50,11 @@ class JoinProgram(Command[Scene], tag="sr4.join_program"):
     """
 
     role = "player"
-    also_called = ("join", "check_into|check_in_to|go_to|go_into|enter|start|attend <program>")
+    also_called = (
+        "join",
+        "check_into|check_in_to|go_to|go_into|enter|start|attend <program>",
+        "check myself|himself|herself into <program>",
+    )
 
     character: Annotated[CharacterId, about("Who seeks help.")]
     program: Annotated[Program, about("Rehab, or a support group.")]

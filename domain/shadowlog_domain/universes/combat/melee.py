@@ -70,7 +70,13 @@ class Melee(Assault, tag="universes.melee"):
     """
 
     titled = "Attack in close combat"
-    also_called = ("strike", "stab", "attack|hit|slash|cut|swing|club|bash", "punch|kick {weapon=null}")
+    also_called = (
+        "strike",
+        "stab",
+        "attack|hit|slash|cut|swing|club|bash",
+        "punch|kick {weapon=null}",
+        "throw_a_punch {weapon=null}",
+    )
     phrases = ("[at|on|against|t] <target>", "[with|using] <weapon>", "unarmed|bare_handed {weapon=null}")
 
     weapon: Annotated[

@@ -89,6 +89,8 @@ class Shoot(Gamble, tag="universes.shoot"):
         "burst|burst_fire {mode=burst}",
         "full_auto|spray {mode=full_auto}",
         "aim|take_aim {aim}",
+        "<weapon> at <target>",
+        "<weapon> t <target>",
     )
     phrases = (
         "[at|on|against|t] <target>",
@@ -97,6 +99,7 @@ class Shoot(Gamble, tag="universes.shoot"):
         "auto {mode=full_auto}",
         "aimed {aim}",
         "from|at <distance_m> m|metre [away]",
+        "[he|she|they|who] [is|are] behind|in <circumstances>",
     )
 
     target: Opponent

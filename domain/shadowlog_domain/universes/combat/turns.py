@@ -132,7 +132,7 @@ class FighterJoined(Event[Scene], tag="universes.fighter_joined"):
 class NextTurn(Command[Scene], tag="universes.next_turn"):
     """Let three seconds pass. Everyone has two simple actions or one complex again, and keeps their intent."""
 
-    also_called = ("next", "end turn", "new turn|round")
+    also_called = ("next", "end turn", "new turn|round", "init next")
 
     @classmethod
     def offers(cls, asking: Asking[Scene]) -> Iterable[Offer]:
@@ -163,6 +163,7 @@ class EndCombat(Command[Scene], tag="universes.end_combat"):
         "end|stop|finish combat|fight|battle",
         "combat|fight|battle end|over|is_over",
         "<characters> leave combat|fight|battle",
+        "init|initiative end",
     )
 
     characters: Annotated[

@@ -59,7 +59,7 @@ class BuyGear(Command[Scene], tag="universes.buy_gear"):
     """
 
     also_called = ("buy",)
-    phrases = ("for|at <item.price>",)
+    phrases = ("for|at <item.price>", "[as] <item.weapon>")
 
     character: Subject
     id: NewId

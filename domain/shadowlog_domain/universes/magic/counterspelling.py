@@ -48,6 +48,7 @@ class Counterspell(Command[Scene], tag="universes.counterspell"):
     """
 
     role = "player"
+    also_called = ("put|commit|set_aside <tokens> [token] into|in|on|to|for counterspelling",)
 
     character: Actor
     tokens: Annotated[Tokens, about("How many magic tokens to set aside.")]

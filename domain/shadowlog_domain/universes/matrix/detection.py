@@ -30,8 +30,6 @@ from shadowlog_domain.universes.state.world import Authority, Stage
 class AddAuthority(Command[Scene], tag="universes.add_authority"):
     """Add whoever handles the security of some systems. Players learn its id and its name."""
 
-    phrases = ("<name>",)
-
     id: NewId
     security: Annotated[Security, about("The usual security of its nodes.")]
     admin_infosec: Annotated[int, Meta(ge=-1, le=8), about("The Infosec of its admin.", label="Admin's Infosec")]

@@ -151,6 +151,8 @@ class NodeEvent(Event[Scene]):
 class SetWireless(Command[Scene], tag="universes.set_wireless"):
     """Throw a node's switch. Whoever had found its signal must find it again."""
 
+    also_called = ("turn|switch <wireless> wireless", "turn|switch wireless <wireless>")
+
     node: Annotated[NodeId, about("Which node.")]
     wireless: Wireless
 

@@ -273,7 +273,7 @@ class OpposedTest(Contest, tag="universes.opposed_test"):
     The target uses the same skill unless `against` names another.
     """
 
-    also_called = ("oppose", "contest")
+    also_called = ("oppose", "contest", "opposed", "[test|roll] <skill> [test|roll] against <target>")
 
     skill: OwnSkill
     against: Annotated[OwnSkill | None, about("The skill that the target uses, if it is another.", claim=True)] = None

@@ -44,8 +44,10 @@ class Spawn(Command[Any], tag="spawn"):
         "add hidden <template> {hidden}",
         "<count> [more] <template> appear|arrive|enter|show_up",
         "spawn|copy|clone|duplicate <copy>",
+        "<count> [more] <template> enter|join [the] scene|room|run|fight",
+        "<count> [more] <template> come|walk|burst|step|run in",
     )
-    phrases = ("[another|new] <template>", "x <count>", "<count> x", "secretly|in_secret|unseen {hidden}", "<name>")
+    phrases = ("[another|new] <template>", "x <count>", "<count> x", "secretly|in_secret|unseen {hidden}", "n <count>")
 
     template: Annotated[Id | None, one_of(templates_of), about("Which of the ready-made ones.")] = None
     copy: Annotated[CharacterId | None, about("Whom to copy, in place of a template.")] = None

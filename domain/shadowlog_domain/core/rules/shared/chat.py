@@ -87,6 +87,7 @@ class Note(Command[Any], tag="note"):
 
     role = "player"
 
+    doubts = {"secret|private|hidden|gm|self|myself|players|eyes {private}": "To hide it, start with whisper."}
     also_called = (
         "say",
         "ooc|narrate",
@@ -99,8 +100,9 @@ class Note(Command[Any], tag="note"):
         "for_gm|for_the_gm|for_me|for_myself|to_myself {private}",
         "secret|hidden|gm : <text...> {private}",
         "[that] <text...>",
+        "not_for_the_players|not_for_players|hidden_from_the_players|hidden_from_players {private}",
+        "( secret|hidden|gm {private}",
     )
-    doubts = {"secret|private|hidden|gm|self|myself|players|eyes {private}": "To hide it, start with whisper."}
 
     text: Annotated[Text, about("The remark.")]
     private: Private = False

@@ -31,6 +31,7 @@ class SetCounter(Command[Any], tag="set_counter"):
         "add|new|create|make counter|clock",
         "raise|increase|tick|advance [counter|clock] <name> by <by>",
         "set <name> counter|clock",
+        "cc",
     )
     phrases = ("[to|at] <value>", "<+by>", "of|out_of|max <limit>", "secret|hidden|secretly {audience=gm}")
 

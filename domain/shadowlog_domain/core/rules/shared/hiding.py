@@ -53,6 +53,9 @@ class SetHidden(Command[Any], tag="set_hidden"):
         "reveal|unhide|show {hidden=false}",
         "<character> is hidden",
         "<character> appear {hidden=false}",
+        "<character> step|come out of hiding {hidden=false}",
+        "make <character> visible {hidden=false}",
+        "make <character> hidden",
     )
     phrases = ("from|to [the] players|table|party", "<character>")
 

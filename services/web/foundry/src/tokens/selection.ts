@@ -1,5 +1,4 @@
 // The selected token is who acts, and the targeted token is at whom.
-import type { Draft } from "shadowlog-client";
 import { whileSeated, type Play } from "../session";
 import { cardOf, rebound } from "./binding";
 
@@ -38,7 +37,7 @@ export async function withTokens(play: Play, line: string): Promise<string> {
   }
   if (!target || !problem?.needs || problem.needs === "character") return line;
   const aimed = `${line} ${problem.needs}=${target}`;
-  const command = (await play.run.check(aimed)).command as Draft | null;
-  const field = command && play.item(command.type)?.fields.find((it) => it.name === problem.needs);
-  return field?.id_of === "characters" ? aimed : line;
+  // The reading has a name in place of the id only if that field is for a character.
+  const read = (await play.run.check(aimed)).line;
+  return read?.includes(play.nameOf(target)) ? aimed : line;
 }
