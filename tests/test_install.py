@@ -51,7 +51,7 @@ def test_the_readmes_own_commands(clone, tmp_path):
     assert "Guard 1 and Guard 2 join the run." in told
     assert "%" in told
     assert re.search("^   4  Razor (hits|misses) Guard 2", told, re.MULTILINE)
-    assert "Taken back: Razor" in told
+    assert "Read as: void 4" in told
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])

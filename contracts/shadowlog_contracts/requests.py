@@ -1,5 +1,6 @@
 """Request bodies and query strings. Commands and edits are the domain's own types."""
 
+from datetime import datetime
 from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from msgspec import UNSET, Meta, Struct, UnsetType
@@ -24,6 +25,7 @@ Include = Annotated[
     Meta(pattern="^((cards|corrected)(,(cards|corrected))?)?$"),
     about("`cards`, `corrected` or both with a comma: the cards that changed, the entries that a correction touched."),
 ]
+Expiry = Annotated[datetime, Meta(tz=True), about("When its key stops working, in RFC 3339.")]
 PageSize = Annotated[int, Meta(ge=1, le=1000)]
 
 
@@ -101,12 +103,18 @@ class NewSeat(Value):
     role: Role
     characters: Characters = ()
     ref: Ref | None = None
+    expires_at: Expiry | None = None
+
+
+class SeatFilter(Struct):
+    ref: Ref | None = None
 
 
 class SeatChanges(Value):
     name: Name | UnsetType = UNSET
     role: Role | UnsetType = UNSET
     characters: Characters | UnsetType = UNSET
+    expires_at: Expiry | UnsetType | None = UNSET
     ref: Ref | UnsetType | None = UNSET
 
 
@@ -119,7 +127,9 @@ class CommandRequest(Value, Generic[AnyCommandT], kw_only=True):
     secret: Annotated[bool, about("Hides the entry, and what it makes, from the players. For the GM.")] = False
     ref: Ref | None = None
     expect: Annotated[Cursor | None, about("Refuse with `stale` unless this is the run's last seq.")] = None
-    confirm: Annotated[Name | None, about("For a line that is a correction, from `preview_needed`.")] = None
+    # Unset by default, so that an idempotency key from an earlier release still fits its request.
+    confirm: Annotated[Name | UnsetType, about("For a line that is a correction, from `preview_needed`.")] = UNSET
+    during: Annotated[Name | UnsetType, about("A `turn.id`. Refuse with `stale` if the turn has moved on.")] = UNSET
 
 
 class CorrectionRequest(Value, Generic[CommandT]):

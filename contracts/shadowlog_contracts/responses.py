@@ -1,10 +1,12 @@
 """Response bodies. Entries, states, previews and audits are the domain's own types."""
 
+from datetime import datetime
 from typing import Annotated, Any, Literal
 
 from shadowlog_contracts.codes import Code
 from shadowlog_domain.core.basics.choices import Choice
 from shadowlog_domain.core.basics.fields import FieldKind
+from shadowlog_domain.core.basics.places import Zone
 from shadowlog_domain.core.basics.seats import Role
 from shadowlog_domain.core.basics.values import Value, about
 from shadowlog_domain.core.lines.completing import Completion
@@ -100,6 +102,7 @@ class SeatSummary(Value):
     ref: str | None
     made_by_host: bool
     member: Annotated[bool, about("Whether it belongs to the campaign, and so to each of its runs.")]
+    expires_at: datetime | None
 
 
 class SeatWithKey(SeatSummary):
@@ -208,6 +211,7 @@ class Cards(Value):
     clock: int
     cards: tuple[Card, ...]
     turn: Annotated[Turn | None, about("In a fight.")]
+    zones: tuple[Zone, ...]
 
 
 class Trends(Value):

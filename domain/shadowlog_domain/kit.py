@@ -1,6 +1,7 @@
 """Everything that a rule set is written with. docs/writing-a-rule-set.md shows how."""
 
 from shadowlog_domain.core.basics.choices import Choice, named, words
+from shadowlog_domain.core.basics.places import Place, Zone, cm_between, metres_along
 from shadowlog_domain.core.basics.refusal import Refusal, TellingRefusal
 from shadowlog_domain.core.basics.seats import Audience, Seat
 from shadowlog_domain.core.basics.values import CharacterId, Id, Key, Name, NewId, PromptId, Text, Value, about, id_of
@@ -11,6 +12,9 @@ from shadowlog_domain.core.rules.asking import Asking, Offer, one_of
 from shadowlog_domain.core.rules.cards import Card, Gauge, HealthBar, Section, Turn
 from shadowlog_domain.core.rules.command import Command, Query
 from shadowlog_domain.core.rules.event import Cost, Event, Later, Names, SheetEvent
+from shadowlog_domain.core.rules.fight.events import MovedTo, ZoneBegan, ZoneEnded
+from shadowlog_domain.core.rules.fight.rules import FightRules
+from shadowlog_domain.core.rules.fight_state import Condition, Cover
 from shadowlog_domain.core.rules.figures import Figure
 from shadowlog_domain.core.rules.game_time import (
     DAY,
@@ -26,6 +30,7 @@ from shadowlog_domain.core.rules.game_time import (
 )
 from shadowlog_domain.core.rules.importing import Imported, Importer
 from shadowlog_domain.core.rules.narration import ConditionChanged
+from shadowlog_domain.core.rules.outcomes import Outcome
 from shadowlog_domain.core.rules.package_data import read_data
 from shadowlog_domain.core.rules.requirements import charge, require_capacity, require_distinct, require_funds
 from shadowlog_domain.core.rules.revisions import Change, HouseChange
@@ -33,6 +38,7 @@ from shadowlog_domain.core.rules.ruleset import RuleSet
 from shadowlog_domain.core.rules.scene import Character, Glimpse, Options, Scene, View, dropping
 from shadowlog_domain.core.rules.shared.cast import NewCharacter, dismiss, introduce, require_room
 from shadowlog_domain.core.rules.shared.clock import TimePassed, pass_time
+from shadowlog_domain.core.rules.shared.giving import Belongings
 from shadowlog_domain.core.rules.shared.prompts import Prompt, answer, ask, waiting_kind
 from shadowlog_domain.core.rules.shared.working import Term, reckon, total_of
 from shadowlog_domain.core.rules.table import Table
@@ -50,20 +56,24 @@ __all__ = [
     "WEEK",
     "Asking",
     "Audience",
+    "Belongings",
     "Card",
     "Change",
     "Character",
     "CharacterId",
     "Choice",
     "Command",
+    "Condition",
     "ConditionChanged",
     "Cost",
+    "Cover",
     "Dice",
     "Due",
     "Duration",
     "EachCharacter",
     "Event",
     "Faces",
+    "FightRules",
     "Figure",
     "Formula",
     "GameTime",
@@ -76,6 +86,7 @@ __all__ = [
     "Importer",
     "Key",
     "Later",
+    "MovedTo",
     "Name",
     "Names",
     "NewCharacter",
@@ -83,6 +94,8 @@ __all__ = [
     "Notation",
     "Offer",
     "Options",
+    "Outcome",
+    "Place",
     "Prompt",
     "PromptId",
     "Query",
@@ -104,11 +117,15 @@ __all__ = [
     "Turn",
     "Value",
     "View",
+    "Zone",
+    "ZoneBegan",
+    "ZoneEnded",
     "about",
     "answer",
     "ask",
     "capitalised",
     "charge",
+    "cm_between",
     "count_of",
     "d",
     "d6",
@@ -121,6 +138,7 @@ __all__ = [
     "id_of",
     "introduce",
     "listing",
+    "metres_along",
     "named",
     "one_of",
     "parse",

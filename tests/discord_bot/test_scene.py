@@ -63,21 +63,26 @@ def test_a_dispute_is_tracked_until_the_gm_undoes_its_entry(table):
     table.sam.slash("dispute", entry=seq, reason="I had cover")
     assert table.lines[-1] == "Sam disputes entry 4: I had cover."
     assert "Disputed: 4" in table.tracker
-    assert "/dispute" in table.sam.slash("undo").text
+    assert "played nothing" in table.sam.slash("undo").text
 
-    assert table.gm.slash("undo").text == "Entry 4 is taken back."
+    assert "Read as: void 4" in table.gm.slash("undo").text
     assert as_read(table.message_of(4)["content"]) == f"~~{told}~~\n-# 4 · Morgan · taken back"
     assert "Disputed" not in table.tracker
     assert table.console.state()["characters"]["kit"]["hp"] == 12
+
+
+def test_a_word_that_is_not_read_is_marked(table):
+    told = table.gm.do("damage mosss 3").text
+    assert "\u00bbmosss\u00ab" in told and "Try: damage Moss 3" in told
 
 
 def test_an_undo_with_knock_on_effects_is_shown_first(table):
     table.gm.do("damage moss 3")
     table.settle()
     warning = table.gm.slash("undo", entry=3)
-    assert "Entry 4 is dropped" in warning.text
+    assert "Entry 4 can no longer happen" in warning.text
     assert table.console.head == 4
-    warning.press("Take it back anyway")
+    warning.press("Go ahead")
     assert table.message_of(4)["content"].endswith("no longer possible")
     assert "Moss" not in table.tracker
 

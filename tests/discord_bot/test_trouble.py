@@ -127,7 +127,7 @@ def test_discord_is_answered_in_time_while_shadowlog_is_not_answering(table, mon
 
     table.wait_for(wake())
     remark, form = (Answer(*it) for it in waiting)
-    assert remark.text == "Slow."
+    assert remark.text.splitlines()[0] == "Slow."
     assert form.text == "Press it once more."
     assert "Does Kit still jump?" in form.submit(stakes="A fall").text
 

@@ -75,9 +75,17 @@ class Forking(Named, total=False):
     original: bool
 
 
+class Seating(Referenced, total=False):
+    expires_at: str | None
+
+
 class Sending(Referenced, total=False):
     secret: bool | None
     expect: int | None
+
+
+class Playing(Sending, total=False):
+    during: str
 
 
 class Correcting(Sending, total=False):
@@ -90,7 +98,7 @@ class Importing(Referenced, total=False):
     hidden: bool | None
 
 
-class Reseating(Named, total=False):
+class Reseating(Named, Seating, total=False):
     """A `ref` of None clears it."""
 
     role: str | None

@@ -21,12 +21,13 @@ from shadowlog_contracts.client.arguments import (
     Named,
     Opening,
     Paging,
+    Playing,
     QueryLike,
     Reconfiguring,
     Referenced,
     Reseating,
     RunSearch,
-    Sending,
+    Seating,
     Subscribing,
     When,
 )
@@ -203,14 +204,23 @@ class CampaignCalls(Generic[R]):
             idempotency_key=_key(idempotency_key),
         )
 
-    def members(self) -> R:
-        return self._call("GET", "/members")
+    def members(self, *, ref: str | None = None) -> R:
+        return self._call("GET", "/members", query={"ref": ref})
 
-    def create_member(self, name: str, role: str, characters: Sequence[str] = (), **more: Unpack[Referenced]) -> R:
-        return self._call("POST", "/members", json={"name": name, "role": role, "characters": characters, **more})
+    def create_member(
+        self,
+        name: str,
+        role: str,
+        characters: Sequence[str] = (),
+        *,
+        idempotency_key: str | None = None,
+        **more: Unpack[Seating],
+    ) -> R:
+        body = {"name": name, "role": role, "characters": characters, **more}
+        return self._call("POST", "/members", json=body, idempotency_key=_key(idempotency_key))
 
     def change_member(self, id: str, **changes: Unpack[Reseating]) -> R:
-        return self._call("PATCH", f"/members/{_part(id)}", json=changes, nulls=("ref",))
+        return self._call("PATCH", f"/members/{_part(id)}", json=changes, nulls=("ref", "expires_at"))
 
     def rekey_member(self, id: str) -> R:
         return self._call("POST", f"/members/{_part(id)}/key")
@@ -240,7 +250,7 @@ class RunCalls(Generic[R]):
         dice: Sequence[Faces] | None = None,
         throw_dice: Callable[[DiceNeeded], Any] | None = None,
         idempotency_key: str | None = None,
-        **more: Unpack[Sending],
+        **more: Unpack[Playing],
     ) -> R:
         """Plays a command: a dict, or one of the domain's own.
 
@@ -257,7 +267,7 @@ class RunCalls(Generic[R]):
         throw_dice: Callable[[DiceNeeded], Any] | None = None,
         idempotency_key: str | None = None,
         confirm: str | None = None,
-        **more: Unpack[Sending],
+        **more: Unpack[Playing],
     ) -> R:
         """Plays a typed line. `help`, `log` and `recap` are answered with `{"help": text}`."""
         return self._play(
@@ -338,14 +348,23 @@ class RunCalls(Generic[R]):
     def ticket(self) -> R:
         return self._call("POST", "/tickets")
 
-    def seats(self) -> R:
-        return self._call("GET", "/seats")
+    def seats(self, *, ref: str | None = None) -> R:
+        return self._call("GET", "/seats", {"ref": ref})
 
-    def create_seat(self, name: str, role: str, characters: Sequence[str] = (), **more: Unpack[Referenced]) -> R:
-        return self._call("POST", "/seats", json={"name": name, "role": role, "characters": characters, **more})
+    def create_seat(
+        self,
+        name: str,
+        role: str,
+        characters: Sequence[str] = (),
+        *,
+        idempotency_key: str | None = None,
+        **more: Unpack[Seating],
+    ) -> R:
+        body = {"name": name, "role": role, "characters": characters, **more}
+        return self._call("POST", "/seats", json=body, idempotency_key=_key(idempotency_key))
 
     def change_seat(self, id: str, **changes: Unpack[Reseating]) -> R:
-        return self._call("PATCH", f"/seats/{_part(id)}", json=changes, nulls=("ref",))
+        return self._call("PATCH", f"/seats/{_part(id)}", json=changes, nulls=("ref", "expires_at"))
 
     def rekey_seat(self, id: str) -> R:
         return self._call("POST", f"/seats/{_part(id)}/key")

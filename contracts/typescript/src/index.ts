@@ -143,8 +143,9 @@ export class Campaign {
   characters = () => this.json<Schemas["CampaignRoster"]>("GET", "/characters");
   createRun = (json: Schemas["NextRun"], idempotencyKey = newKey()) =>
     this.json<Schemas["RunWithKey"]>("POST", "/runs", { json, once: idempotencyKey });
-  members = () => this.json<Schemas["Members"]>("GET", "/members");
-  createMember = (json: Schemas["NewSeat"]) => this.json<Schemas["SeatWithKey"]>("POST", "/members", { json });
+  members = (query: { ref?: string } = {}) => this.json<Schemas["Members"]>("GET", "/members", { query });
+  createMember = (json: Schemas["NewSeat"], once = newKey()) =>
+    this.json<Schemas["SeatWithKey"]>("POST", "/members", { json, once });
   changeMember = (id: string, json: Schemas["SeatChanges"]) =>
     this.json<Schemas["SeatSummary"]>("PATCH", `/members/${encodeURIComponent(id)}`, { json });
   rekeyMember = (id: string) => this.json<Schemas["NewKey"]>("POST", `/members/${encodeURIComponent(id)}/key`);
@@ -171,8 +172,9 @@ export class Run {
   recapMarkdown = (query: { secrets?: boolean } = {}) =>
     this.client.attempt("GET", `${this.path}/recap`, this.seated({ query: { ...query, format: "markdown" } }), (response) => response.text());
   fork = (json: Schemas["NewFork"] = {}) => this.json<Schemas["RunWithKey"]>("POST", "/forks", { json });
-  seats = () => this.json<Schemas["Seats"]>("GET", "/seats");
-  createSeat = (json: Schemas["NewSeat"]) => this.json<Schemas["SeatWithKey"]>("POST", "/seats", { json });
+  seats = (query: { ref?: string } = {}) => this.json<Schemas["Seats"]>("GET", "/seats", { query });
+  createSeat = (json: Schemas["NewSeat"], once = newKey()) =>
+    this.json<Schemas["SeatWithKey"]>("POST", "/seats", { json, once });
   changeSeat = (id: string, json: Schemas["SeatChanges"]) =>
     this.json<Schemas["SeatSummary"]>("PATCH", `/seats/${encodeURIComponent(id)}`, { json });
   rekeySeat = (id: string) => this.json<Schemas["NewKey"]>("POST", `/seats/${encodeURIComponent(id)}/key`);
@@ -221,7 +223,7 @@ export class Run {
 
   sendDraft = (command: Draft, how: Sending = {}) => this.play<Entry>({ command }, how);
   /** `help`, `log` and `recap` are answered with `{ help }`. `confirm` is for a line that is a correction. */
-  sendLine = (line: string, how: Sending & { confirm?: string } = {}) => this.play<Entry | Schemas["Help"]>({ line }, how);
+  sendLine = (line: string, how: Sending = {}) => this.play<Entry | Schemas["Help"]>({ line }, how);
 
   private play<T>(sent: object, how: Sending): Promise<T> {
     const { throwDice, idempotencyKey = newKey(), ...more } = how;

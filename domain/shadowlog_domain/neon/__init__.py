@@ -12,5 +12,6 @@ NEON = RuleSet(
     scene=Scene,
     tour=read_data(__name__, "tour.json", Tour),
     topics={"Actions": (actions, stakes, fate), "Harm": (harm,), "Characters": (characters,)},
+    belongings=characters.NeonBelongings(),
     templates=read_data(__name__, "templates.json", tuple[Template, ...]),
 )

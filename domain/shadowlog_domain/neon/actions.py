@@ -101,9 +101,13 @@ class Action(Command[Scene], kw_only=True):
     @classmethod
     def offers(cls, asking: Asking[Scene]) -> Iterable[Offer]:
         yield Offer(now=cls is Act)
-        runner = asking.actor()
-        if runner and (runner.gear or runner.skills):
-            yield Offer(f"{cls.title()} with gear or skill", choose=("gear", "skill"), now=cls is Act)
+        gear, skills = (runner.gear, runner.skills) if (runner := asking.actor()) else ((), ())
+        if gear:
+            yield Offer(f"{cls.title()} with gear", choose=("gear",), now=cls is Act)
+        if skills:
+            yield Offer(f"{cls.title()} with a skill", choose=("skill",), now=cls is Act)
+        if gear and skills:
+            yield Offer(f"{cls.title()} with gear and a skill", choose=("gear", "skill"), now=cls is Act)
 
     def attempt(self) -> Attempt:
         return Attempt(self.character, self.action, self.gear, self.skill, self.hampered, self.in_net)

@@ -1,12 +1,16 @@
 """Making a character, and what they gain or lose along the way."""
 
+from itertools import count
 from typing import Annotated
 
 from msgspec import Meta
 from msgspec.structs import replace
 
 from shadowlog_domain.kit import (
+    Asking,
+    Belongings,
     CharacterId,
+    Choice,
     Command,
     Event,
     Name,
@@ -20,7 +24,7 @@ from shadowlog_domain.kit import (
     require_distinct,
     spaced,
 )
-from shadowlog_domain.neon.scene import MAX_LISTED, Gear, Grade, OwnGear, Points, Runner, Scene
+from shadowlog_domain.neon.scene import MAX_LISTED, Gear, Grade, OwnGear, Points, Runner, Scene, own_gear
 
 
 class AddCharacter(NewCharacter[Scene], tag="neon.add_character"):
@@ -125,6 +129,19 @@ class GearLost(Event[Scene], tag="neon.gear_lost"):
 
 def _other_gear(runner: Runner, name: str) -> tuple[Gear, ...]:
     return tuple(gear for gear in runner.gear if gear.name.casefold() != name.casefold())
+
+
+class NeonBelongings(Belongings[Scene]):
+    def gear(self, asking: Asking[Scene]) -> list[Choice]:
+        return own_gear(asking)
+
+    def give_gear(self, table: Table[Scene], giver: str, receiver: str, gear: str) -> None:
+        """A second of the same name is numbered, since a refusal would tell what is on the other's sheet."""
+        piece, theirs = gear_of(table.target(giver), gear), table.target(receiver).gear
+        taken = {it.name.casefold() for it in theirs}
+        names = (f"{piece.name[:190]} {n}" if n > 1 else piece.name for n in count(1))
+        table.emit(GearLost(giver, piece.name))
+        table.emit(GearGained(receiver, replace(piece, name=next(it for it in names if it.casefold() not in taken))))
 
 
 class LearnSkill(Command[Scene], tag="neon.learn_skill"):

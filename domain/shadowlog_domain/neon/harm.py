@@ -15,6 +15,7 @@ from shadowlog_domain.kit import (
     Names,
     Notation,
     Offer,
+    Outcome,
     Table,
     about,
     parse,
@@ -56,11 +57,26 @@ class Damage(Change, tag="neon.damage"):
     phrases = ("damage",)
 
     def play(self, table: Table[Scene]) -> None:
-        runner = table.target(self.character)
-        points = self.points(table, "damage", runner)
-        table.emit(DamageTaken(self.character, self.track, points))
-        if 0 < runner.left(self.track) <= points:
-            table.emit(TakenOut(self.character, self.track))
+        _harm(table, self, table.target(self.character))
+
+
+class TakeDamage(Change, tag="neon.take_damage"):
+    """Roll the damage that your own character takes."""
+
+    role = "player"
+    titled = "Roll my damage"
+    also_called = ("i take|suffer <roll>",)
+    phrases = ("damage",)
+
+    def play(self, table: Table[Scene]) -> None:
+        _harm(table, self, table.own(self.character))
+
+
+def _harm(table: Table[Scene], change: Change, runner: Runner) -> None:
+    points = change.points(table, "damage", runner)
+    table.emit(DamageTaken(runner.id, change.track, points))
+    if 0 < runner.left(change.track) <= points:
+        table.emit(TakenOut(runner.id, change.track))
 
 
 class DamageTaken(Event[Scene], tag="neon.damage_taken"):
@@ -77,6 +93,9 @@ class DamageTaken(Event[Scene], tag="neon.damage_taken"):
     def tell(self, names: Names) -> str:
         return f"{names[self.character]} takes {self.points} damage to {self.track}."
 
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("harm", "", target=self.character, amount=self.points, gauge=f"health-{self.track}")
+
     def headline(self, names: Names, later: Later) -> str:
         changed = later.take(ConditionChanged, character=self.character, before=DamageTaken)
         return f"{self.text[:-1]}, and is {changed[0].condition}." if changed else self.text
@@ -90,6 +109,11 @@ class TakenOut(Event[Scene], tag="neon.taken_out"):
 
     def tell(self, names: Names) -> str:
         return f"{names[self.character]} is taken out{' in the net' if self.track == 'rez' else ''}."
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome(
+            "condition", "", target=self.character, result="unconscious" if self.track == "hp" else "taken_out_in_net"
+        )
 
 
 class Heal(Change, tag="neon.heal"):
@@ -123,3 +147,6 @@ class Healed(Event[Scene], tag="neon.healed"):
 
     def tell(self, names: Names) -> str:
         return f"{names[self.character]} heals up to {self.points} {self.track}."
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("heal", "", target=self.character, amount=self.points, gauge=f"health-{self.track}")

@@ -10,6 +10,7 @@ from shadowlog_domain import kit
 from shadowlog_domain.kit import (
     Asking,
     Choice,
+    Condition,
     Gauge,
     Glimpse,
     HealthBar,
@@ -78,11 +79,17 @@ class Scene(kit.Scene[Runner]):
     def view(self, seat: Seat) -> View:
         return self.view_as(View, seat)
 
+    def conditions_of(self, character: Runner, seat: Seat) -> Iterable[Condition]:
+        if character.hp == 0:
+            yield Condition("unconscious", "taken out")
+        if character.rez == 0 < character.max_rez:
+            yield Condition("taken_out_in_net", "taken out in the net")
+
     def refiled(self, old: Runner, new: Runner) -> Runner:
         return replace(new, hp=max(0, new.max_hp - old.lost("hp")), rez=max(0, new.max_rez - old.lost("rez")))
 
 
-def _gear(asking: Asking[Scene]) -> list[Choice]:
+def own_gear(asking: Asking[Scene]) -> list[Choice]:
     """The best first."""
     runner = asking.actor()
     return [Choice(it.name, it.name) for it in sorted(runner.gear, key=lambda it: -BONUS[it.grade])] if runner else []
@@ -93,5 +100,5 @@ def _skills(asking: Asking[Scene]) -> list[Choice]:
     return [Choice(skill, skill) for skill in runner.skills] if runner else []
 
 
-OwnGear = Annotated[Name, one_of(_gear)]
+OwnGear = Annotated[Name, one_of(own_gear)]
 OwnSkill = Annotated[Name, one_of(_skills)]

@@ -125,7 +125,15 @@ class Heal(Command[Scene], tag="sr4.heal"):
     """Clear boxes of damage from a track of someone who is still alive."""
 
     also_called = ("recover|regain|restore|mend|clear|get_back", "shake_off")
-    phrases = ("[for|by] <boxes>", "[of] damage", "of <track>", "p {track=physical}", "s {track=stun}", "box [of]")
+    phrases = (
+        "[for|by] <boxes>",
+        "[of] damage",
+        "of <track>",
+        "p {track=physical}",
+        "s {track=stun}",
+        "box [of]",
+        "from <character>",
+    )
 
     character: Annotated[CharacterId, about("Who recovers.")]
     boxes: SomeBoxes

@@ -33,7 +33,7 @@ from shadowlog_domain.testing.game import GM, SPECTATOR, Game, Json, toured
 from shadowlog_domain.testing.promises import Promises, assert_none
 
 _JARGON = re.compile(r"[a-z]_[a-z]|[`{}^]|\bNone\b|\b[pq][0-9]+\b")
-_SHORT_LINE = 50
+_SHORT_LINE = 100
 
 
 class PlayPromises(Promises):

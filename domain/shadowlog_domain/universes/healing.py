@@ -79,7 +79,7 @@ class Heal(Care, tag="universes.heal"):
     """
 
     also_called = ("recover|regain|restore|mend|clear|get_back", "shake_off")
-    phrases = ("<stun> box [of] stun", "<physical> box [of] physical", "damage")
+    phrases = ("<stun> box [of] stun", "<physical> box [of] physical", "damage", "from <character>")
 
     stun: Annotated[Boxes, about("Boxes of stun to clear.")] = 0
     physical: Annotated[Boxes, about("Boxes of one wound to clear.")] = 0

@@ -44,6 +44,13 @@ def first_gm(run: str, host_key: str) -> tuple[str, str]:
     return seat, f"seat_{run}_{seat}_{hmac.digest(host_key.encode(), run.encode(), 'sha256').hex()[:48]}"
 
 
+def repeatable_seat(run_or_campaign: str, maker_key: str, idempotency_key: str) -> tuple[str, str]:
+    """A seat's id and key. They follow from its maker's key, so a retry can be told them again."""
+    digest = hmac.digest(maker_key.encode(), f"{run_or_campaign} {idempotency_key}".encode(), "sha256").hex()
+    seat = f"s{digest[:16]}"
+    return seat, seat_key(run_or_campaign, seat)[:-48] + digest[16:]
+
+
 def hash_of(key: str) -> str:
     return hashlib.sha256(key.encode()).hexdigest()
 

@@ -1,5 +1,6 @@
 """The seat that a caller has at a run or a campaign, and what that seat may do."""
 
+import time
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -51,6 +52,8 @@ def own_seat(caller: Caller, hosts: Hosts, seats: Mapping[str, SeatInfo] = {}) -
     if caller.kind == "host" and (host := hosts.current.get(caller.id)) and host.key_hash.startswith(caller.proof):
         return Seat(host.id, host.name, "gm")
     if (seat := seats.get(caller.id)) and seat.key_hash.startswith(caller.proof):
+        if seat.expires_at and seat.expires_at.timestamp() <= time.time():
+            raise unauthorized("That key has expired. Ask the GM for more time.")
         return _seat(seat)
     raise unauthorized()
 

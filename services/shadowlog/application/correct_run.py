@@ -139,7 +139,7 @@ async def commit_typed(
 ) -> Committed:
     edit = replace(typed.edit, dice=sent.dice) if isinstance(typed.edit, Amend | Insert) else typed.edit
     reason = typed.reason and typed.reason[:4000]
-    request = CorrectionRequest[Any]((edit,), reason, sent.confirm, (), sent.secret, sent.ref, sent.expect)
+    request = CorrectionRequest[Any]((edit,), reason, sent.confirm or None, (), sent.secret, sent.ref, sent.expect)
     with marking(typed, sent.line or ""):
         return await commit_correction(services, access, request, key, is_typed=True)
 

@@ -1,8 +1,10 @@
 """Making, changing and revoking a run's seats and a campaign's members. They are kept beside the log, not in it."""
 
+import hashlib
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
+import msgspec
 from msgspec.structs import asdict, replace
 
 from shadowlog.access import keys
@@ -29,24 +31,34 @@ Access = RunAccess | CampaignAccess
 R = TypeVar("R", SeatInfo, SeatRevoked)
 
 
-async def create_seat(services: Services, access: Access, wanted: NewSeat) -> tuple[SeatSummary, str]:
-    id = new_id("s")
-    roster = _roster(access, id)
-    key = keys.seat_key(roster.info.id, id)
+async def create_seat(
+    services: Services, access: Access, wanted: NewSeat, maker_key: str = "", idempotency_key: str | None = None
+) -> tuple[SeatSummary, str]:
+    roster = _roster(access, id := new_id("s"))
+    key, request = keys.seat_key(roster.info.id, id), ""
+    if idempotency_key:
+        id, key = keys.repeatable_seat(roster.info.id, maker_key, idempotency_key)
+        request = hashlib.sha256(msgspec.json.encode(wanted)).hexdigest()[:32]
     access.require("manage seats")
     wanted = replace(wanted, characters=await _ids_of(services, access, wanted.characters))
 
     def made() -> SeatInfo:
+        if id in roster.revoked or (id in roster.seats and roster.seats[id].request != request):
+            detail = "This Idempotency-Key made another seat, or one that is revoked. Use a new key for a new seat."
+            raise ServiceError("idempotency_key_reused", detail)
+        if id in roster.seats:
+            return roster.seats[id]
         if len(roster.seats) >= MAX_SEATS:
             raise ServiceError("limit_exceeded", f"There can be {MAX_SEATS} seats at most. Revoke some.")
-        return SeatInfo(id=id, made_by_host=access.is_host, key_hash=keys.hash_of(key), **asdict(wanted))
+        hashed = keys.hash_of(key)
+        return SeatInfo(id=id, made_by_host=access.is_host, key_hash=hashed, request=request, **asdict(wanted))
 
     return _summary(await _append(services, access, roster, made), roster), key
 
 
-def list_seats(access: Access) -> tuple[SeatSummary, ...]:
+def list_seats(access: Access, ref: str | None = None) -> tuple[SeatSummary, ...]:
     seats = access.cached.seats if isinstance(access, RunAccess) else access.campaign.seats
-    return tuple(_summary(seat, _roster(access, seat.id)) for seat in seats.values())
+    return tuple(_summary(seat, _roster(access, seat.id)) for seat in seats.values() if ref in (None, seat.ref))
 
 
 async def change_seat(services: Services, access: Access, id: str, changes: SeatChanges) -> SeatSummary:
@@ -60,6 +72,8 @@ async def change_seat(services: Services, access: Access, id: str, changes: Seat
         # Demoting the host's seat would be as good as revoking it. Who plays whom is the GM's business.
         if given.get("role", seat.role) != seat.role:
             _require_maker(access, seat, "change its role")
+        if given.get("expires_at", seat.expires_at) != seat.expires_at:
+            _require_maker(access, seat, "change when it expires")
         kept = given.get("characters", seat.characters)
         return replace(seat, **given, reserved=tuple(id for id in seat.reserved if id in kept))
 
@@ -142,7 +156,9 @@ async def _ids_of(
 
 def _summary(seat: SeatInfo, roster: Roster[Any]) -> SeatSummary:
     is_member = isinstance(roster.info, CampaignInfo)
-    return SeatSummary(seat.id, seat.name, seat.role, seat.characters, seat.ref, seat.made_by_host, is_member)
+    return SeatSummary(
+        seat.id, seat.name, seat.role, seat.characters, seat.ref, seat.made_by_host, is_member, seat.expires_at
+    )
 
 
 def _found(roster: Roster[Any], id: str) -> SeatInfo:

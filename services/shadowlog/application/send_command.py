@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import msgspec
+from msgspec import UNSET
 from msgspec.structs import replace
 
 from shadowlog.access.run_access import RunAccess
@@ -11,6 +12,7 @@ from shadowlog.application.carrying import with_sheet_from_its_run
 from shadowlog.application.command_handler import Committed
 from shadowlog.application.idempotency import IdempotencyKey
 from shadowlog.application.services import Services
+from shadowlog.errors import ServiceError
 from shadowlog.storage.records import SeatInfo
 from shadowlog_contracts.requests import CommandRequest
 from shadowlog_domain.core.basics.seats import Seat
@@ -38,6 +40,8 @@ async def send_command(
     reading: list[str | None] = [None]
 
     def play(history: History, seat: Seat, secret: bytes, stamp: Stamp) -> Decision:
+        if request.during:
+            _require_turn(history, seat, request.during)
         with understanding_in(history, seat, sent, request.line, access.party) as understood:
             command, slips[:], written = understood
             reading[0] = written() if request.line else None
@@ -50,7 +54,9 @@ async def send_command(
         asked = (as_decoded(request.command, codec_of(rules).command), request.secret, request.ref, request.dice or ())
         return (entry.command, entry.secret, entry.ref, by_hand) == asked
 
-    idempotency = IdempotencyKey.of(access.cached.id, key, replace(request, expect=None), same_as) if key else None
+    idempotency = (
+        IdempotencyKey.of(access.cached.id, key, replace(request, expect=None, during=UNSET), same_as) if key else None
+    )
     kind = verbs_of(rules).by_tag.get(str((request.command or {}).get("type")))  # A line's is not known yet.
     slow = not kind or kind.takes_long or len(access.cached.run.scene.characters) > _CROWD
     committed = await services.commands.commit_entry(access, play, idempotency, request.expect, slow=slow)
@@ -58,6 +64,12 @@ async def send_command(
         warnings=() if committed.replayed else (*warnings, *slips, *_of_the_entry(committed.entry)),
         line=None if committed.replayed else reading[0],
     )
+
+
+def _require_turn(history: History, seat: Seat, during: str) -> None:
+    turn = history.run.scene.view(seat).shown_turn()
+    if not turn or turn.id != during:
+        raise ServiceError("stale", "The turn has moved on, so nothing was played.", more={"seq": history.run.seq})
 
 
 def as_decoded(sent: object, kind: Any) -> object:

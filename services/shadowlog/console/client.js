@@ -504,8 +504,8 @@ var Campaign = class {
   delete = () => this.json("DELETE", "");
   characters = () => this.json("GET", "/characters");
   createRun = (json, idempotencyKey = newKey()) => this.json("POST", "/runs", { json, once: idempotencyKey });
-  members = () => this.json("GET", "/members");
-  createMember = (json) => this.json("POST", "/members", { json });
+  members = (query = {}) => this.json("GET", "/members", { query });
+  createMember = (json, once = newKey()) => this.json("POST", "/members", { json, once });
   changeMember = (id, json) => this.json("PATCH", `/members/${encodeURIComponent(id)}`, { json });
   rekeyMember = (id) => this.json("POST", `/members/${encodeURIComponent(id)}/key`);
   revokeMember = (id) => this.json("DELETE", `/members/${encodeURIComponent(id)}`);
@@ -531,8 +531,8 @@ var Run = class {
   recap = (query = {}) => this.json("GET", "/recap", { query });
   recapMarkdown = (query = {}) => this.client.attempt("GET", `${this.path}/recap`, this.seated({ query: { ...query, format: "markdown" } }), (response) => response.text());
   fork = (json = {}) => this.json("POST", "/forks", { json });
-  seats = () => this.json("GET", "/seats");
-  createSeat = (json) => this.json("POST", "/seats", { json });
+  seats = (query = {}) => this.json("GET", "/seats", { query });
+  createSeat = (json, once = newKey()) => this.json("POST", "/seats", { json, once });
   changeSeat = (id, json) => this.json("PATCH", `/seats/${encodeURIComponent(id)}`, { json });
   rekeySeat = (id) => this.json("POST", `/seats/${encodeURIComponent(id)}/key`);
   revokeSeat = (id) => this.json("DELETE", `/seats/${encodeURIComponent(id)}`);

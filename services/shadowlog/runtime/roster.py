@@ -19,6 +19,7 @@ class Roster(Folded[RosterRecord], Generic[Info]):
         self.info: Info = info
         self.held_until = 0.0
         self.seats: dict[str, SeatInfo] = {}
+        self.revoked: set[str] = set()
         self.runs: list[str] = []
         """A campaign's, oldest first."""
 
@@ -28,6 +29,7 @@ class Roster(Folded[RosterRecord], Generic[Info]):
                 self.seats[record.id] = record
             case SeatRevoked():
                 self.seats.pop(record.id, None)
+                self.revoked.add(record.id)
             case RunHeld():
                 self.held_until = record.until
             case RunJoined():
@@ -36,7 +38,7 @@ class Roster(Folded[RosterRecord], Generic[Info]):
                 self.info = record
 
     def reset(self) -> None:
-        self.version, self.seats, self.runs = 0, {}, []
+        self.version, self.seats, self.revoked, self.runs = 0, {}, set(), []
 
     def describe(self, work: UnitOfWork, **changes: Any) -> None:
         """Stores its `info`, with these changes, here and in the list of them all."""

@@ -1,5 +1,6 @@
 """Each kind of record that is stored. `store.py` says where each is kept."""
 
+from datetime import datetime
 from typing import Any, Literal
 
 import msgspec
@@ -62,6 +63,9 @@ class SeatInfo(Record, tag="seat_filed"):
     key_hash: str
     reserved: tuple[str, ...] = ()
     """Those of its characters that it had before a grant gave them, and so keeps if that grant is taken back."""
+    expires_at: datetime | None = None
+    request: str = ""
+    """The digest of the request that made it, if that had an idempotency key."""
 
 
 class SeatRevoked(Record, tag="seat_revoked"):

@@ -75,7 +75,8 @@ def rolls(*dice):
         ("neon", "advance 1.5 hours", {"hours": 0, "minutes": 90}),
         ("neon", "note private the fixer lies", {"text": "the fixer lies", "private": True}),
         ("neon", "note to self: Vee knew", {"text": "Vee knew", "private": True}),
-        ("neon", "note the secret of the vault is in pier # 4", None),
+        ("neon", "note No GM is here.", {"text": "No GM is here.", "private": False}),
+        ("neon", "note for the gm's eyes: Vee knew", None),
         ("neon", "note met the fixer at pier # 4 with cyberdeck", {"text": "met the fixer at pier # 4 with cyberdeck"}),
         ("neon", "roll 3d6 in secret", {"dice": "3d6", "private": True, "reason": None}),
         ("neon", "!r 2d6 + 1 to dodge", {"dice": "2d6 + 1", "reason": "to dodge"}),
@@ -89,7 +90,6 @@ def rolls(*dice):
         ("universes", "vee: test athletics 4 to climb the wall", None),
         ("universes", "vee: hack cameras spend 2", None),
         ("universes", "vee: hack cameras loop it spend 2 quickly", None),
-        ("universes", "vee: end turn", None),
         ("universes", "don't hide vee", None),
         ("cp2020", "vee: throw grenade at guard 1", None),
         ("cp2020", "vee: shoot guard 1 and guard 2", None),
@@ -105,6 +105,7 @@ def rolls(*dice):
         ("neon", "2d10+5 kh1", None),
         ("neon", "roll 2d20 with advantage", None),
         ("neon", "note, don\u2019t show the players: Vee knew", None),
+        ("neon", "roll 2d6 but dont show the others", None),
         ("neon", "rem", None),
     ],
 )
@@ -131,6 +132,13 @@ def test_the_only_character_is_not_removed_unless_named():
     game.send_line("spawn fixer Vee")
     with pytest.raises(Refusal, match="Say who"):
         game.send_line("remove")
+
+
+def test_one_character_cannot_end_everyones_turn():
+    game = table("universes")
+    game.send_line("start combat")
+    with pytest.raises(Refusal, match="nobody's turn"):
+        game.send_line("vee: end turn")
 
 
 def test_a_shot_uses_the_rounds_spent_aiming():

@@ -56,10 +56,18 @@ def test_undo_goes_further_back_redo_returns_and_both_ask_before_touching_more(g
     assert gm.head == 10
 
 
-def test_a_player_who_types_undo_is_pointed_to_a_dispute(visit, gm):
-    page = visit(gm.new_seat("player", "kit"))
-    type_line(page, "undo")
-    expect(page.get_by_role("alert").filter(has_text="Only the GM can undo")).to_contain_text("Dispute")
+def test_a_typed_correction_is_confirmed_by_the_gm_and_is_a_dispute_from_a_player(visit, gm):
+    gm.send(damage(roll="5"))
+    ruling, page = visit(gm), visit(gm.new_seat("player", "kit"))
+    type_line(page, "void 4")
+    expect(ruling.locator(".dispute")).to_have_count(1)
+    type_line(ruling, "rewind to 3")
+    expect(dialog(ruling)).to_contain_text("Entry 4 is void")
+    press(dialog(ruling), "Go ahead")
+    expect(ruling.locator(".reading")).to_have_text("Read as: rewind to 3")
+    assert hp(gm) == 12
+    type_line(ruling, "damage mosss 3")
+    expect(ruling.get_by_role("alert").filter(has_text="\u00bbmosss\u00ab")).to_be_visible()
 
 
 def test_every_other_ruling_from_the_log(gm, visit):

@@ -46,7 +46,7 @@ class Campaign:
         return _added(self.gm.send(command, **how))
 
     def steps(self, length):
-        kinds = [self.request, self.play, self.imports, self.secret, self.redact, self.rename, self.correct]
+        kinds = [self.request, self.play, self.imports, self.secret, self.redact, self.rename, self.correct, self.fight]
         rare = [self.next_run, self.fork, self.restart]
         steps = [*kinds, *rare, *self.random.choices([*kinds, self.play, self.request], k=length - len(kinds + rare))]
         self.random.shuffle(steps)
@@ -102,6 +102,19 @@ class Campaign:
         self.gm.send(note(words[2]), secret=True)
         player.send(note(words[3]) | {"private": True})
         self.secrets |= dict.fromkeys(words[:3]) | {words[3]: player.id}
+
+    def fight(self):
+        """A hidden character stands at a place that nobody else does, and that no player may learn."""
+        lurker, x = self.spawn(word := self.word(), secret=True), 73_100 + next(self.serials)
+        self.gm.send({"type": "place", "character": lurker, "at": {"x_cm": x, "y_cm": 0}})
+        self.secrets |= dict.fromkeys((word, f'"x_cm":{x}', f'"x_cm": {x}'))
+        self.gm.attempt({"type": "start_fight"})
+        self.gm.attempt({"type": "join_fight", "character": lurker})
+        for id in self.own(player := self.player()):
+            self.gm.send({"type": "place", "character": id, "at": {"x_cm": 73_000, "y_cm": 0}})
+            player.attempt({"type": "move_to", "character": id, "at": {"x_cm": 73_000, "y_cm": 200}})
+        self.play(lurker)
+        self.gm.attempt({"type": "next_turn"})
 
     def redact(self):
         words, gap = [self.word(), self.word()], self.random.choice([" ", "\n", "  ", "\xa0"])

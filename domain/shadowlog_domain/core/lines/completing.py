@@ -100,18 +100,23 @@ def _phrases(rules: RuleSet, line: Line) -> Iterator[Completion]:
             small -= 1
         said = Line(text[: kept[small].start] if kept[small:] else text[:start], line.asking)
         for reading in Search(said, starts_of(rules, said)).best[:1]:
+            leads: dict[tuple[str, bool], str | None] = {}
             for field, words, label in _next_words(reading, text[start:].strip()):
-                # A small word that was typed stays, if the grammar takes it there.
-                ways = [text[:start] + it for it in dict.fromkeys((words, lead_of(reading.draft.kind, field) + words))]
-                ways = ways if field.has_choices and "=" not in words else ways[:1]
-                if whole := next((it for it in ways if _gives(rules, Line(it, line.asking), reading, field)), None):
-                    yield Completion(whole + " ", label)
+                # What holds for one of a field's choices holds for the rest, so only the first is read.
+                if (way := (field.name, words.startswith(spaced(field.name)))) not in leads:
+                    tried = (
+                        ("", lead_of(reading.draft.kind, field)) if field.has_choices and "=" not in words else ("",)
+                    )
+                    wholes = ((it, Line(text[:start] + it + words, line.asking)) for it in dict.fromkeys(tried))
+                    leads[way] = next((it for it, whole in wholes if _gives(rules, whole, reading, field)), None)
+                if leads[way] is not None:
+                    yield Completion(f"{text[:start]}{leads[way]}{words} ", label)
 
 
 def _gives(rules: RuleSet, line: Line, before: Reading, field: Field) -> bool:
-    if len(best := Search(line, starts_of(rules, line)).best) != 1:
+    if len(best := Search(line, starts_of(rules, line, [before.draft.kind])).best) != 1:
         return False
-    return best[0].draft.kind is before.draft.kind and any(path[0] == field.name for path, _ in best[0].partial.given)
+    return any(path[0] == field.name for path, _ in best[0].partial.given)
 
 
 def _next_words(reading: Reading, typed: str) -> Iterable[tuple[Field, str, str]]:

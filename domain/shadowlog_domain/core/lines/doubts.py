@@ -18,7 +18,7 @@ from shadowlog_domain.core.rules.shared.chat import FreeRoll, Note
 Doubt = tuple[int, int, str]
 """The tokens that it is about, and what to say."""
 
-_EDGE = 4
+_LONGEST_HEADING = 8
 _BEFORE_A_REASON = ("for", "on", "to", "because", "since", "reason")
 _LONGEST_PHRASE = 6
 _IN_QUOTES = "If it is part of your own words, put those in quotes."
@@ -65,10 +65,9 @@ def _ways(kind: Kind, pattern: str) -> list[list[object]]:
 
 
 def _places(line: Line, partial: Partial, pattern: str) -> Iterator[tuple[int, int]]:
-    """The middle of a remark is the writer's own affair."""
-    remarks = [range(it.start + _EDGE, it.end - 2) for it in partial.own_words if it.slot.field.name == "text"]
+    remarks = [it for it in partial.own_words if it.slot.field.name == "text"]
     for at, token in enumerate(line.tokens):
-        if token.kind == "word" and not any(at in it for it in remarks):
+        if token.kind == "word" and not any(_is_in_the_middle(line, it, at) for it in remarks):
             for way in _ways(partial.opening.kind, pattern):
                 if way[0] == token.key or (way[1:] and way[0] in stems_of(token.key)):
                     end = at + 1
@@ -78,6 +77,12 @@ def _places(line: Line, partial: Partial, pattern: str) -> Iterator[tuple[int, i
                             break
                     else:
                         yield at, end
+
+
+def _is_in_the_middle(line: Line, remark: OwnWords, at: int) -> bool:
+    """That is the writer's own affair. Its two ends, and a heading before a colon, may be meant for us."""
+    heading = line.tokens[at + 1 : min(remark.end, remark.start + _LONGEST_HEADING)]
+    return remark.start < at < remark.end - 1 and not any(":" in it.before for it in heading)
 
 
 @cache
@@ -92,7 +97,7 @@ def _figures_among(line: Line, kind: Kind, words: OwnWords) -> Iterator[Doubt]:
     is_unannounced = words.slot.field.name == "reason" and tokens[words.start - 1].key not in _BEFORE_A_REASON
     for at in range(words.start, words.end):
         token = tokens[at]
-        if is_unannounced and kind is not FreeRoll and (token.kind == "number" or token.key in NEGATIONS):
+        if is_unannounced and (token.key in NEGATIONS or (token.kind == "number" and kind is not FreeRoll)):
             yield at, at + 1, _IN_QUOTES
         elif token.kind == "dice" or (token.kind == "number" and token.key[0] in "+-" and not token.joined):
             yield at, at + 1, f"That would count for nothing there. {_IN_QUOTES}"

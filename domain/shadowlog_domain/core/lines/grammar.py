@@ -8,6 +8,7 @@ from functools import cache
 from msgspec import Struct
 
 from shadowlog_domain.core.basics.fields import Field, fields_of
+from shadowlog_domain.core.basics.places import Place
 from shadowlog_domain.core.basics.values import tag_of
 from shadowlog_domain.core.lines.patterns import Node, compile_into, ways_of
 from shadowlog_domain.core.lines.tokens import Token, keys_of, stems_of
@@ -30,6 +31,7 @@ def declared(kind: type[Struct], what: str) -> list[str]:
     return [pattern for it in kind.__mro__ for pattern in vars(it).get(what, ())]
 
 
+@cache
 def verbs_for(kind: Kind) -> list[str]:
     own = (_word(it) for name in (verb_of(kind), kind.title()) for it in _with_synonyms(name))
     aliases = (_word(it) for name in kind.also_called if name.replace(" ", "").isalpha() for it in _with_synonyms(name))
@@ -57,13 +59,15 @@ def _phrases(kind: type[Struct], prefix: str, spoken: str) -> Iterator[_Phrase]:
         path = prefix + field.name
         if prefix or field.name not in UNSPOKEN or (field.name == "id" and field.has_choices):
             yield from _of_a_field(field, path, is_placed=f"<{path}..." in spoken)
+        if field.unit == "m" and "unit" not in fields_of(kind):
+            yield f"[at|from|{_word(field.label)}] <'{path}> feet|foot [away]", 0
         if _is_spread(field, f"<{path}." in spoken):
             yield from ((pattern, cost + 1) for pattern, cost in _phrases(field.groups[0], f"{path}.", spoken))
 
 
 def _is_spread(field: Field, is_spoken_of: bool) -> bool:
     """Whether a group's fields are said as if they were the command's own."""
-    if len(field.groups) != 1 or field.groups[0] is Command or term_parts(field):
+    if len(field.groups) != 1 or field.groups[0] in (Command, Place) or term_parts(field):
         return False
     return field.required or is_spoken_of or "hours" in fields_of(field.groups[0])
 
@@ -100,6 +104,8 @@ def _of_a_field(field: Field, path: str, *, is_placed: bool) -> Iterator[_Phrase
             yield f"for|because|since|reason {slot}", 0
         if (field.required and not is_placed) or field.name == "name":
             yield f"[for] {slot}" if field.required and "..." not in slot else slot, 1
+    elif field.groups == (Place,):
+        yield f"at|to|on {slot}" if field.name == "at" else f"{label} {slot}", 0
     elif field.kind != "group" and (field.kind != "id" or field.has_choices):
         yield f"[with|at|against] {label} [of|is|at|to] {slot}", 0
         if field.id_of != "characters":

@@ -67,11 +67,15 @@ class Names:
         for choice in choices:
             for form, entry in _forms(choice):
                 self._entries[form].append(entry)
+        self._starts = {form.strip()[:length] for form in self._entries for length in (1, 2)}
 
     def at(self, tokens: Sequence[Token], at: int, loosest: int) -> list[Named]:
         """The longest reading only: with a Guard and a Guard 2, "guard 2" is never the first and a number."""
         if tokens[at].kind == "quoted":
             return self._best(at + 1, [_joined(keys_of(tokens[at].text))], loosest, None)
+        key = tokens[at].key
+        if key[:2] not in self._starts and key not in ORDINALS and not key.isdigit():
+            return []
         end = at
         while end < min(len(tokens), at + self._longest + 2) and _goes_on(tokens[end], first=end == at):
             end += 1
@@ -79,7 +83,6 @@ class Names:
             forms = list(_spellings([it.key for it in tokens[at:stop]]))
             if found := self._best(stop, forms, loosest, tokens[stop] if stop < end else None):
                 return found
-        key = tokens[at].key
         if loosest < BEGUN or len(key) < _SHORTEST_START or tokens[at].kind != "word" or key in _SMALL:
             return []
         begun = [

@@ -54,3 +54,12 @@ def numbers_at(tokens: Sequence[Token], at: int) -> Iterator[Number]:
             break
         value = value * 1000 + int(tokens[end].key)
         yield Number(end + 1, sign * value, signed)
+
+
+def places_at(tokens: Sequence[Token], at: int) -> Iterator[tuple[int, dict[str, int]]]:
+    """Two figures in metres: "3, 7.5" or "(3,7)"."""
+    keys = [it.key for it in tokens[at : at + 2] if it.kind == "number" and tokens[at].kind == "number"]
+    for end, figures in ((at + 1, "".join(keys[:1]).split(",")), (at + 2, keys)):
+        if len(figures) == 2 and all(re.fullmatch(r"[-+]?[0-9]{1,6}(\.[0-9]{1,2})?", it) for it in figures):
+            x, y = (int(Fraction(it) * 100) for it in figures)
+            yield end, {"x_cm": x, "y_cm": y}

@@ -1,9 +1,11 @@
 """How a line may start: who does it, and with which command or button."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from shadowlog_domain.core.basics.fields import fields_of
+from shadowlog_domain.core.basics.unions import declared
+from shadowlog_domain.core.basics.values import tag_of
 from shadowlog_domain.core.lines.drafts import Opening, only_character, team_field
 from shadowlog_domain.core.lines.grammar import verbs_in
 from shadowlog_domain.core.lines.pairs import Whole
@@ -15,10 +17,15 @@ from shadowlog_domain.core.lines.vocabulary import FILLERS, LEAD_INS
 from shadowlog_domain.core.play.names import subject_of
 from shadowlog_domain.core.play.offers import offers_of, offers_to, prompts_answered_by
 from shadowlog_domain.core.play.verbs import Kind, verbs_of
+from shadowlog_domain.core.rules.command import Command
+from shadowlog_domain.core.rules.fight import turns
 from shadowlog_domain.core.rules.ruleset import RuleSet
+from shadowlog_domain.core.rules.shared.giving import Give
 
 _MOST_LEAD_INS = 6
 _NOT_THE_SEATS = 3
+_STAND_INS, _YIELDS = (*declared(Command, [turns]), Give), 2
+"""A game's own command of the same name is meant before one of these, unless the tag is typed."""
 _DONE_TO_THEM = 2
 """For a subject of one of the GM's commands, so that "Vee pays" is not "pay Vee"."""
 
@@ -39,9 +46,9 @@ def subjects_in(line: Line) -> list[Subject]:
     return found
 
 
-def starts_of(rules: RuleSet, line: Line) -> Iterator[Partial]:
+def starts_of(rules: RuleSet, line: Line, kinds: Sequence[Kind] = ()) -> Iterator[Partial]:
     subjects, line.verbs = subjects_in(line), verbs_in(rules).of_players
-    kinds = verbs_in(rules).for_line(line.tokens[: max(end for end, _, _ in subjects) + 50])
+    kinds = kinds or verbs_in(rules).for_line(line.tokens[: max(end for end, _, _ in subjects) + 50])
     return (start for kind in kinds for subject in subjects for start in _start(rules, line, kind, subject))
 
 
@@ -63,6 +70,9 @@ def _start(rules: RuleSet, line: Line, kind: Kind, subject: Subject) -> Iterator
         given = tuple(((team.name,), id) for id in ids)
     elif ids and (kind.role == "gm" or ids[1:]):
         return
+    cost += _YIELDS * (kind in _STAND_INS and ("_" not in tag_of(kind) or tag_of(kind) not in line.text)) - (
+        tag_of(kind) in line.text and "_" in tag_of(kind)
+    )
     cost += _NOT_THE_SEATS * (not verbs_of(rules).is_open_to(kind, asking.seat))
     yield Partial(cost, at, Opening(kind, at, ids, asking.about(character)), given)
 

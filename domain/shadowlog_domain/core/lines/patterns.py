@@ -6,6 +6,7 @@ that the phrase itself gives. docs/writing-a-rule-set.md has the rest.
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import product
 from typing import Any, Literal, NamedTuple
 
@@ -26,7 +27,7 @@ _PART = re.compile(r"\{[^}]*\}|\S+")
 class Slot(NamedTuple):
     path: Path
     field: Field
-    takes: Literal["value", "signed", "loss", "name", "prose"] = "value"
+    takes: Literal["value", "signed", "loss", "feet", "name", "prose"] = "value"
     is_sure: bool = True
     """Whether something else in the phrase says which field is meant. If not, a name must be given more fully."""
     is_loose: bool = False
@@ -87,12 +88,12 @@ def _choices(kind: type[Struct], part: str) -> list[tuple[str | Slot, ...]]:
 
 
 def _slot(kind: type[Struct], text: str) -> Slot:
-    path = tuple(text.strip("+-*.").split("."))
+    path = tuple(text.strip("+-*.'").split("."))
     field = field_at(kind, path)
     if text.endswith("..."):
         return Slot(path, field, "prose")
     is_name = text.endswith("*") or (field.kind in ("text", "id") and not field.has_choices)
-    return Slot(path, field, "name" if is_name else {"+": "signed", "-": "loss"}.get(text[0], "value"))  # type: ignore[arg-type]
+    return Slot(path, field, "name" if is_name else {"+": "signed", "-": "loss", "'": "feet"}.get(text[0], "value"))  # type: ignore[arg-type]
 
 
 def given_by(kind: type[Struct], pattern: str) -> Given:
@@ -107,19 +108,22 @@ def given_by(kind: type[Struct], pattern: str) -> Given:
     return tuple(found)
 
 
-def fields_along(kind: type[Struct], path: Path) -> Iterator[Field]:
+@lru_cache(maxsize=8192)
+def fields_along(kind: type[Struct], path: Path) -> tuple[Field, ...]:
     """A step into a map is one of its keys."""
+    found = []
     field: Field | None = None
     for step in path:
         if field and not field.groups:
             field = (field.item or Field(step, step, "", "any"))._replace(name=step, required=False)
         elif not (field := fields_of(field.groups[0] if field else kind).get(step)):
             raise BrokenRule(f"A phrase of {kind.__name__} names {'.'.join(path)}, which is not one of its fields.")
-        yield field
+        found.append(field)
+    return tuple(found)
 
 
 def field_at(kind: type[Struct], path: Path) -> Field:
-    return list(fields_along(kind, path))[-1]
+    return fields_along(kind, path)[-1]
 
 
 def words_in(pattern: str) -> str:

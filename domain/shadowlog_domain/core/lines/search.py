@@ -205,7 +205,7 @@ class Search:
         if self._runs_on(now, match, ending):
             return False
         if now.verb_end is None and not ending.is_verb:
-            named = (list(fields_along(kind, path))[-1] for path, _ in match.given)
+            named = (field_at(kind, path) for path, _ in match.given)
             return not match.own_words and not any(it.id_of == "characters" for it in named)
         if match.own_words and ending.is_verb and now.verb_end is not None:
             return False

@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import cached_property
+from math import ceil
 from typing import Any, NamedTuple
 
 from shadowlog_domain.core.basics.choices import Choice
 from shadowlog_domain.core.basics.fields import Field, fields_of
+from shadowlog_domain.core.basics.places import Place
 from shadowlog_domain.core.lines.dice import dice_at, rolls_at
 from shadowlog_domain.core.lines.names import BEGUN, BY_ID, IN_PART, Named, Names, names_among
-from shadowlog_domain.core.lines.numbers import numbers_at
+from shadowlog_domain.core.lines.numbers import numbers_at, places_at
 from shadowlog_domain.core.lines.pairs import path_of
 from shadowlog_domain.core.lines.patterns import Given, Slot, field_at
 from shadowlog_domain.core.lines.tokens import Token, tokens_of
@@ -33,6 +35,7 @@ A_WORD_OF_ONES_OWN = 6
 _LOOSENESS = (0, 1, 2, 4)
 _AMOUNTS = (*SMALLER, "seconds", "months", "karma", "nuyen")
 """A plus before one of these changes nothing."""
+_METRES_A_FOOT = Fraction(3048, 10_000)
 _LONGEST_NAME = 8
 _MOST_FILLERS = 4
 _LONGEST_LIST = 100
@@ -61,6 +64,7 @@ class Line:
         self.tokens = tokens_of(text)
         self.verbs: frozenset[str] = frozenset()
         """Words that start a player's command, and so start no words of one's own."""
+        self._on_offer: dict[object, set[str | int]] = {}
         self._known: dict[object, tuple[Names, set[str | int]]] = {}
 
     @cached_property
@@ -79,6 +83,8 @@ class Line:
             yield from self._own_words(kind, slot, at)
         elif token.kind in ("pair", "comment"):
             return
+        elif field.groups == (Place,):
+            yield from (Filled(end, ((slot.path, place),)) for end, place in places_at(self.tokens, at))
         elif field.kind == "map":
             yield from self._key_and_number(slot, at, asking)
         elif field.id_of == "characters":
@@ -111,8 +117,15 @@ class Line:
             self._known[key] = names_among(known), {it.value for it in offered}
         return self._known[key]
 
+    def _offered(self, field: Field, asking: Asking[Any]) -> set[str | int]:
+        if (key := (field.lookup, asking.character)) not in self._on_offer:
+            self._on_offer[key] = {it.value for it in asking.choices(field)}
+        return self._on_offer[key]
+
     def _named(self, slot: Slot, at: int, asking: Asking[Any]) -> Iterator[Filled]:
         field = slot.field
+        if self.tokens[at].key in PREPOSITIONS and field.kind != "word" and not self.tokens[at].text.istitle():
+            return
         if self.tokens[at].kind == "quoted" and field.is_open and (field.required or not slot.is_loose):
             yield Filled(at + 1, ((slot.path, self.tokens[at].text),), A_WORD_OF_ONES_OWN)
         loosest = BY_ID if field.values and not field.lookup else BEGUN if field.required else IN_PART
@@ -131,10 +144,9 @@ class Line:
                 yield filled._replace(given=(*filled.given, (("character",), id)), cost=filled.cost + 1)
 
     def _characters(self, slot: Slot, at: int, asking: Asking[Any]) -> Iterator[Filled]:
-        offered = self._names(slot.field, asking)[1] if slot.field.lookup else None
         takes_several = slot.field.many or slot.path == ("character",)
         for end, ids, cost in self.characters_at(at, asking.character, sure=slot.is_sure, several=takes_several):
-            cost += offered is not None and not offered.issuperset(ids)
+            cost += bool(slot.field.lookup) and not self._offered(slot.field, asking).issuperset(ids)
             if slot.field.many or len(ids) == 1:
                 yield Filled(end, tuple((slot.path, id) for id in ids), cost)
             else:
@@ -171,7 +183,7 @@ class Line:
             at = self.past_fillers(at)
 
     def _group_at(self, at: int) -> tuple[int, list[str]] | None:
-        scene, everyone = self.asking.scene, [str(it.value) for it in self.asking.characters()]
+        scene = self.asking.scene
         start = self.past_fillers(at + 1) if self.tokens[at].key in ("all", "both") else at
         plural = self.cast.in_the_plural(self.tokens[start].key) if start < len(self.tokens) else []
         if found := [str(id) for id in plural if not scene.characters[id].hidden]:
@@ -179,6 +191,7 @@ class Line:
         for length in (2, 1):
             keys = tuple(it.key for it in self.tokens[at : at + length])
             if len(keys) == length and (keys in EVERYONE or keys in THE_PARTY):
+                everyone = [str(it.value) for it in self.asking.characters()]
                 in_sight = [id for id in everyone if not scene.characters[id].hidden]
                 found = in_sight if keys in EVERYONE else [id for id in everyone if id in self.asking.party]
                 return (at + length, found) if found else None
@@ -190,11 +203,13 @@ class Line:
         field = slot.field
         for number in numbers_at(self.tokens, at):
             is_a_change = ((field.least or 0) < 0 or (number.value > 0 and field.name in _AMOUNTS)) and slot.is_sure
-            if (number.signed != (slot.takes != "value") and not (number.signed and is_a_change)) or (
-                slot.takes != "value" and not is_a_change and (number.value < 0) != (slot.takes == "loss")
+            if (number.signed != (slot.takes in ("signed", "loss")) and not (number.signed and is_a_change)) or (
+                slot.takes in ("signed", "loss") and not is_a_change and (number.value < 0) != (slot.takes == "loss")
             ):
                 continue
             path, value = slot.path, abs(number.value) if slot.takes == "loss" else number.value
+            if field.unit == "m":  # A distance is rounded up.
+                value = Fraction(ceil(value * (_METRES_A_FOOT if slot.takes == "feet" else 1)))
             if value.denominator > 1 and field.name in SMALLER:
                 smaller, factor = SMALLER[field.name]
                 if smaller in fields_of(field_at(kind, path[:-1]).groups[0] if path[:-1] else kind):

@@ -8,9 +8,10 @@ from typing import Any
 import msgspec
 
 from shadowlog_domain.core.basics.fields import Field, fields_of
+from shadowlog_domain.core.basics.places import Place
 from shadowlog_domain.core.basics.values import tag_of
 from shadowlog_domain.core.basics.words import spaced
-from shadowlog_domain.core.lines.drafts import NO_REASON
+from shadowlog_domain.core.lines.drafts import NO_REASON, only_character
 from shadowlog_domain.core.lines.grammar import UNSPOKEN, declared, term_parts
 from shadowlog_domain.core.lines.patterns import given_by, words_in
 from shadowlog_domain.core.lines.tokens import QUOTES
@@ -83,6 +84,7 @@ def field_by_field(kind: Kind, command: Json, asking: Asking[Any]) -> str:
 
 def _given(kind: Kind, command: Json, asking: Asking[Any]) -> list[Field]:
     unsaid = {name.partition(".")[0] for name in kind.unsaid(asking)}
+    unsaid |= {"character"} if kind.role == "player" and only_character(asking) else set()
     fields = (it for it in fields_of(kind).values() if it.name in command)
     told = (
         it
@@ -117,6 +119,9 @@ def _words(kind: Kind, field: Field, value: Any, asking: Asking[Any]) -> Iterato
     items = value if isinstance(value, list) else [value]
     if (field.name in UNSPOKEN and not field.has_choices) or field.name == "prompt" or not items or value is None:
         yield _pair(field, value, asking)
+    elif field.groups == (Place,):
+        lead = "" if field.name == "at" and verb_of(kind).endswith(" to") else f"{label} "
+        yield from (f"{lead}{Place(**it)}" for it in items)
     elif field.kind == "flag":
         yield label if value else f"no {label}"
     elif parts and all(isinstance(it, dict) and it.keys() == set(parts.values()) for it in items):

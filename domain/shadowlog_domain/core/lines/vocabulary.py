@@ -47,6 +47,7 @@ SPELLINGS = {
     "meter": "metre",
     "meters": "metres",
     "pls": "please",
+    "plz": "please",
     "rds": "rounds",
     "rnds": "rounds",
     "rumor": "rumour",

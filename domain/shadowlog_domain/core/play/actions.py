@@ -30,6 +30,7 @@ class Action(Value, kw_only=True, omit_defaults=True):
 
     label: str
     group: str
+    aims_at: Annotated[str | None, about("In an attack or the like, the field that names its target.")] = None
     command: Annotated[dict[str, Any], about("Filled in as far as it can be.")]
     choices: Annotated[dict[str, tuple[Choice, ...]], about("For a field that takes a list, put the value in one.")]
     needs: Annotated[tuple[str, ...], about("The fields that someone must type.")]
@@ -70,6 +71,7 @@ def _action(rules: RuleSet, run: AnyRun, offered: Offered) -> Action | None:
     return Action(
         label=offer.label or kind.title(),
         group="Answers" if answers_a_prompt else rules.group_of(kind),
+        aims_at=next((name for name in ("target", "targets") if name in fields_of(kind)), None),
         command={"type": tag_of(kind)} | given,
         choices={name: tuple(found) for name, found in choices.items()},
         needs=tuple(field.name for field in needs),

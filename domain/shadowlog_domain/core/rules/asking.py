@@ -9,9 +9,9 @@ from msgspec import Meta
 from shadowlog_domain.core.basics.choices import Choice, folded, named, words
 from shadowlog_domain.core.basics.fields import Field
 from shadowlog_domain.core.basics.seats import Seat
+from shadowlog_domain.core.rules.content import Content
 from shadowlog_domain.core.rules.faults import or_else
 from shadowlog_domain.core.rules.scene import C, Character, Glimpse, Scene
-from shadowlog_domain.core.rules.templates import Template
 
 S_co = TypeVar("S_co", bound=Scene[Any], covariant=True)
 
@@ -19,12 +19,11 @@ S_co = TypeVar("S_co", bound=Scene[Any], covariant=True)
 class Asking(Generic[S_co]):
     """Whatever is worked out from this is told for free, so it may use only what the seat can see."""
 
-    def __init__(
-        self, scene: S_co, seat: Seat, templates: Sequence[Template] = (), party: Collection[str] = ()
-    ) -> None:
+    def __init__(self, scene: S_co, seat: Seat, content: Content | None = None, party: Collection[str] = ()) -> None:
         self.scene = scene
         self.seat = seat
-        self.templates = templates
+        self.content = content
+        self.templates = content.templates if content else ()
         self.party = party
         """The characters that the players' seats control."""
         self.character: str | None = None
@@ -34,7 +33,7 @@ class Asking(Generic[S_co]):
         self._shared: dict[str, Any] = {}
 
     def about(self, character: str | None, given: Mapping[str, Any] = {}) -> "Asking[S_co]":
-        narrowed = Asking(self.scene, self.seat, self.templates, self.party)
+        narrowed = Asking(self.scene, self.seat, self.content, self.party)
         narrowed.character, narrowed.given, narrowed._shared = character, given, self._shared
         return narrowed
 

@@ -1,11 +1,13 @@
 """How a view is drawn. Each rule set lays out its own cards, so a client needs to know none of them."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from msgspec.structs import replace
 
 from shadowlog_domain.core.basics.choices import folded, slug
-from shadowlog_domain.core.basics.values import Value
+from shadowlog_domain.core.basics.places import Place
+from shadowlog_domain.core.basics.values import Value, about
+from shadowlog_domain.core.rules.fight_state import Condition
 
 Shape = Literal["figure", "line", "tokens", "boxes", "meter", "ladder", "location"]
 
@@ -48,6 +50,8 @@ class Turn(Value):
     round: int
     order: tuple[str, ...]
     current: str | None
+    phase: Annotated[int, about("Within the round, in a game that has passes.")] = 1
+    id: Annotated[str, about("It changes whenever the turn does. Send it as `during`.")] = ""
 
 
 class Card(Value):
@@ -59,6 +63,9 @@ class Card(Value):
     character: str | None = None
     health: HealthBar | None = None
     id: str = ""
+    at: Place | None = None
+    side: str | None = None
+    conditions: tuple[Condition, ...] = ()
 
 
 def with_ids(card: Card) -> Card:

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Generic, Literal, TypeVar
 from shadowlog_domain.core.basics.mentions import mentions
 from shadowlog_domain.core.basics.seats import Audience
 from shadowlog_domain.core.basics.values import CharacterId, Value
+from shadowlog_domain.core.rules.outcomes import Outcome
 from shadowlog_domain.core.rules.scene import C, Scene
 
 S = TypeVar("S", bound=Scene[Any])
@@ -84,6 +85,11 @@ class Event(Value, Generic[S], kw_only=True, tag_field="type"):
     def verdict(self) -> str | None:
         """The rule's word for how a roll came out, such as "partial". Odds are given of a command's first."""
         return None
+
+    def outcomes(self) -> Iterable[Outcome]:
+        """For a tabletop. They may say no more than the event does. One with a `verdict` is a test by default."""
+        verdict = self.verdict()
+        return [Outcome("test", "", actor=getattr(self, "character", None), result=verdict)] if verdict else []
 
     def whose(self) -> tuple[str, ...]:
         """The characters whose owners see an `owner` event: its `character`, or else all that it names."""

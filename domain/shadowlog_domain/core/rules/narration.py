@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from shadowlog_domain.core.basics.values import CharacterId
 from shadowlog_domain.core.rules.event import Event, Names
+from shadowlog_domain.core.rules.outcomes import Outcome
 
 
 class ConditionChanged(Event[Any], tag="condition_changed"):
@@ -19,6 +20,9 @@ class ConditionChanged(Event[Any], tag="condition_changed"):
 
     def tell(self, names: Names) -> str:
         return f"{names[self.character]} is now {self.condition}."
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("condition", "", target=self.character, result=self.condition)
 
 
 def facts(events: Iterable[Event[Any]]) -> tuple[Event[Any], ...]:

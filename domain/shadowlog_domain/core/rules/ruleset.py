@@ -16,6 +16,8 @@ from shadowlog_domain.core.rules import narration
 from shadowlog_domain.core.rules.asking import Asking
 from shadowlog_domain.core.rules.command import Command, Query
 from shadowlog_domain.core.rules.event import Event
+from shadowlog_domain.core.rules.fight import events, placing, turns
+from shadowlog_domain.core.rules.fight.rules import FightRules
 from shadowlog_domain.core.rules.importing import Imported, Importer, read_with
 from shadowlog_domain.core.rules.registration import check_rule_set
 from shadowlog_domain.core.rules.revisions import Revision
@@ -27,6 +29,7 @@ from shadowlog_domain.core.rules.shared import (
     chat,
     clock,
     counters,
+    giving,
     hiding,
     options,
     prompts,
@@ -43,7 +46,8 @@ Topics = Iterable[ModuleType] | Mapping[str, Iterable[ModuleType]]
 
 _SHARED = {
     "Table": (chat, clock, counters),
-    "Characters": (adjust, cast, hiding, arrivals),
+    "Fight": (turns, placing),
+    "Characters": (adjust, cast, hiding, arrivals, giving),
     "Rulings": (options, prompts),
 }
 _SHARED_TOPICS = tuple(chain.from_iterable(_SHARED.values()))
@@ -51,7 +55,9 @@ SHARED_COMMANDS: tuple[type[Command[Any]], ...] = (*declared(Command, _SHARED_TO
 WRAPPERS: tuple[type[Command[Any]], ...] = (requests.Request, requests.Grant, Batch)
 """The shared commands that hold others."""
 SHARED_EVENTS = tuple(
-    kind for kind in declared(Event, (*_SHARED_TOPICS, working, requests, narration)) if kind is not cast.SheetFiled
+    kind
+    for kind in declared(Event, (*_SHARED_TOPICS, working, requests, narration, events))
+    if kind is not cast.SheetFiled
 )
 
 
@@ -76,6 +82,8 @@ class RuleSet:
         importers: Iterable[Importer] = (),
         templates: Iterable[Template] = (),
         recommended_options: Mapping[str, Any] = {},
+        fight: FightRules[Any] | None = None,
+        belongings: giving.Belongings[Any] | None = None,
     ) -> None:
         grouped = {
             name: tuple(its) for name, its in (topics if isinstance(topics, Mapping) else {"Game": topics}).items()
@@ -90,6 +98,8 @@ class RuleSet:
         self.scene = scene
         self.schedule = schedule
         self.tour = tour
+        self.fight = fight or FightRules()
+        self.belongings = belongings or giving.Belongings()
         self.importers = tuple(importers)
         self.commands = declared(Command, topics)
         self.templates = tuple(templates)
@@ -136,6 +146,8 @@ class RuleSet:
             importers=self.importers,
             templates=self.templates,
             recommended_options=self.recommended_options,
+            fight=self.fight,
+            belongings=self.belongings,
         )
         dropped = set(without)
         variant._base_revisions = tuple(map(self._game_revision, base_revisions))
@@ -175,7 +187,7 @@ class RuleSet:
         return self.groups.get(kind, "Rulings")
 
     def asking(self, scene: Scene[Any], seat: Seat, party: Collection[str] = ()) -> Asking[Any]:
-        return Asking(scene.known_to(seat), seat, self.templates, party)
+        return Asking(scene.known_to(seat), seat, self, party)
 
     def read_character(self, data: bytes, id: str) -> Imported:
         if not self.importers:

@@ -6,12 +6,17 @@ from typing import Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar
 
 from msgspec.structs import replace
 
+from shadowlog_domain.core.basics.places import Place, Zone, metres_along
 from shadowlog_domain.core.basics.seats import Audience, Seat
 from shadowlog_domain.core.basics.values import Name, Value, about
+from shadowlog_domain.core.basics.words import spaced
 from shadowlog_domain.core.rules.cards import Card, Gauge, HealthBar, Section, Turn, with_ids
 from shadowlog_domain.core.rules.faults import or_else
+from shadowlog_domain.core.rules.fight_state import DOWN, Condition, Stance, Tracker
 from shadowlog_domain.core.rules.figures import Figure, read_figure, write_figure
 from shadowlog_domain.core.rules.game_time import GameTime
+
+_NOWHERE = Stance()
 
 
 class Options(Value, kw_only=True):
@@ -110,9 +115,18 @@ class View(Value, kw_only=True):
         tuple[tuple[str, str], ...], about("For the GM: the kind and id of each.", label="Hidden things")
     ] = ()
 
+    stances: Annotated[dict[str, Stance], about("Where each one stands, by character.", label=" ")] = {}
+    zones: dict[str, Zone] = {}
+    conditions: Annotated[dict[str, tuple[Condition, ...]], about("By character, of those who have any.")] = {}
+    tracker: Tracker | None = None
+    fights: Annotated[int, about("How many have begun.")] = 0
+
     def turn_order(self) -> Turn | None:
-        """In a fight."""
-        return None
+        """In a fight. A game with its own initiative overrides it."""
+        if not self.tracker:
+            return None
+        up = self.tracker.up(lambda id: not any(it.id in DOWN for it in self.conditions.get(id, ())))
+        return Turn(self.tracker.round, tuple(it.character for it in self.tracker.order()), up)
 
     def more_sections(self, character: str) -> Iterable[Section]:
         """For a character's card, from the scene rather than the sheet: actions left, say."""
@@ -129,14 +143,21 @@ class View(Value, kw_only=True):
         return tuple(map(with_ids, (*cast, *others, *of_the_scene)))
 
     def shown_turn(self) -> Turn | None:
-        return or_else(None, self.turn_order)
+        turn = or_else(None, self.turn_order)
+        return turn and replace(turn, id=f"{self.fights}.{turn.round}.{turn.phase}.{turn.current or ''}")
 
     def card(self, seen: Character | Glimpse) -> Card:
         own = () if isinstance(seen, Glimpse) else seen.sections()
         sections = tuple(it for it in (*own, *self.more_sections(seen.id), self._counters(seen.id)) if it.gauges)
         if isinstance(seen, Glimpse):
-            return Card(seen.name, seen.condition, sections, seen.id)
-        return Card(seen.name, seen.condition() + (", hidden" if seen.hidden else ""), sections, seen.id, seen.health())
+            subtitle, health = seen.condition, None
+        else:
+            subtitle, health = seen.condition() + (", hidden" if seen.hidden else ""), seen.health()
+        stance, conditions = self.stances.get(seen.id, _NOWHERE), self.conditions.get(seen.id, ())
+        if stance.cover:
+            conditions += (Condition("in_cover", f"in cover: {spaced(str(stance.cover.value))}"),)
+        side = stance.side or getattr(seen, "side", None)
+        return Card(seen.name, subtitle, sections, seen.id, health, at=stance.at, side=side, conditions=conditions)
 
     def _counters(self, character: str | None) -> Section:
         own = (it for it in self.counters if it.character == character)
@@ -163,6 +184,11 @@ class Scene(Value, Generic[C], kw_only=True):
     counters: tuple[Tally, ...] = ()
     hidden_things: tuple[tuple[str, str], ...] = ()
     """What the players do not know of, each as its kind in `hideable` and its id."""
+    stances: dict[str, Stance] = {}
+    zones: dict[str, Zone] = {}
+    tracker: Tracker | None = None
+    fights: int = 0
+    """How many have begun. A game's own event that begins one adds to it."""
     lapsed: int = 0
     """How much of the time now passing has gone by. It is 0 between commands."""
 
@@ -179,7 +205,35 @@ class Scene(Value, Generic[C], kw_only=True):
     def without(self, character: str) -> Self:
         """The scene after a character leaves. Extend it to drop whatever else refers to them."""
         counters = tuple(it for it in self.counters if it.character != character)
-        return replace(self, characters=dropping(self.characters, character), counters=counters)
+        return replace(
+            self,
+            characters=dropping(self.characters, character),
+            counters=counters,
+            stances=dropping(self.stances, character),
+            zones={id: it for id, it in self.zones.items() if it.by != character},
+            tracker=self._tracker_of(lambda id: id != character),
+        )
+
+    def _tracker_of(self, stays: Callable[[str], bool]) -> Tracker | None:
+        tracker = self.tracker
+        return tracker and replace(tracker, fighters=tuple(it for it in tracker.fighters if stays(it.character)))
+
+    def stance(self, character: str) -> Stance:
+        return self.stances.get(character, _NOWHERE)
+
+    def metres_between(self, one: str, other: str) -> int | None:
+        """The straight line, rounded up. None unless both are on the map."""
+        here, there = self.stance(one).at, self.stance(other).at
+        return metres_along(here, there) if here and there else None
+
+    def within(self, radius_m: int, at: Place) -> list[tuple[C, int]]:
+        """Everyone that near, with how far each is, by id. The hidden are among them."""
+        placed = ((it, metres_along(at, here)) for it in self.cast() if (here := self.stance(it.id).at))
+        return [(it, metres) for it, metres in placed if metres <= radius_m]
+
+    def conditions_of(self, character: C, seat: Seat) -> Iterable[Condition]:
+        """As far as the seat may see. What the table has been told of is everyone's to see."""
+        return ()
 
     def carried(self, character: C) -> C:
         """The sheet as it enters the next run. Override it to shed what belongs to this scene."""
@@ -217,6 +271,11 @@ class Scene(Value, Generic[C], kw_only=True):
             for field, id in self.hidden_things:
                 more[field] = dropping(more[field], id)
         return kind(
+            stances={id: it for id, it in self.stances.items() if id in characters},
+            zones={id: it for id, it in self.zones.items() if it.by is None or it.by in characters},
+            conditions={id: its for id in characters if (its := tuple(self.conditions_of(self.characters[id], seat)))},
+            tracker=self._tracker_of(characters.__contains__),
+            fights=self.fights,
             hidden_things=self.hidden_things if seat.sees_all else (),
             characters=characters,
             clock=self.clock,

@@ -12,27 +12,17 @@ from shadowlog_domain.core.dice.derivation import MAX_DICE, Dice, Faces, Roll
 from shadowlog_domain.core.dice.notation import Formula
 from shadowlog_domain.core.dice.sources import DiceSource
 from shadowlog_domain.core.rules.captions import caption_of
+from shadowlog_domain.core.rules.content import Content
 from shadowlog_domain.core.rules.event import Event, Names
 from shadowlog_domain.core.rules.narration import ConditionChanged
 from shadowlog_domain.core.rules.revisions import CORE_REVISION, Change, CoreChange, HouseChange
 from shadowlog_domain.core.rules.scene import C, Character, OpenPrompt, Scene
-from shadowlog_domain.core.rules.templates import Template
 
 MAX_EVENTS = 5000
 MAX_ROLLS = 5000
 
 S_co = TypeVar("S_co", bound=Scene[Any], covariant=True)
 T = TypeVar("T")
-
-
-class Content(Protocol):
-    """What the shared commands need of the rule set."""
-
-    sheet: Any
-    templates: tuple[Template, ...]
-
-    @property
-    def game_command(self) -> Any: ...
 
 
 class Playable(Protocol):

@@ -1,7 +1,7 @@
 """Two views compared field by field, and told in the game's words and units."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
@@ -12,7 +12,8 @@ from shadowlog_domain.core.basics.fields import Field, fields_of
 from shadowlog_domain.core.basics.values import Value, plain
 from shadowlog_domain.core.basics.words import listing, said, spaced
 from shadowlog_domain.core.rules.faults import or_else
-from shadowlog_domain.core.rules.scene import OpenPrompt, OpenRequest
+from shadowlog_domain.core.rules.fight_state import Stance
+from shadowlog_domain.core.rules.scene import OpenPrompt, OpenRequest, View
 
 _MAX_NAMED = 8
 
@@ -53,12 +54,20 @@ def between_states(before: object, after: object) -> tuple[Difference, ...]:
     """What a correction would do."""
 
     def subject(path: _Path) -> str:
+        if path[0].key == "stances":
+            return _of(names.get(path[1].key, ""), path[2:])
         return _of(path[1].word, path[2:]) if path[0].key == "characters" else f"The {_words(path)}"
 
     names = {id: it.name for view in (before, after) for id, it in getattr(view, "characters", {}).items()}
-    return tuple(
-        _told(subject(path), _FORESEEN, path, was, now, names) for path, was, now in _unlike(before, after, ())
-    )
+    unlike = _unlike(_comparable(before, names), _comparable(after, names), ())
+    return tuple(_told(subject(path), _FORESEEN, path, was, now, names) for path, was, now in unlike)
+
+
+def _comparable(view: Any, cast: Iterable[str]) -> Any:
+    """Without what only repeats the rest, and with a stance for everyone, so that a first place is told as a place."""
+    if not isinstance(view, View):
+        return view
+    return replace(view, conditions={}, fights=0, stances=dict.fromkeys(cast, Stance()) | view.stances)
 
 
 def between_sheets(before: Any, after: Any) -> tuple[Difference, ...]:

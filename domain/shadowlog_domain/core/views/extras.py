@@ -39,6 +39,7 @@ class CardWatcher:
             cards=tuple(card for id, card in self._cards.items() if is_redaction or known.get(id) != card),
             cards_gone=tuple(id for id in known if id not in self._cards),
             turn=view.shown_turn(),
+            zones=tuple(view.zones.values()),
             clock=view.clock,
         )
 

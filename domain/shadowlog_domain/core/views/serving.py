@@ -7,6 +7,7 @@ from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
 from shadowlog_domain.core.basics.mentions import mentions
+from shadowlog_domain.core.basics.places import Zone
 from shadowlog_domain.core.basics.seats import ONLOOKER, Role, Seat
 from shadowlog_domain.core.basics.values import Value, about, tag_of
 from shadowlog_domain.core.dice.derivation import Roll
@@ -17,8 +18,10 @@ from shadowlog_domain.core.log.run import AnyRun
 from shadowlog_domain.core.rules.cards import Card, Turn
 from shadowlog_domain.core.rules.command import Command
 from shadowlog_domain.core.rules.event import Event
+from shadowlog_domain.core.rules.outcomes import Outcome as TabletopOutcome
 from shadowlog_domain.core.rules.shared.chat import Noted
 from shadowlog_domain.core.views.headlines import headline_of
+from shadowlog_domain.core.views.outcomes import outcomes_of
 from shadowlog_domain.core.views.present_names import with_present_names
 
 
@@ -59,6 +62,7 @@ class Served(Value, kw_only=True):
         UNSET
     )
     turn: Annotated[Turn | None, about("With include=cards: the turn after it.")] | UnsetType = UNSET
+    zones: Annotated[tuple[Zone, ...], about("With include=cards: the zones after it.")] | UnsetType = UNSET
     clock: Annotated[int, about("With include=cards: the game clock after it.")] | UnsetType = UNSET
     corrected: (
         Annotated[tuple["Served", ...], about("With include=corrected: the entries that it touched.")] | UnsetType
@@ -77,6 +81,7 @@ class ServedEntry(Served, kw_only=True, omit_defaults=True):
     text: str
     headline: Annotated[str, about("What happened, in at most 200 characters, for this seat.")]
     table_headline: Annotated[str, about("The same for a public chat. It is empty if the table saw nothing.")]
+    outcomes: Annotated[tuple[TabletopOutcome, ...], about("What happened, in one shape for every game.")]
     status: Status
     secret: bool = False
     ref: str | None = None
@@ -145,6 +150,7 @@ def serve(history: History, entry: AnyEntry, seat: Seat) -> Served:
         text=told.text,
         headline=headline_of(told.events, history.run.scene, seat),
         table_headline="" if entry.secret else _table_headline(history.run, shown),
+        outcomes=outcomes_of(told.events),
         status=shown.status,
         hash=entry.hash,
         secret=entry.secret,

@@ -176,6 +176,7 @@ class Fight(Command[Scene], tag="cp2020.fight"):
         "join|enter combat|fight|battle",
         "add|bring <characters> to|into combat|fight|battle|initiative",
         "everyone|everybody|all roll [for] initiative|init",
+        "roll [for] initiative|init [for] everyone|everybody|all",
     )
     phrases = ("[with|between|for|against] <characters>",)
 
@@ -304,6 +305,7 @@ class EndCombat(Command[Scene], tag="cp2020.end_combat"):
         "end|stop|finish combat|fight|battle",
         "combat|fight|battle end|over|is_over",
         "init|initiative end",
+        "end of combat|fight",
     )
 
     @classmethod

@@ -66,6 +66,7 @@ class StartCombat(Command[Scene], tag="universes.start_combat"):
         "roll [for] initiative",
         "join|enter combat|fight|battle",
         "add|bring <characters> to|into combat|fight|battle",
+        "everyone|everybody fight",
     )
     phrases = ("[with|between|for|against] <characters>",)
 
@@ -164,6 +165,7 @@ class EndCombat(Command[Scene], tag="universes.end_combat"):
         "combat|fight|battle end|over|is_over",
         "<characters> leave combat|fight|battle",
         "init|initiative end",
+        "end of combat|fight",
     )
 
     characters: Annotated[

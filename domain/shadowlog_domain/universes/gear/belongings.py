@@ -89,7 +89,7 @@ class StowGear(GearCommand, tag="universes.stow_gear"):
     """Leave gear behind, so that it neither weighs nor helps, or pick it up again with `stowed: false`."""
 
     role = "player"
-    also_called = ("stow",)
+    also_called = ("stow", "put <gear> away", "put_away")
 
     gear: Annotated[Id, one_of(choices.to_handle), about("Which piece of gear.")]
     stowed: Annotated[bool, about("Whether it is left behind, or picked up again.")] = True

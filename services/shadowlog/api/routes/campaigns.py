@@ -5,13 +5,13 @@ from litestar.params import FromPath
 from msgspec.structs import asdict
 
 from shadowlog.access.run_access import CampaignAccess
-from shadowlog.api.guards import Injected, gm_to, host_key, host_to, member_of_campaign
-from shadowlog.api.inputs import IdempotencyHeader, unquoted_key
+from shadowlog.api.guards import Injected, bearer_key, gm_to, host_key, host_to, member_of_campaign
+from shadowlog.api.inputs import AnyRequest, IdempotencyHeader, unquoted_key
 from shadowlog.api.routers import opened_response
 from shadowlog.application import campaigns, next_run, seats
 from shadowlog.application.open_run import RunCreator
 from shadowlog.application.services import Services
-from shadowlog_contracts.requests import CampaignChanges, NewCampaign, NewSeat, NextRun, Page, SeatChanges
+from shadowlog_contracts.requests import CampaignChanges, NewCampaign, NewSeat, NextRun, Page, SeatChanges, SeatFilter
 from shadowlog_contracts.responses import (
     CampaignRoster,
     Campaigns,
@@ -86,17 +86,21 @@ async def get_roster(services: Injected[Services], access: Injected[CampaignAcce
 
 @post("/members")
 async def create_member(
-    services: Injected[Services], access: Injected[CampaignAccess], payload: Injected[NewSeat]
+    services: Injected[Services],
+    access: Injected[CampaignAccess],
+    request: AnyRequest,
+    payload: Injected[NewSeat],
+    idempotency: IdempotencyHeader = None,
 ) -> SeatWithKey:
     """Make a member, with one key for every run of the campaign (GM)"""
-    member, key = await seats.create_seat(services, access, payload)
+    member, key = await seats.create_seat(services, access, payload, bearer_key(request), unquoted_key(idempotency))
     return SeatWithKey(**asdict(member), key=key)
 
 
 @get("/members", guards=[gm_to("list the members", auditors=True)])
-async def list_members(access: Injected[CampaignAccess]) -> Members:
+async def list_members(access: Injected[CampaignAccess], params: Injected[SeatFilter]) -> Members:
     """List the members (GM, auditor)"""
-    return Members(seats.list_seats(access))
+    return Members(seats.list_seats(access, params.ref))
 
 
 @patch("/members/{member:str}")

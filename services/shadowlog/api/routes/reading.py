@@ -55,7 +55,7 @@ async def get_cards(services: Injected[Services], access: Injected[RunAccess], p
     Cards look alike in every rule set, so a client that draws them needs to know none.
     """
     seq, view = await view_at(services, access, params)
-    return Cards(seq, view.clock, view.cards(), view.shown_turn())
+    return Cards(seq, view.clock, view.cards(), view.shown_turn(), tuple(view.zones.values()))
 
 
 @get("/trends")

@@ -90,7 +90,9 @@ function rewrite(
 async function step(game: Game, op: "undo" | "redo", title: string) {
   const edits = [{ op } as Edit];
   const preview = await game.run.preview(edits);
-  if (preview.needs_confirm || preview.edited.length > 1) return review(game, edits, title, preview);
+  // Reverting a correction lists that correction too.
+  const touched = preview.edited.filter((it) => it.before.events.length || it.after.events.length);
+  if (preview.needs_confirm || touched.length > 1) return review(game, edits, title, preview);
   await game.run.correct(edits, { confirm: preview.confirm });
   await game.refresh();
 }

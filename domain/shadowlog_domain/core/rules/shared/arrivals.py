@@ -46,6 +46,7 @@ class Spawn(Command[Any], tag="spawn"):
         "spawn|copy|clone|duplicate <copy>",
         "<count> [more] <template> enter|join [the] scene|room|run|fight",
         "<count> [more] <template> come|walk|burst|step|run in",
+        "<count> more <template>",
     )
     phrases = ("[another|new] <template>", "x <count>", "<count> x", "secretly|in_secret|unseen {hidden}", "n <count>")
 

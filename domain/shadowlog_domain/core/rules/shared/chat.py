@@ -35,6 +35,7 @@ class FreeRoll(Command[Any], tag="roll"):
         "[for] <reason...>",
     )
     doubts = {
+        "dont|not|never|nobody show|tell|reveal|see {private}": "To hide it, end with: in secret.",
         "secret|private|hidden|gm|blind|whisper|players|quietly {private}": "To hide it, end with: in secret.",
         "advantage|disadvantage|adv|reroll|plus|minus|times|twice": "Put it in the notation, as in 2d20kh1 or 2d6+1.",
         "exploding|explode|explodes|hits|successes": "Put it in the notation, as in 3d6! or 6d6>=5.",
@@ -87,7 +88,10 @@ class Note(Command[Any], tag="note"):
 
     role = "player"
 
-    doubts = {"secret|private|hidden|gm|self|myself|players|eyes {private}": "To hide it, start with whisper."}
+    doubts = {
+        "dont|not|never show|tell|reveal|share {private}": "To hide it, start with whisper.",
+        "secret|private|hidden|gm|self|myself|players|eyes {private}": "To hide it, start with whisper.",
+    }
     also_called = (
         "say",
         "ooc|narrate",

@@ -1,0 +1,103 @@
+"""Handing money and gear to another character."""
+
+from collections.abc import Iterable
+from typing import Annotated, Any, Generic
+
+from msgspec import Meta
+
+from shadowlog_domain.core.basics.choices import Choice
+from shadowlog_domain.core.basics.refusal import Refusal
+from shadowlog_domain.core.basics.seats import ALL_SEEING
+from shadowlog_domain.core.basics.values import CharacterId, Name, about
+from shadowlog_domain.core.basics.words import listing
+from shadowlog_domain.core.rules.asking import Asking, Offer, one_of
+from shadowlog_domain.core.rules.command import Command
+from shadowlog_domain.core.rules.event import Event, Names, S
+from shadowlog_domain.core.rules.outcomes import Outcome
+from shadowlog_domain.core.rules.table import Table
+
+
+class Belongings(Generic[S]):
+    """What a game's characters can hand over. The command has checked the sender's rights."""
+
+    currency: str | None = None
+    """The unit of `money`, if the game has any."""
+
+    def gear(self, asking: Asking[S]) -> Iterable[Choice]:
+        """The giver's."""
+        return ()
+
+    def give_money(self, table: Table[S], giver: str, receiver: str, amount: int) -> None:
+        raise Refusal("against_the_rules", "This game keeps no money.", field="money")
+
+    def give_gear(self, table: Table[S], giver: str, receiver: str, gear: str) -> None:
+        raise Refusal("against_the_rules", "This game keeps no gear.", field="gear")
+
+
+def _belongings(holder: Table[Any] | Asking[Any]) -> Belongings[Any]:
+    assert holder.content
+    belongings: Belongings[Any] = holder.content.belongings
+    return belongings
+
+
+class Give(Command[Any], tag="give"):
+    """Hand money, a piece of gear or both to another character."""
+
+    role = "player"
+    also_called = ("hand|pass|lend", "hand_over")
+    phrases = ("<gear>", "[\u00a5] <money> [nuyen|\u00a5]")
+
+    character: Annotated[CharacterId, about("Who gives.")]
+    to: Annotated[CharacterId, about("Who gets it.")]
+    money: Annotated[Annotated[int, Meta(ge=1, le=10**12)] | None, about("How much, in the game's own currency.")] = (
+        None
+    )
+    gear: Annotated[
+        Annotated[Name, one_of(lambda asking: _belongings(asking).gear(asking))] | None, about("Which piece of gear.")
+    ] = None
+
+    @classmethod
+    def offers(cls, asking: Asking[Any]) -> Iterable[Offer]:
+        if _belongings(asking).currency:
+            yield Offer("Hand over money", choose=("money",))
+        if list(_belongings(asking).gear(asking)):
+            yield Offer("Hand over gear", choose=("gear",))
+
+    def play(self, table: Table[Any]) -> None:
+        giver, receiver = table.actor(self.character), table.target(self.to, "to")
+        if giver.id == receiver.id:
+            raise Refusal("invalid", f"Say whom {giver.name} gives it to.", field="to")
+        if not (self.money or self.gear):
+            raise Refusal("invalid", "Say what is handed over: money or gear.", field="money")
+        if self.money:
+            _belongings(table).give_money(table, giver.id, receiver.id, self.money)
+        if self.gear:
+            _belongings(table).give_gear(table, giver.id, receiver.id, self.gear)
+        table.emit(Given(giver.id, receiver.id, self.money, _belongings(table).currency, _named(table, self)))
+
+
+def _named(table: Table[Any], give: Give) -> str | None:
+    known = _belongings(table).gear(Asking(table.scene, ALL_SEEING, table.content).about(give.to))
+    return next((it.label for it in known if it.value == give.gear), give.gear)
+
+
+class Given(Event[Any], tag="given"):
+    """The game's own events change the two sheets."""
+
+    seen_by = "owner"
+
+    character: CharacterId
+    to: CharacterId
+    money: int | None
+    currency: str | None
+    gear: str | None
+
+    def whose(self) -> tuple[str, ...]:
+        return self.character, self.to
+
+    def tell(self, names: Names) -> str:
+        things = [f"{self.money:,} {self.currency}"] if self.money else []
+        return f"{names[self.character]} hands {names[self.to]} {listing([*things, *filter(None, [self.gear])])}."
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("transfer", "", actor=self.character, target=self.to, result=self.gear, amount=self.money)
