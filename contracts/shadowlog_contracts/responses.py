@@ -18,6 +18,7 @@ from shadowlog_domain.core.rules.cards import Card, Turn
 from shadowlog_domain.core.rules.command import Command
 from shadowlog_domain.core.rules.scene import View
 from shadowlog_domain.core.rules.templates import Template
+from shadowlog_domain.core.views.gauge_history import GaugeStep
 from shadowlog_domain.core.views.serving import Served, ServedEntry
 from shadowlog_domain.core.views.sheet_history import SheetChange
 from shadowlog_domain.core.views.trends import Trend
@@ -233,6 +234,11 @@ class SheetHistory(Value):
     seq: int
     next: int
     more: bool
+
+
+class GaugeHistory(Value):
+    steps: Annotated[tuple[GaugeStep, ...], about("The last 200, oldest first.")]
+    seq: int
 
 
 class ImportedCharacter(ServedEntry, kw_only=True):

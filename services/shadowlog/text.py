@@ -8,7 +8,7 @@ from shadowlog_domain.core.views.recap import Recap
 # Control characters, line separators, and the marks that turn the direction of text round.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
 # Colons and at signs too, since some wikis make links of addresses and mentions.
-_MARKUP = re.compile(r"[\\`*_{}\[\]()#+!|~$@=^%]|:(?=\S)|(?<=www)\.")
+_MARKUP = re.compile(r"[\\`*_{}\[\]|~$@^]|#(?=\w|#|$)|^[#+]|([=%])(?=\1)|:(?=[^\s0-9])|(?<=www)\.")
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
 
 

@@ -103,6 +103,8 @@ async def test_the_other_calls(client, run, flaky):
     assert (await done(copy.state(at=2))) == (await done(run.state()))
     assert (await done(copy.audit()))["ok"] and (await done(copy.ticket()))["ticket"]
     assert (await done(copy.entries(after=2)))["entries"] == [await done(copy.entry(3))]
+    gauge = (await done(copy.cards()))["cards"][0]["sections"][0]["gauges"][0]["id"]
+    assert (await done(copy.gauge_history("kit", gauge)))["steps"][0]["seq"] == 2
     assert (await done(copy.character_history("kit")))["history"][0]["seq"] == 2
     assert (await done(copy.cards()))["cards"][0]["title"] == "Kit" and (await done(copy.trends()))["trends"] == []
     assert (await done(copy.preview([void(2)])))["diff"][0]["text"] == "Kit would disappear."

@@ -69,7 +69,7 @@ def test_a_recap_tells_the_story_by_day_and_keeps_the_end_of_a_long_one(table):
     table.console.send({"type": "advance_time", "days": 1})
     table.sam.do("note Morning.")
     lines = table.ada.slash("recap").text.splitlines()
-    assert lines[:3] == ["## Thursday", "**Day 1**", "- Kit joins the run."]
+    assert lines[:3] == ["## Thursday", "**Day 1**", "> Rain on *neon*."]
     assert lines.index("> Rain on *neon*.") < lines.index("**Day 2**") < lines.index("> Sam: Morning.")
 
     table.console.send({"type": "batch", "commands": [note(f"{'Words. ' * 200}Part {n}.") for n in range(9)]})

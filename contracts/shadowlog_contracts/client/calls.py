@@ -336,6 +336,9 @@ class RunCalls(Generic[R]):
     def character_history(self, id: str, **page: Unpack[Paging]) -> R:
         return self._call("GET", f"/characters/{_part(id)}/history", page)
 
+    def gauge_history(self, character: str, gauge: str) -> R:
+        return self._call("GET", f"/characters/{_part(character)}/gauges/{_part(gauge)}")
+
     def entries(self, **page: Unpack[EntryFilter]) -> R:
         return self._call("GET", "/entries", page)
 

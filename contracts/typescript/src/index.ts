@@ -190,6 +190,8 @@ export class Run {
     this.json<Schemas["Seen"]>("GET", `/characters/${encodeURIComponent(id)}`, { query });
   characterHistory = (id: string, query: Page = {}) =>
     this.json<Schemas["SheetHistory"]>("GET", `/characters/${encodeURIComponent(id)}/history`, { query });
+  gaugeHistory = (character: string, gauge: string) =>
+    this.json<Schemas["GaugeHistory"]>("GET", `/characters/${encodeURIComponent(character)}/gauges/${encodeURIComponent(gauge)}`);
   entry = (seq: number) => this.json<Entry>("GET", `/entries/${seq}`);
   entries = (query: Page & { upto?: number; character?: string; event?: string; wait?: number; include?: Include } = {}) =>
     this.json<Entries>("GET", "/entries", { query });

@@ -15,8 +15,7 @@ from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.basics.unions import members
 from shadowlog_domain.core.basics.values import plain, tag_of
 from shadowlog_domain.core.basics.words import capitalised
-from shadowlog_domain.core.log.codec import codec_of
-from shadowlog_domain.core.log.record_commands import RECORD_COMMANDS
+from shadowlog_domain.core.log.codec import RECORD_COMMANDS, codec_of
 from shadowlog_domain.core.play.names import takes_id_from_name
 from shadowlog_domain.core.play.verbs import verb_of
 from shadowlog_domain.core.rules.asking import Asking
@@ -125,6 +124,7 @@ def examples_of(rules: RuleSet) -> dict[str, dict[str, Any]]:
     character = adding["id"]
     note = {"type": "note", "text": "The van is parked behind the noodle bar."}
     roll = {"type": "roll", "dice": "2d6+1", "reason": "how long the rain lasts"}
+    spot = {"x_cm": 300, "y_cm": 750}
     shared: list[dict[str, Any]] = [
         note,
         roll,
@@ -144,7 +144,18 @@ def examples_of(rules: RuleSet) -> dict[str, dict[str, Any]]:
         {"type": "deny", "request": "q12", "reason": "Not with the alarm ringing."},
         {"type": "batch", "commands": [note, roll]},
         {"type": "dispute", "seq": 2, "reason": "That was never said at the table."},
+        {"type": "reply", "seq": 2, "text": "I heard it too."},
+        {"type": "withdraw_dispute", "seq": 2},
         {"type": "dismiss_dispute", "seq": 2, "reason": "It was, just before the break."},
+        {"type": "place", "character": character, "at": spot},
+        {"type": "move_to", "character": character, "to": spot},
+        {"type": "set_cover", "character": character},
+        {"type": "start_fight"},
+        {"type": "join_fight", "character": character},
+        {"type": "leave_fight", "character": character},
+        {"type": "set_initiative", "character": character, "value": 12},
+        {"type": "end_zone", "zone": "z12"},
+        {"type": "give", "character": character, "to": "nightjar", "money": 100},
         {"type": "reveal_dice"},
         {"type": "close_run"},
         {"type": "open_record"},

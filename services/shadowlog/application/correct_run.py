@@ -27,7 +27,7 @@ from shadowlog_domain.core.corrections.proposal import Preview, Proposal
 from shadowlog_domain.core.dice.derivation import Dice, Roll, Thrower, derive
 from shadowlog_domain.core.lines.record_lines import TypedCorrection, correction_in
 from shadowlog_domain.core.log.deciding import Decision, Stamp
-from shadowlog_domain.core.log.edits import Amend, Insert
+from shadowlog_domain.core.log.edits import Accept, Amend, Insert
 from shadowlog_domain.core.log.entry import AnyEntry, canonical
 from shadowlog_domain.core.log.history import History
 from shadowlog_domain.core.log.record_commands import Correct
@@ -90,7 +90,8 @@ async def commit_correction(
         proposal, line = _propose(history, seat, watched[0], filled, access.party)
         reading[0] = line() if is_typed else None
         if (proposal.needs_confirm or request.confirm) and request.confirm != proposal.confirm:
-            why = "Its effects have changed since that preview." if request.confirm else "It has knock-on effects."
+            first = "This is what was asked for." if proposal.is_unseen else "It has knock-on effects."
+            why = "Its effects have changed since that preview." if request.confirm else first
             raise _Unconfirmed(proposal, why)
         return proposal.decision(stamp, ref=request.ref)
 
@@ -149,7 +150,8 @@ def _propose(
 ) -> tuple[Proposal, Callable[[], str]]:
     correct, line = understood_correction(history, seat, request.edits, party)
     correct = replace(correct, reason=request.reason, settles=request.settles)
-    return Proposal(history, seat, correct, thrower, secret=request.secret), line
+    is_unseen = any(isinstance(edit, Accept) for edit in request.edits)
+    return Proposal(history, seat, correct, thrower, secret=request.secret, is_unseen=is_unseen), line
 
 
 async def _preview(services: Services, access: RunAccess, proposal: Proposal) -> Preview:

@@ -16,6 +16,7 @@ from shadowlog.storage.runs import status_of
 from shadowlog_contracts.requests import RunFilter
 from shadowlog_contracts.responses import ListedRun, Runs, RunSummary
 from shadowlog_domain.core.basics.choices import folded
+from shadowlog_domain.core.log.dispute_commands import disputes_seen_by
 
 _SCANNED_AT_ONCE = 250
 
@@ -62,7 +63,7 @@ async def summarise_run(services: Services, access: RunAccess) -> RunSummary:
         hash=run.hash,
         carried_from=await carried_from(services, access),
         commitment=run.commitment,
-        disputes=tuple(dispute for dispute in run.disputes if seat.sees_all or not dispute.secret),
+        disputes=disputes_seen_by(run, seat),
         record_open=run.record_open,
     )
 

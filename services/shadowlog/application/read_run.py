@@ -1,5 +1,6 @@
 """Reads a run's state, and what is projected from it, as a seat sees them."""
 
+from collections import deque
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,13 +10,14 @@ from shadowlog.delivery.paging import filling_a_page
 from shadowlog.errors import ServiceError, require_reached
 from shadowlog_contracts.codes import Code
 from shadowlog_contracts.requests import Moment, Page
-from shadowlog_contracts.responses import SheetHistory
+from shadowlog_contracts.responses import GaugeHistory, SheetHistory
 from shadowlog_domain.core.basics.choices import Choice, called
 from shadowlog_domain.core.basics.naming import character_called
 from shadowlog_domain.core.basics.values import is_id
 from shadowlog_domain.core.log.entry import AnyEntry
 from shadowlog_domain.core.rules.asking import labelled
 from shadowlog_domain.core.rules.scene import Character, Glimpse, Scene, View
+from shadowlog_domain.core.views.gauge_history import gauge_steps
 from shadowlog_domain.core.views.serving import Served, serve
 from shadowlog_domain.core.views.sheet_history import sheet_changes
 
@@ -74,6 +76,15 @@ async def character_history(services: Services, access: RunAccess, id: str, page
         if shown or found.history or page.after:
             return found
     raise _no_such_character()
+
+
+async def gauge_history(services: Services, access: RunAccess, id: str, gauge: str) -> GaugeHistory:
+    history, seat, projections = access.cached.history, access.seat(), access.cached.projections
+    id = id_among(id, access.cached.rules.asking(history.run.scene, seat).characters())
+    steps = await services.scheduler.work(lambda: deque(gauge_steps(history, id, gauge, seat, projections), 200))
+    if not steps:
+        raise ServiceError("not_found", "That character's card has no such figure.")
+    return GaugeHistory(tuple(steps), history.run.seq)
 
 
 async def served_entry(services: Services, access: RunAccess, entry: AnyEntry) -> Served:

@@ -543,6 +543,7 @@ var Run = class {
   trends = () => this.json("GET", "/trends");
   character = (id, query = {}) => this.json("GET", `/characters/${encodeURIComponent(id)}`, { query });
   characterHistory = (id, query = {}) => this.json("GET", `/characters/${encodeURIComponent(id)}/history`, { query });
+  gaugeHistory = (character, gauge) => this.json("GET", `/characters/${encodeURIComponent(character)}/gauges/${encodeURIComponent(gauge)}`);
   entry = (seq) => this.json("GET", `/entries/${seq}`);
   entries = (query = {}) => this.json("GET", "/entries", { query });
   query = (query) => this.json("POST", "/queries", { json: { query } });

@@ -7,9 +7,10 @@ import pytest
 from shadowlog_domain.core.verify.audit import audit
 from shadowlog_domain.core.verify.fairness import fairness_of
 from shadowlog_domain.core.verify.verifier import verify
-from shadowlog_domain.testing import AUDITOR, player
+from shadowlog_domain.testing import AUDITOR, GM, player
 from tests.support.commands import GHOST, act, damage, dispute, note, roll
 from tests.support.edits import amend, insert, revert, rewind, void
+from tests.support.evenings import ROUTES, evening
 from tests.support.tours import RULESETS
 
 KITS = player("kit")
@@ -150,3 +151,32 @@ def test_an_amended_insert_is_served_with_its_amended_command(game):
     game.correct(amend(made.seq, damage(roll="4")))
     served = game.served(made.seq)
     assert [it["command"]["edits"][0]["command"]["roll"] for it in (served, served["original"])] == ["4", "1"]
+
+
+@pytest.mark.parametrize("route", ROUTES[:6])
+def test_whoever_turns_three_bad_rolls_into_good_ones_is_named(route):
+    named, cheat = evening(1, route, entries=100)
+    assert cheat in named
+
+
+def test_honest_evenings_seldom_have_a_finding():
+    assert sum(bool(evening(seed, entries=100)[0]) for seed in range(20)) <= 1
+
+
+def test_a_finding_says_who_took_back_what_and_whom_it_favoured(game):
+    for dice in ([1, 2], [2, 2]):
+        game.correct(void(game.send(act(), dice=[dice]).seq))
+        assert report(game).findings == ()
+    game.send(act(), dice=[[5, 5]])
+    (found,) = report(game).findings
+    assert (found.seat, found.seqs, found.favoured) == (GM.id, (4, 5, 6, 7, 8), ("kit",))
+    assert "favoured Kit" in found.text
+    assert found.rolls[0] == "Entry 4 rolled 1, 2 (miss), and was taken back in entry 5. Entry 8 rolled 5, 5 (success)."
+
+
+def test_one_undo_that_comes_out_better_and_one_that_was_reverted_are_no_finding(game):
+    game.correct(revert(game.correct(void(game.send(act(), dice=[[1, 1]]).seq)).seq))
+    game.correct(void(game.send(act(), dice=[[1, 2]]).seq))
+    game.send(act(), dice=[[6, 6]])
+    assert report(game).findings == ()
+    assert [it.reverted for it in report(game).corrections] == [True, False, False]

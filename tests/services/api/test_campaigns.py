@@ -218,10 +218,8 @@ def test_the_recap_tells_the_story_by_day_as_corrected(gm, player):
     assert player.get("/recap", headers={"Accept": "text/markdown"}).text.split("\n\n") == [
         "# A run",
         "## Day 1",
-        "- Kit joins the run.\n- Moss joins the run.",
         r"Rain on the \*docks\*.",
         "## Day 2",
-        "- 1 day passes.",
         r"> **Kit's player:** \- I want out",
         "- Kit tries to crack the lock: 8, a partial success.\n",
     ]

@@ -74,7 +74,7 @@ def test_replay_tells_the_story_and_the_sheets(run, game):
 
 def test_a_recap_leaves_out_what_was_taken_back(run, game):
     told = run("replay", game.export(), "--recap").output
-    assert "## Day 1" in told and "Kit joins the run." in told
+    assert "## Day 1" in told and "Kit tries" in told
     assert "5 damage" not in told
 
 

@@ -3,8 +3,9 @@
 from typing import Any, NamedTuple, cast
 
 from shadowlog_domain.core.corrections.replay import Replayed
+from shadowlog_domain.core.log.dispute_commands import disputed_entry
 from shadowlog_domain.core.log.history import History
-from shadowlog_domain.core.log.record_commands import Correct, Corrected, disputed_entry
+from shadowlog_domain.core.log.record_commands import Correct, Corrected
 from shadowlog_domain.core.rules.revisions import CoreChange, Revision
 
 
@@ -24,7 +25,7 @@ def effect_on_disputes(
     else:
         before = history.plan.reverted
         answered = {it.result.seq for it in replayed.touched if it.edited}
-        answered |= {disputed_entry(run, seq, f"settles/{i}") for i, seq in enumerate(correct.settles)}
+        answered |= {disputed_entry(run.disputes, seq, f"settles/{i}") for i, seq in enumerate(correct.settles)}
         for brought_back in before - replayed.reverted:
             (told,) = history.entry(brought_back).events
             answered.update(cast(Corrected, told).settles)

@@ -12,10 +12,12 @@ from shadowlog_domain.core.basics.seats import ALL_SEEING, Seat
 from shadowlog_domain.core.basics.values import Value
 from shadowlog_domain.core.corrections.disputes import effect_on_disputes
 from shadowlog_domain.core.corrections.replay import Touched, replay
+from shadowlog_domain.core.corrections.standing import as_played, scene_before, standing_command
+from shadowlog_domain.core.corrections.summary import card_changes, command_changes, result_changes
 from shadowlog_domain.core.dice.derivation import Roll, Thrower
 from shadowlog_domain.core.dice.sources import FreshDice, stand_in
 from shadowlog_domain.core.log.deciding import Decision, SeatChange, Stamp, assignments, conclude, draft
-from shadowlog_domain.core.log.edits import Recarry, Rewind
+from shadowlog_domain.core.log.edits import Amend, Recarry, Rewind
 from shadowlog_domain.core.log.entry import AnyEntry, Refused, Status, canonical
 from shadowlog_domain.core.log.history import History, Outcome
 from shadowlog_domain.core.log.record_commands import Correct, Corrected
@@ -23,7 +25,7 @@ from shadowlog_domain.core.log.run import AnyRun, advance
 from shadowlog_domain.core.log.source import Log
 from shadowlog_domain.core.rules.captions import captioned
 from shadowlog_domain.core.rules.event import Event
-from shadowlog_domain.core.rules.revisions import Revision
+from shadowlog_domain.core.rules.revisions import CoreChange, Revision
 from shadowlog_domain.core.views.differences import Difference, between_states
 
 _MOST_TOLD = 12
@@ -63,6 +65,8 @@ class LaterRun(Value):
 
 
 class Preview(Value):
+    summary: tuple[str, ...]
+    """All of it in a few plain sentences: what was changed, what then comes out differently, and for whom."""
     edited: tuple[Effect, ...]
     """The entries that the edits name."""
     changed: tuple[Effect, ...]
@@ -78,7 +82,7 @@ class Preview(Value):
     """The later runs that it would leave stale, having changed a character that they took from this one."""
 
     def in_words(self) -> str:
-        told = [it.text[:300] for it in (*self.edited, *self.dropped, *self.changed)]
+        told = [it[:300] for it in self.summary]
         more = [f"And {len(told) - _MOST_TOLD} more."] if len(told) > _MOST_TOLD else []
         return "\n".join((*told[:_MOST_TOLD], *more))
 
@@ -95,9 +99,12 @@ class Proposal:
         revision: Revision | None = None,
         *,
         secret: bool = False,
+        is_unseen: bool = False,
     ) -> None:
+        """`is_unseen` is for edits that someone else wrote, which the GM must look at first."""
         if not seat.is_gm:
             raise Refusal("forbidden", "Only the GM corrects the record. Anyone playing may dispute an entry.")
+        self.is_unseen = is_unseen
         self._history = history
         self._seat = seat
         self._correct = correct
@@ -110,7 +117,7 @@ class Proposal:
     @property
     def needs_confirm(self) -> bool:
         knock_on = any(not it.edited or it.result.status == "dropped" for it in self._replay.touched)
-        return knock_on or any(isinstance(edit, Rewind) for edit in self._correct.edits)
+        return self.is_unseen or knock_on or any(isinstance(edit, Rewind) for edit in self._correct.edits)
 
     @property
     def confirm(self) -> str:
@@ -123,6 +130,7 @@ class Proposal:
     def preview(self) -> Preview:
         kept = [it for it in self._replay.touched if it.result.status != "dropped"]
         return Preview(
+            summary=tuple(self._summary()),
             edited=tuple(self._effect(it) for it in kept if it.edited),
             changed=tuple(self._effect(it) for it in kept if not it.edited),
             dropped=tuple(self._effect(it) for it in self._replay.touched if it.result.status == "dropped"),
@@ -132,6 +140,22 @@ class Proposal:
             settles=self._disputes.settles,
             reopens=self._disputes.reopens,
         )
+
+    def _summary(self) -> Iterator[str]:
+        history, amended = self._history, {it.seq: it.command for it in self._correct.edits if isinstance(it, Amend)}
+        cast = replace(self.scene, characters=history.run.scene.characters | self.scene.characters)
+        for touched in sorted(self._replay.touched, key=lambda it: not it.edited):
+            result, before = touched.result, touched.before
+            if result.seq in amended:
+                scene = scene_before(history, result.seq)
+                commands = (standing_command(history.plan, before.entry), amended[result.seq])
+                yield from command_changes(history.log.rules, scene, *(as_played(it, scene) for it in commands))
+            after = Outcome(result.rolls, result.events)
+            if not (result.in_play and before.effect.events):
+                yield self._effect(touched).text
+            elif not after.matches(before.effect):
+                yield from list(result_changes(before.effect, after, cast)) or [self._effect(touched).text]
+        yield from card_changes(history.run.scene.view(self._seat), self.scene.view(self._seat))
 
     def _effect(self, touched: Touched) -> Effect:
         result = touched.result
@@ -180,7 +204,7 @@ class Proposal:
         # The correction is told to whoever can see any of its effects, or has an eye on a dispute that it touches.
         (told,) = table.events
         if not self._disputes.public and not any(result.audience == "table" for result in results):
-            owners = tuple(sorted({owner for result in results for owner in result.owners}))
+            owners = tuple(sorted({owner for result in results for owner in result.owners}.union(self._senders())))
             told = replace(told, audience="owner" if owners else "gm", owners=owners)
         return replace(
             draft(run, self._seat, self._correct, stamp, table),
@@ -191,6 +215,12 @@ class Proposal:
             results=results,
             throws=tuple(self._replay.throws),
         )
+
+    def _senders(self) -> Iterator[str]:
+        """The characters of each player whose own entry is edited."""
+        if self._revision.has(CoreChange.SENDERS_ARE_TOLD):
+            for by in (it.before.entry.by for it in self._replay.touched if it.edited):
+                yield from by.characters if by.role == "player" else ()
 
 
 class _LogWith:

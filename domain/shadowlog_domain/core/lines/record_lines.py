@@ -6,9 +6,11 @@ from typing import Any, NamedTuple
 from shadowlog_domain.core.lines.numbers import numbers_at
 from shadowlog_domain.core.lines.refusals import Unread
 from shadowlog_domain.core.lines.tokens import Token, tokens_of
-from shadowlog_domain.core.log.edits import Amend, Insert, Redo, Restore, Revert, Rewind, SentEdit, Undo, Void
+from shadowlog_domain.core.log.edits import Accept, Amend, Insert, Redo, Restore, Revert, Rewind, SentEdit, Undo, Void
 
-_NUMBERED = re.compile(r"(void|restore|unvoid|revert|amend|insert after|rewind(?: to)?|undo(?= entry))(?: entry)? N\b")
+_NUMBERED = re.compile(
+    r"(void|restore|unvoid|revert|amend|insert after|rewind(?: to)?|accept(?: dispute)?|undo(?= entry))(?: entry)? N\b"
+)
 _UNDO = re.compile(
     r"undo(?: that| it| this|(?: the| my)?(?: last)?(?: N)?(?: entry| entries| line| lines| action| roll)?)"
 )
@@ -21,6 +23,7 @@ _BY_SEQ: dict[str, Any] = {
     "unvoid": Restore,
     "revert": Revert,
     "rewind": Rewind,
+    "accept": Accept,
 }
 _MOST_WORDS = 6
 USAGE = "undo, undo 3, redo, void 5, restore 5, amend 5 ..., insert after 5 ... or rewind to 5"

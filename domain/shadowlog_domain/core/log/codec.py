@@ -7,14 +7,25 @@ import msgspec
 
 from shadowlog_domain.core.basics.refusal import BrokenRule, Refusal
 from shadowlog_domain.core.basics.unions import applied, declared, members, union
-from shadowlog_domain.core.log import record_commands
+from shadowlog_domain.core.log import dispute_commands, record_commands
+from shadowlog_domain.core.log.dispute_commands import DismissDispute, Dispute, Reply, WithdrawDispute
 from shadowlog_domain.core.log.entry import MAX_ENTRY_BYTES, AnyEntry, Entry
-from shadowlog_domain.core.log.record_commands import RECORD_COMMANDS, Correct, OpenRun, Reopen, SpendDice
+from shadowlog_domain.core.log.record_commands import (
+    CloseRun,
+    Correct,
+    OpenRecord,
+    OpenRun,
+    Redact,
+    Reopen,
+    RevealDice,
+    SpendDice,
+)
 from shadowlog_domain.core.rules.event import Event
 from shadowlog_domain.core.rules.ruleset import SHARED_EVENTS, RuleSet
 from shadowlog_domain.core.rules.shared.cast import SheetFiled
 
-RECORD_EVENTS = declared(Event, (record_commands,))
+RECORD_COMMANDS = (Dispute, Reply, WithdrawDispute, DismissDispute, RevealDice, CloseRun, OpenRecord, Redact)
+RECORD_EVENTS = declared(Event, (dispute_commands, record_commands))
 
 
 class Codec:

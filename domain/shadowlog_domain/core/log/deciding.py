@@ -13,14 +13,13 @@ from shadowlog_domain.core.basics.values import Ref, Value, tag_of
 from shadowlog_domain.core.dice.derivation import commitment, derive
 from shadowlog_domain.core.dice.sources import FreshDice, TableDice
 from shadowlog_domain.core.log.codec import codec_of
+from shadowlog_domain.core.log.dispute_commands import Disputed, DisputeDismissed, DisputeWithdrawn, Replied
 from shadowlog_domain.core.log.edits import Link, SentDice
 from shadowlog_domain.core.log.entry import AnyEntry, Entry, Refused, Stopped, seal
 from shadowlog_domain.core.log.history import History
 from shadowlog_domain.core.log.links import Departure
 from shadowlog_domain.core.log.record_commands import (
     DiceSpent,
-    Disputed,
-    DisputeDismissed,
     OpenRun,
     RecordCommand,
     RunOpened,
@@ -225,7 +224,9 @@ def _decide_about_the_record(
 
 def _is_about_a_secret(history: History, seat: Seat, event: Event[Any]) -> bool:
     """The reason given for disputing a secret, or for letting it stand, is likely to tell it."""
-    if isinstance(event, DisputeDismissed):
+    if isinstance(event, DisputeWithdrawn):
+        return any(it.secret for it in history.run.disputes if (it.seq, it.seat) == (event.seq, seat.id))
+    if isinstance(event, DisputeDismissed | Replied):
         return all(dispute.secret for dispute in history.run.disputes if dispute.seq == event.seq)
     if isinstance(event, Disputed) and seat.sees_all:
         disputed = history.entry(event.seq)

@@ -93,5 +93,11 @@ class Redo(Value, tag_field="op", tag="redo"):
     """Revert the latest undo, if nothing has been played since."""
 
 
+class Accept(Value, tag_field="op", tag="accept"):
+    """Amend a disputed entry to what its dispute says should have been played. It always needs `confirm`."""
+
+    seq: Annotated[Seq, about("The dispute's own entry, or the disputed one.")]
+
+
 Edit = Recarry | Void | Restore | Amend[CommandT] | Insert[CommandT] | Rewind | Revert
-SentEdit = Recarry | Void | Restore | Amend[CommandT] | Insert[CommandT] | Rewind | Revert | Undo | Redo
+SentEdit = Recarry | Void | Restore | Amend[CommandT] | Insert[CommandT] | Rewind | Revert | Undo | Redo | Accept

@@ -12,12 +12,10 @@ from shadowlog_domain.core.basics.words import sentence
 from shadowlog_domain.core.log.edits import Edit, Link
 from shadowlog_domain.core.log.entry import AnyEntry, Refused
 from shadowlog_domain.core.log.plan import Plan
-from shadowlog_domain.core.log.run import AnyRun, Correction, OpenDispute, RecordEvent
+from shadowlog_domain.core.log.run import AnyRun, Correction, RecordEvent
 from shadowlog_domain.core.rules.command import Command
 from shadowlog_domain.core.rules.event import Names
 from shadowlog_domain.core.rules.shared.batch import CommandT
-
-MAX_DISPUTES_A_SEAT = 50
 
 Settles = Annotated[
     tuple[Seq, ...],
@@ -35,75 +33,6 @@ class RecordCommand(Command[Any]):
 
     def decide(self, run: AnyRun, seat: Seat, next_commitment: str) -> RecordEvent:
         raise NotImplementedError
-
-
-class Dispute(RecordCommand, tag="dispute"):
-    """Object to an entry. The dispute stays open until the GM dismisses it, edits that entry, or settles it by name."""
-
-    takes_long = True
-    role = "player"
-    also = ("player", "auditor")
-    also_called = ("challenge|object_to [entry] <seq>",)
-    phrases = ("[entry] <seq>", "[because] <reason...>")
-
-    seq: Annotated[Seq, about("The number of the entry.", label="Entry")]
-    reason: Annotated[Text, about("What is wrong with it.")]
-
-    def decide(self, run: AnyRun, seat: Seat, next_commitment: str) -> RecordEvent:
-        if self.seq > run.seq:
-            raise Refusal("invalid", f"There is no entry {self.seq}; the last is {run.seq}.", field="seq")
-        own = [dispute.seq for dispute in run.disputes if dispute.seat == seat.id]
-        if self.seq in own:
-            raise Refusal("against_the_rules", f"Your dispute of entry {self.seq} is still open.", field="seq")
-        if len(own) >= MAX_DISPUTES_A_SEAT:
-            raise Refusal("limit_exceeded", f"A seat may have {MAX_DISPUTES_A_SEAT} disputes open at once.")
-        return Disputed(self.seq, self.reason, seat.name)
-
-
-class Disputed(RecordEvent, tag="disputed"):
-    seq: int
-    reason: str
-    name: str
-
-    def mark(self, run: AnyRun, entry: AnyEntry) -> AnyRun:
-        dispute = OpenDispute(self.seq, self.reason, entry.by.id, self.name, entry.seq, entry.secret)
-        known = run.disputed_openly + (() if entry.secret or self.seq in run.disputed_openly else (self.seq,))
-        return replace(run, disputes=(*run.disputes, dispute), disputed_openly=known)
-
-    def tell(self, names: Names) -> str:
-        return sentence(f"{self.name} disputes entry {self.seq}: {self.reason}")
-
-
-class DismissDispute(RecordCommand, tag="dismiss_dispute"):
-    """Let a disputed entry stand, and say why. `seq` is that entry, or the dispute's own."""
-
-    also_called = ("let <seq> stand",)
-    phrases = ("[entry] <seq>", "[because] <reason...>")
-
-    seq: Annotated[Seq, about("The number of the disputed entry.", label="Entry")]
-    reason: Annotated[Text, about("Why it stands.")]
-
-    def decide(self, run: AnyRun, seat: Seat, next_commitment: str) -> RecordEvent:
-        return DisputeDismissed(disputed_entry(run, self.seq, "seq"), self.reason)
-
-
-def disputed_entry(run: AnyRun, seq: int, field: str) -> int:
-    """An open dispute may be named by the entry that it is about, or by its own."""
-    disputed = {d.raised_at: d.seq for d in run.disputes} | {d.seq: d.seq for d in run.disputes}
-    if seq not in disputed:
-        raise Refusal("unknown_id", f"Entry {seq} has no open dispute.", field=field)
-    return disputed[seq]
-
-
-class DisputeDismissed(RecordEvent, tag="dispute_dismissed"):
-    seq: int
-    reason: str
-
-    def mark(self, run: AnyRun, entry: AnyEntry) -> AnyRun:
-        return replace(run, disputes=tuple(d for d in run.disputes if d.seq != self.seq))
-
-    def tell(self, names: Names) -> str:
-        return sentence(f"The GM lets entry {self.seq} stand: {self.reason}")
 
 
 class RevealDice(RecordCommand, tag="reveal_dice"):
@@ -203,8 +132,6 @@ class Redacted(RecordEvent, tag="redacted"):
     def tell(self, names: Names) -> str:
         return sentence("The GM removes some words from the record" + (f": {self.reason}" if self.reason else ""))
 
-
-RECORD_COMMANDS = (Dispute, DismissDispute, RevealDice, CloseRun, OpenRecord, Redact)
 
 # Those below are written by the service, and cannot be sent as commands.
 

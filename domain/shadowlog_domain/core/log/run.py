@@ -18,6 +18,16 @@ from shadowlog_domain.core.rules.shared.cast import CharacterAdded
 from shadowlog_domain.core.rules.shared.requests import CharacterAssigned
 
 
+class Remark(Value):
+    """A reply in a dispute's thread."""
+
+    seq: int
+    seat: str
+    name: str
+    text: str
+    secret: bool = False
+
+
 class OpenDispute(Value):
     seq: int
     """The entry that is disputed."""
@@ -26,6 +36,9 @@ class OpenDispute(Value):
     name: str
     raised_at: int
     secret: bool = False
+    instead: dict[str, Any] | None = None
+    """The command that its author says should have been played."""
+    replies: tuple[Remark, ...] = ()
 
 
 class Correction(Value, Generic[CommandT]):

@@ -8,7 +8,7 @@ from shadowlog_domain.core.basics.refusal import Refusal
 from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.basics.values import tag_of
 from shadowlog_domain.core.basics.words import spaced
-from shadowlog_domain.core.log.record_commands import RECORD_COMMANDS
+from shadowlog_domain.core.log.codec import RECORD_COMMANDS
 from shadowlog_domain.core.rules.command import Command
 from shadowlog_domain.core.rules.ruleset import RuleSet
 

@@ -12,6 +12,7 @@ from shadowlog_domain.core.basics.fields import fields_of
 from shadowlog_domain.core.basics.values import plain
 from shadowlog_domain.core.dice.derivation import Roll
 from shadowlog_domain.core.dice.notation import with_asides
+from shadowlog_domain.core.log.dispute_commands import Dispute
 from shadowlog_domain.core.log.edits import Carried
 from shadowlog_domain.core.log.entry import Throw
 from shadowlog_domain.core.rules.ruleset import RuleSet
@@ -22,7 +23,7 @@ Role = Literal["text", "reference", "notation", "fixed", "other"]
 """Text is written freely. A reference names something that was written elsewhere. Fixed is an id or a game's word."""
 
 _FIXED = {"address", "character", "commitment", "hash", "id", "origin", "owners", "run", "seat", "via"}
-_PROSE = {"action", "goal", "name", "note", "reason", "title"}
+_PROSE = {"action", "goal", "name", "note", "reason", "reply", "title"}
 
 
 class Place(NamedTuple):
@@ -91,6 +92,9 @@ def _payload(rules: RuleSet, holder: Struct, visit: Rewrite) -> dict[str, Any]:
             return {"sheet": through(rules.sheet, holder.sheet, holder.id)}
         case UpdateCharacter():
             return {"command": through(rules.game_command, holder.command, holder.character)}
+        case Dispute(instead=dict() as instead):
+            typed = msgspec.convert(instead, rules.game_command)
+            return {"instead": _merged(instead, plain(_copy(rules, typed, Place(None, "", "fixed"), visit)))}
         case Carried():
             return {"sheets": {id: through(rules.sheet, sheet, id) for id, sheet in holder.sheets.items()}}
     return {}

@@ -31,6 +31,14 @@ class Gauge(Value):
     id: str = ""
     """It holds still as the value moves. It is made from the section and the label, unless one is given."""
 
+    @property
+    def reading(self) -> str:
+        if self.shape == "ladder" and self.value < len(self.steps):
+            return self.steps[self.value]
+        if self.shape == "location" and self.text:
+            return f"{self.value} ({self.text})"
+        return self.text or "none" if self.shape == "line" else f"{self.value:,}"
+
 
 class Section(Value):
     title: str

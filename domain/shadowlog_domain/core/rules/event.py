@@ -1,5 +1,6 @@
 """What a command causes, and how it is told."""
 
+import re
 from collections.abc import Callable, Iterable
 from itertools import takewhile
 from typing import Any, ClassVar, Generic, Literal, TypeVar
@@ -9,6 +10,9 @@ from shadowlog_domain.core.basics.seats import Audience
 from shadowlog_domain.core.basics.values import CharacterId, Value
 from shadowlog_domain.core.rules.outcomes import Outcome
 from shadowlog_domain.core.rules.scene import C, Scene
+
+_BAD = {"miss", "failure", "failed", "fumble", "glitch", "disaster", "lost", "loss", "fizzles", "no", "not"}
+_GOOD = {"hit", "success", "critical", "partial", "made", "won", "win", "works", "found", "reached", "soaked"}
 
 S = TypeVar("S", bound=Scene[Any])
 
@@ -85,6 +89,11 @@ class Event(Value, Generic[S], kw_only=True, tag_field="type"):
     def verdict(self) -> str | None:
         """The rule's word for how a roll came out, such as "partial". Odds are given of a command's first."""
         return None
+
+    def went_well(self) -> bool | None:
+        """For whoever rolled, as the audit judges it. Override it if a `verdict` has none of the usual words."""
+        words = set(re.split("[ _]", self.verdict() or ""))
+        return False if words & _BAD else True if words & _GOOD else None
 
     def outcomes(self) -> Iterable[Outcome]:
         """For a tabletop. They may say no more than the event does. One with a `verdict` is a test by default."""

@@ -10,7 +10,7 @@ from shadowlog_domain.core.rules.game_time import GameTime
 DOWN = ("dead", "unconscious")
 
 
-class Condition(Value, omit_defaults=True):
+class Condition(Value):
     """The ids `dead`, `unconscious`, `prone` and `stunned` mean the same in every game."""
 
     id: str
@@ -18,14 +18,14 @@ class Condition(Value, omit_defaults=True):
     until: GameTime | None = None
 
 
-class Cover(Value, omit_defaults=True):
+class Cover(Value):
     """It stands until the character moves. Its values are the game's."""
 
     value: int | str
     hides: tuple[str, ...] = ()
 
 
-class Stance(Value, omit_defaults=True):
+class Stance(Value):
     at: Annotated[Place | None, about(label="Place", say=str)] = None
     side: str | None = None
     cover: Annotated[Cover | None, about(say=lambda it: str(it.value).replace("_", " "))] = None

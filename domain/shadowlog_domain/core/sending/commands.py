@@ -1,7 +1,7 @@
 """From what a seat sent, a command with names in it or a typed line, to the command that is played."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, NamedTuple, cast
 
@@ -13,6 +13,7 @@ from shadowlog_domain.core.lines.reading import read_line
 from shadowlog_domain.core.lines.writing import line_for
 from shadowlog_domain.core.log.codec import codec_of
 from shadowlog_domain.core.log.deciding import CommandEnvelope, Decision, Stamp, decide
+from shadowlog_domain.core.log.dispute_commands import Dispute
 from shadowlog_domain.core.log.history import History
 from shadowlog_domain.core.log.record_commands import Redact
 from shadowlog_domain.core.log.rehearsal import stand_in_table
@@ -23,6 +24,7 @@ from shadowlog_domain.core.redaction.redact import decide_redaction
 from shadowlog_domain.core.rules.command import Command
 from shadowlog_domain.core.rules.faults import or_else
 from shadowlog_domain.core.rules.ruleset import RuleSet
+from shadowlog_domain.core.sending.instead import with_instead_read
 from shadowlog_domain.core.sending.typed import from_the_log
 
 
@@ -58,13 +60,17 @@ def understanding(
         raise resolver.explained(refusal) from None
 
 
+@contextmanager
 def understanding_in(
     history: History, seat: Seat, command: Json | None, line: str | None, party: Collection[str] = ()
-) -> AbstractContextManager[Understood]:
-    """The same, for a line that may refer to the log."""
+) -> Iterator[Understood]:
+    """The same, for what may refer to the log."""
     if command is None and line and (found := from_the_log(history, seat, line)):
         command, line = found, None
-    return understanding(history.log.rules, history.run, seat, command, line, party)
+    with understanding(history.log.rules, history.run, seat, command, line, party) as understood:
+        if isinstance(understood.command, Dispute):
+            understood = understood._replace(command=with_instead_read(history, seat, understood.command, party))
+        yield understood
 
 
 def decide_sent(

@@ -8,16 +8,32 @@ from msgspec import UNSET
 from shadowlog_domain.core.basics.refusal import Refusal
 from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.basics.values import plain, tag_of
+from shadowlog_domain.core.basics.words import listing
+from shadowlog_domain.core.corrections.standing import as_played, in_place_of, scene_before, standing_command
 from shadowlog_domain.core.corrections.undoing import redo, undo
 from shadowlog_domain.core.lines.drafts import changed
 from shadowlog_domain.core.lines.reading import read_line
 from shadowlog_domain.core.lines.writing import line_for
-from shadowlog_domain.core.log.edits import Amend, Edit, Insert, Redo, Restore, Revert, Rewind, SentEdit, Undo, Void
+from shadowlog_domain.core.log.dispute_commands import disputed_entry
+from shadowlog_domain.core.log.edits import (
+    Accept,
+    Amend,
+    Edit,
+    Insert,
+    Redo,
+    Restore,
+    Revert,
+    Rewind,
+    SentEdit,
+    Undo,
+    Void,
+)
 from shadowlog_domain.core.log.history import History
 from shadowlog_domain.core.log.record_commands import Correct, RecordCommand
 from shadowlog_domain.core.play.character_ids import new_character_ids
 from shadowlog_domain.core.play.names import Json, Resolver
 from shadowlog_domain.core.rules.asking import Asking
+from shadowlog_domain.core.rules.command import Command
 from shadowlog_domain.core.rules.shared.cast import CharacterAdded
 
 
@@ -51,15 +67,16 @@ def _understood(
     """Names in an amended or inserted command mean what they did at that point in the run."""
     if isinstance(edit, Undo | Redo):
         raise Refusal("bad_edit", "An undo or a redo goes in a correction of its own.", field=at)
+    if isinstance(edit, Accept):
+        edit = _accepted(history, edit, at)
     if not isinstance(edit, Amend | Insert):
         return edit, lambda: _in_words(edit)
     rules, head = history.log.rules, history.run.seq
     if (seq := edit.after if isinstance(edit, Insert) else edit.seq) > head:
         raise Refusal("bad_edit", f"There is no entry {seq}; the last is {head}.", field=at)
     place = history.plan.place(seq)
-    # An inserted entry sits between two others, so the scene is taken from the later.
-    moment = min(place[0] + 1, head) if len(place) > 1 else seq if isinstance(edit, Insert) else seq - 1
-    asking = rules.asking(history.scene_at(moment), seat, party)
+    after_an_entry = isinstance(edit, Insert) and len(place) == 1
+    asking = rules.asking(history.scene_at(seq) if after_an_entry else scene_before(history, seq), seat, party)
 
     def resolve(sent: Json) -> Any:
         if isinstance(edit, Insert):
@@ -83,30 +100,35 @@ def _sent_in(history: History, asking: Asking[Any], edit: Amend[Any] | Insert[An
         raise Refusal("invalid", f"Give one of {ways}.", field=f"{at}/command")
     if edit.command is not UNSET:
         return cast(Json, edit.command)
-    now = _standing_command(history, edit.seq, at) if isinstance(edit, Amend) else None
+    standing = _standing(history, edit.seq, at) if isinstance(edit, Amend) else None
+    about_the_grant = change and change.keys() & {"request", "command"}
+    now = None if standing is None else plain(standing) if about_the_grant else as_played(standing, asking.scene)
     try:
-        return (
-            read_line(history.log.rules, asking, edit.line, now)
-            if isinstance(edit.line, str)
-            else changed(now or {}, change or {})
-        )
+        if isinstance(edit.line, str):
+            return in_place_of(standing, read_line(history.log.rules, asking, edit.line, now))
+        return in_place_of(standing, changed(now or {}, change or {}))
     except Refusal as refusal:
         refusal.within(at)
         raise
 
 
-def _standing_command(history: History, seq: int, at: str) -> Json:
-    plan = history.plan
-    edit = (
-        plan.amendments(seq)[-1][1]
-        if plan.amendments(seq)
-        else plan.inserted[seq].edit
-        if seq in plan.inserted
-        else None
-    )
-    if isinstance(command := edit.command if edit else history.entry(seq).command, RecordCommand):
+def _standing(history: History, seq: int, at: str) -> Command[Any]:
+    if isinstance(command := standing_command(history.plan, history.entry(seq)), RecordCommand):
         raise Refusal("bad_edit", f"Entry {seq} is about the record itself, and cannot be edited.", field=at)
-    return cast(Json, plain(command))
+    return command
+
+
+def _accepted(history: History, accept: Accept, at: str) -> Amend[Any]:
+    disputes = history.run.disputes
+    seq = disputed_entry(disputes, accept.seq, at)
+    named = [it for it in disputes if it.raised_at == accept.seq] or [it for it in disputes if it.seq == seq]
+    if not (asked := [it for it in named if it.instead]):
+        detail = f"That dispute does not say what should have been played. Void or amend entry {seq}."
+        raise Refusal("bad_edit", detail, field=at)
+    if len(asked) > 1:
+        ways = listing([f"accept {it.raised_at} for {it.name}'s" for it in asked], "or")
+        raise Refusal("ambiguous", f"Entry {seq} has several disputes: {ways}.", field=at)
+    return Amend(seq, in_place_of(_standing(history, seq, at), asked[0].instead or {}))
 
 
 def _characters_made(history: History, seq: int) -> list[str]:

@@ -6,10 +6,10 @@ from typing import Any
 from shadowlog_domain.core.basics.fields import fields_of
 from shadowlog_domain.core.basics.refusal import Refusal
 from shadowlog_domain.core.basics.seats import ONLOOKER, Seat
-from shadowlog_domain.core.basics.values import plain
+from shadowlog_domain.core.basics.values import plain, tag_of
 from shadowlog_domain.core.corrections.undoing import newest_first
 from shadowlog_domain.core.lines.record_lines import correction_in, is_again, reading_asked_for
-from shadowlog_domain.core.log.edits import Insert, Recarry, Redo, Undo
+from shadowlog_domain.core.log.edits import Accept, Amend, Insert, Recarry, Redo, Undo
 from shadowlog_domain.core.log.entry import AnyEntry
 from shadowlog_domain.core.log.history import History
 from shadowlog_domain.core.log.record_commands import RecordCommand
@@ -29,13 +29,14 @@ def from_the_log(history: History, seat: Seat, line: str) -> Json | None:
         return dict(_afresh(history.log.rules, plain(_last_sent(history, seat, "do again").command)))
     if not (typed := correction_in(line)):
         return None
-    if isinstance(edit := typed.edit, Redo | Recarry):
-        raise Refusal("forbidden", "Only the GM can redo.", field="line")
+    if isinstance(edit := typed.edit, Redo | Recarry | Accept):
+        raise Refusal("forbidden", f"Only the GM can {tag_of(type(edit))}.", field="line")
     if isinstance(edit, Undo):
         seq = _last_sent(history, seat, "take back").seq
     else:
         seq = edit.after if isinstance(edit, Insert) else edit.seq
-    return {"type": "dispute", "seq": seq, "reason": typed.reason or line.strip()[:4000]}
+    dispute = {"type": "dispute", "seq": seq, "reason": typed.reason or line.strip()[:4000]}
+    return dispute | ({"instead": edit.line} if isinstance(edit, Amend) else {})
 
 
 def repeats_a_secret(history: History, seat: Seat, line: str) -> bool:

@@ -1,7 +1,7 @@
 """What an auditor wants beyond the verdict: every place where a hand could have touched the dice."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from typing import Annotated, Any, Literal
 
 from msgspec.structs import asdict, replace
@@ -9,18 +9,21 @@ from msgspec.structs import asdict, replace
 from shadowlog_domain.core.basics.values import Value, about
 from shadowlog_domain.core.corrections.playing_again import first_thrown
 from shadowlog_domain.core.corrections.proposal import Telling
+from shadowlog_domain.core.corrections.standing import standing_command
 from shadowlog_domain.core.dice.derivation import Roll
+from shadowlog_domain.core.log.dispute_commands import Disputed, DisputeDismissed, DisputeWithdrawn
 from shadowlog_domain.core.log.edits import Edit
 from shadowlog_domain.core.log.entry import AnyEntry, Result, Status
 from shadowlog_domain.core.log.history import History, Outcome
 from shadowlog_domain.core.log.in_memory import Lines
 from shadowlog_domain.core.log.plan import Plan
-from shadowlog_domain.core.log.record_commands import Corrected, DiceSpent, Disputed, DisputeDismissed, SpendDice
+from shadowlog_domain.core.log.record_commands import Corrected, DiceSpent, SpendDice
 from shadowlog_domain.core.log.run import AnyRun, Run, advance
 from shadowlog_domain.core.rules.command import Command
 from shadowlog_domain.core.rules.ruleset import RuleSet
 from shadowlog_domain.core.verify.fairness import Fairness, fairness_of
-from shadowlog_domain.core.verify.second_rolls import SentAgain, second_rolls
+from shadowlog_domain.core.verify.findings import Finding, findings_of
+from shadowlog_domain.core.verify.second_rolls import SentAgain, listed, second_rolls
 from shadowlog_domain.core.verify.verifier import Verdict, verify
 
 
@@ -64,6 +67,7 @@ class CorrectionMade(Value):
     touched: int
     first_thrown: tuple[FirstThrown, ...]
     replaced: tuple[Replaced, ...]
+    reverted: Annotated[bool, about("Whether it has been taken back since, and so counts for nothing.")]
 
 
 class DisputeRaised(Value):
@@ -71,7 +75,7 @@ class DisputeRaised(Value):
     raised_at: int
     name: str
     reason: str
-    outcome: Literal["open", "dismissed", "corrected"] = "open"
+    outcome: Literal["open", "dismissed", "corrected", "withdrawn"] = "open"
     answered_at: int | None = None
 
 
@@ -104,6 +108,7 @@ class Previewed(Value):
 
 
 class Audit(Verdict, kw_only=True):
+    findings: Annotated[tuple[Finding, ...], about("What deserves a second look. An honest evening has none.")]
     previews: tuple[Previewed, ...]
     corrections: tuple[CorrectionMade, ...]
     disputes: tuple[DisputeRaised, ...]
@@ -123,13 +128,15 @@ def audit(
     notes = _Notes()
     if history:  # Afterwards, so that what a later entry redacts is masked.
         notes.read(history)
+    retakes = list(second_rolls(history)) if history else []
     return Audit(
         **asdict(verdict),
+        findings=tuple(findings_of(history, retakes)) if history else (),
         previews=tuple(notes.judged(it, history) for it in previews) if history else (),
         corrections=tuple(notes.corrections),
         disputes=tuple(notes.disputes),
         table_dice=tuple(notes.table_dice),
-        sent_again=tuple(second_rolls(history)) if history else (),
+        sent_again=tuple(listed(history, retakes)) if history else (),
         refused=tuple(notes.refused),
         faces=tuple(notes.histograms()),
     )
@@ -180,6 +187,8 @@ class _Notes:
                 self.disputes.append(DisputeRaised(raised.seq, entry.seq, raised.name, raised.reason))
             case [DisputeDismissed() as dismissed]:
                 self._close_disputes((dismissed.seq,), "dismissed", entry.seq)
+            case [DisputeWithdrawn() as withdrawn]:
+                self._close_disputes((withdrawn.seq,), "withdrawn", entry.seq, {it.raised_at for it in run.disputes})
             case [Corrected() as corrected]:
                 self._close_disputes(corrected.settles, "corrected", entry.seq)
                 if corrected.reopens:
@@ -207,7 +216,14 @@ class _Notes:
         replaced = tuple(_replaced(history, earlier, entry, it) for it in entry.results if it.seq != entry.seq)
         self.corrections.append(
             CorrectionMade(
-                entry.seq, entry.by.name, correct.reason, correct.edits, len(entry.results), thrown, replaced
+                entry.seq,
+                entry.by.name,
+                correct.reason,
+                correct.edits,
+                len(entry.results),
+                thrown,
+                replaced,
+                entry.seq in history.plan.reverted,
             )
         )
 
@@ -217,18 +233,16 @@ class _Notes:
             replace(it, outcome="open", answered_at=None) if it.raised_at in still_open else it for it in self.disputes
         ]
 
-    def _close_disputes(self, seqs: tuple[int, ...], outcome: str, at: int) -> None:
+    def _close_disputes(self, seqs: tuple[int, ...], outcome: str, at: int, still_open: Container[int] = ()) -> None:
         for i, dispute in enumerate(self.disputes):
-            if dispute.seq in seqs and dispute.outcome == "open":
+            if dispute.seq in seqs and dispute.outcome == "open" and dispute.raised_at not in still_open:
                 self.disputes[i] = replace(dispute, outcome=outcome, answered_at=at)
 
 
 def _replaced(history: History, earlier: Plan, correction: AnyEntry, result: Result[Any]) -> Replaced:
     entry = history.entry(result.seq)
     before = history.state_of(entry, lambda by, _: by < correction.seq).effect
-    command = earlier.inserted[entry.seq].edit.command if entry.seq in earlier.inserted else entry.command
-    if amendments := earlier.amendments(entry.seq):
-        command = amendments[-1][1].command
+    command = standing_command(earlier, entry)
     by_hand = any(throw.seq == entry.seq and throw.amendment == correction.seq for throw in correction.throws)
     was, after = (Telling.of(it, history.run) for it in (before, Outcome(result.rolls, result.events)))
     covered = tuple(roll for roll in was.rolls if by_hand and roll.source != "table")

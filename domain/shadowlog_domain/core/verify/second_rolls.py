@@ -1,9 +1,10 @@
 """Finds rolls that were taken out of play while the same character made the same kind of roll nearby."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from shadowlog_domain.core.basics.values import Value, tag_of
 from shadowlog_domain.core.corrections.proposal import Telling
@@ -31,14 +32,42 @@ class SentAgain(Value):
     """What the one that stands came to."""
 
 
-def second_rolls(history: History) -> Iterator[SentAgain]:
+class Retake(NamedTuple):
+    """A roll that was taken out of play, and the one like it that stands. Both may be in one entry."""
+
+    entry: AnyEntry
+    taken_out_by: int
+    again: AnyEntry
+    roll: Roll
+    new_roll: Roll
+    before: Outcome
+    after: Outcome
+    between: int
+    """How many standing entries with dice lie between the two."""
+
+    @property
+    def roller(self) -> str | None:
+        return _roller(self.roll)
+
+
+def listed(history: History, retakes: Iterable[Retake]) -> Iterator[SentAgain]:
+    found = set()
+    for it in retakes:
+        if it.again.seq != it.entry.seq and (pair := (it.entry.seq, it.again.seq)) not in found:
+            found.add(pair)
+            command = history.plan.inserted[it.entry.seq].edit.command if it.entry.reach else it.entry.command
+            before, after = (Telling.of(side, history.run) for side in (it.before, it.after))
+            yield SentAgain(*pair, tag_of(type(command)), it.roller, it.taken_out_by, before, after)
+
+
+def second_rolls(history: History) -> Iterator[Retake]:
     if not history.run.corrections:
         return
     with_dice: list[int] = []
     standing: dict[_Kind, list[int]] = defaultdict(list)
     corrected = []
     for state in history.timeline(1, history.run.seq):
-        with_dice += [state.entry.seq] if state.first.rolls or state.last.rolls else []
+        with_dice += [state.entry.seq] if state.effect.rolls else []
         corrected += [state] if state.entry.seq in history.run.corrected else []
         for kind in {_kind(roll, state.entry) for roll in state.effect.rolls}:
             standing[kind].append(state.entry.seq)
@@ -50,8 +79,8 @@ def second_rolls(history: History) -> Iterator[SentAgain]:
 
 def _of_entry(
     history: History, state: EntryState, standing: dict[_Kind, list[int]], with_dice: list[int]
-) -> Iterator[SentAgain]:
-    entry, found = state.entry, set()
+) -> Iterator[Retake]:
+    entry, seen = state.entry, set()
     results = history.results(entry.seq)
     versions = [state.first, *(Outcome(result.rolls, result.events) for _, result in results)]
     # Each version is paired with the correction that ended it.
@@ -59,26 +88,15 @@ def _of_entry(
         for roll in version.rolls if ended_by != entry.seq else ():
             if is_still_in(roll, state.effect.rolls):
                 continue
-            others = [
-                seq
-                for seq in _neighbours(standing.get(_kind(roll, entry), []), entry.seq, ended_by)
-                if seq != entry.seq
-            ]
-            gaps = {seq: min(_gap(with_dice, seq, near) for near in (entry.seq, ended_by)) for seq in others}
-            again = min(gaps, key=lambda seq: (gaps[seq], -seq), default=None)
-            if again and gaps[again] <= NEARBY and again not in found:
-                found.add(again)
-                command = history.plan.inserted[entry.seq].edit.command if entry.reach else entry.command
-                after = Telling.of(history.state_of(history.entry(again)).effect, history.run)
-                yield SentAgain(
-                    entry.seq,
-                    again,
-                    tag_of(type(command)),
-                    _roller(roll),
-                    ended_by,
-                    Telling.of(version, history.run),
-                    after,
-                )
+            kind = _kind(roll, entry)
+            near = _neighbours(standing.get(kind, []), entry.seq, ended_by)
+            gaps = {seq: min(_between(with_dice, seq, it) for it in (entry.seq, ended_by)) for seq in near}
+            seq = min(gaps, key=lambda seq: (seq != entry.seq, gaps[seq], abs(seq - ended_by), seq), default=None)
+            if seq and gaps[seq] <= NEARBY and (seq, version.rolls[0]) not in seen:
+                seen.add((seq, version.rolls[0]))
+                again = history.state_of(history.entry(seq))
+                new = next(it for it in again.effect.rolls if _kind(it, again.entry) == kind)
+                yield Retake(entry, ended_by, again.entry, roll, new, version, again.effect, gaps[seq])
 
 
 def is_still_in(roll: Roll, rolls: Iterable[Roll]) -> bool:
@@ -101,5 +119,5 @@ def _neighbours(seqs: list[int], *near: int) -> list[int]:
     return [seq for at in places for seq in seqs[max(0, at - 1) : at + 2]]
 
 
-def _gap(with_dice: list[int], one: int, other: int) -> int:
-    return abs(bisect_left(with_dice, one) - bisect_left(with_dice, other))
+def _between(with_dice: list[int], one: int, other: int) -> int:
+    return max(0, bisect_left(with_dice, max(one, other)) - bisect_right(with_dice, min(one, other)))

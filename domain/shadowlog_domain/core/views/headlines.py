@@ -8,6 +8,7 @@ from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.rules.event import Event, Later, Names
 from shadowlog_domain.core.rules.faults import report_fault
 from shadowlog_domain.core.rules.scene import Scene
+from shadowlog_domain.core.views.outcomes import gravity_of
 
 MAX_LENGTH = 200
 
@@ -17,9 +18,17 @@ class _OutOfSight(LookupError):
 
 
 def headline_of(events: Sequence[Event[Any]], scene: Scene[Any], seat: Seat) -> str:
-    """From the results among the events that the seat sees, or with none from the details."""
+    """From the results among the events that the seat sees, or with none from the details.
+
+    If they do not all fit, the gravest come first.
+    """
     for rank in ("result", "detail", "working"):
         if parts := list(dict.fromkeys(_parts(events, rank, scene, seat))):
+            if len(" ".join(parts)) > MAX_LENGTH:
+                gravest = sorted(
+                    (it for it in events if seat.sees(it) and gravity_of(it)), key=gravity_of, reverse=True
+                )
+                parts = list(dict.fromkeys((*(" ".join(it.text.split()) for it in gravest), *parts)))
             return _fitted(parts)
     return ""
 

@@ -17,3 +17,9 @@ def outcomes_of(events: Iterable[Event[Any]]) -> tuple[Outcome, ...]:
 
 def _of(event: Event[Any]) -> list[Outcome]:
     return [it if it.label else replace(it, label=event.text) for it in event.outcomes()]
+
+
+def gravity_of(event: Event[Any]) -> int:
+    """2 if someone dies of it, 1 if someone falls, or else 0."""
+    results = {it.result for it in outcomes_of([event]) if it.kind == "condition"}
+    return 2 if "dead" in results else 1 if results & {"dying", "unconscious", "out cold", "down"} else 0

@@ -1,23 +1,26 @@
-"""The story of a run: its headlines by game day, as corrected, with notes as narration."""
+"""The story of a run, to post: the GM's narration, and between it each stretch of play told by its results."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from typing import Any, Literal
+from itertools import groupby
+from typing import Any, Literal, NamedTuple
 
 from msgspec.structs import replace
 
 from shadowlog_domain.core.basics.seats import Seat
-from shadowlog_domain.core.basics.values import Value
-from shadowlog_domain.core.log.entry import AnyEntry
-from shadowlog_domain.core.log.history import History, Outcome
+from shadowlog_domain.core.basics.values import Value, tag_of
+from shadowlog_domain.core.basics.words import count_of, listing
+from shadowlog_domain.core.log.history import EntryState, History, Outcome
 from shadowlog_domain.core.rules.event import Event
 from shadowlog_domain.core.rules.game_time import DAY
 from shadowlog_domain.core.rules.scene import Scene
-from shadowlog_domain.core.rules.shared.cast import CharacterAdded
 from shadowlog_domain.core.rules.shared.chat import Noted
-from shadowlog_domain.core.rules.shared.requests import CharacterAssigned, RequestClosed, Requested, RequestHeld
 from shadowlog_domain.core.views.headlines import headline_of
+from shadowlog_domain.core.views.outcomes import gravity_of, outcomes_of
 from shadowlog_domain.core.views.present_names import with_present_names
+
+_MOST_DEEDS, _MOST_DEALS, _MOST_FIGHTERS = 2, 4, 6
+"""Of one stretch. Whoever falls is always told."""
 
 
 class Beat(Value, omit_defaults=True):
@@ -39,37 +42,78 @@ class Recap(Value):
     days: tuple[Day, ...]
 
 
+class _Moment(NamedTuple):
+    """Something that may be told. A stretch of play is a row of those with one day and one count of fights."""
+
+    day: int
+    fights: int
+    kind: Literal["words", "fall", "deal", "attack", "deed"]
+    beat: Beat
+    hit: bool = False
+
+
 def recap_of(history: History, seat: Seat, name: str) -> Recap:
     days: dict[int, list[Beat]] = defaultdict(list)
+    for (day, _, is_words), found in groupby(
+        _moments(history, seat), lambda it: (it.day, it.fights, it.kind == "words")
+    ):
+        stretch = list(found)
+        days[day] += [it.beat for it in stretch] if is_words else _by_its_results(stretch)
+    return Recap(name, history.run.seq, tuple(Day(day, tuple(beats)) for day, beats in days.items()))
+
+
+def _by_its_results(stretch: list[_Moment]) -> list[Beat]:
+    def of(kind: str) -> list[Beat]:
+        return [it.beat for it in stretch if it.kind == kind]
+
+    fight = [_fight([it for it in stretch if it.kind == "attack"])] if of("attack") else []
+    deeds = [] if fight else of("deed")[-_MOST_DEEDS:]
+    return sorted((*fight, *of("fall"), *of("deal")[-_MOST_DEALS:], *deeds), key=lambda beat: beat.seq)
+
+
+def _fight(attacks: list[_Moment]) -> Beat:
+    first = attacks[0].beat
+    if attacks[-1].beat.seq == first.seq:
+        return Beat(first.seq, "action", first.text)
+    made, hits = Counter(it.beat.speaker for it in attacks), Counter(it.beat.speaker for it in attacks if it.hit)
+    told = [f"{who} lands {hits[who]} of {count_of(n, 'attack')}" for who, n in made.most_common(_MOST_FIGHTERS)]
+    more = [f"{len(made) - len(told)} more join in"] if len(made) > len(told) else []
+    return Beat(first.seq, "action", f"A fight: {listing((*told, *more))}.")
+
+
+def _moments(history: History, seat: Seat) -> Iterator[_Moment]:
     scene, now = history.log.rules.scene(), history.run.scene
     for state in history.timeline(0, history.run.seq):
         before, scene = scene, state.effect.applied_to(scene)
-        entry = state.entry
-        events = list(with_present_names(Outcome((), state.effect.events).seen_by(seat), history.run, seat).events)
-        if entry.seq == 1:
-            events = [event for event in events if isinstance(event, CharacterAdded)]
-        if seat.sees_all or not entry.secret:
+        if state.entry.seq > 1 and (seat.sees_all or not state.entry.secret):
             # Those who leave in this entry are still named in it.
             cast = before.characters | scene.characters
             renamed = (id for id in history.run.renamed if id in cast and now.shows(id, seat))
             cast |= {id: replace(cast[id], name=now.characters[id].name) for id in renamed}
-            everyone = replace(scene, characters=cast)
-            if beats := list(_beats(entry, events, everyone, seat)):
-                days[scene.clock // DAY + 1] += beats
-    return Recap(name, history.run.seq, tuple(Day(day, tuple(beats)) for day, beats in days.items()))
+            yield from _in_entry(history, state, replace(scene, characters=cast), seat)
 
 
-def _beats(entry: AnyEntry, events: list[Event[Any]], scene: Scene[Any], seat: Seat) -> Iterator[Beat]:
-    for note in (event for event in events if isinstance(event, Noted)):
-        yield (
-            Beat(entry.seq, "narration", note.note)
-            if entry.by.is_gm
-            else Beat(entry.seq, "remark", note.note, entry.by.name)
-        )
-    story = [
-        event
-        for event in events
-        if not isinstance(event, Noted | Requested | RequestHeld | RequestClosed | CharacterAssigned)
-    ]
-    if any(event.rank == "result" for event in story):
-        yield Beat(entry.seq, "action", headline_of(story, scene, seat))
+def _in_entry(history: History, state: EntryState, scene: Scene[Any], seat: Seat) -> Iterator[_Moment]:
+    seq, by, when = state.entry.seq, state.entry.by, (scene.clock // DAY + 1, scene.fights)
+    events = with_present_names(Outcome((), state.effect.events).seen_by(seat), history.run, seat).events
+    for note in (it.note for it in events if isinstance(it, Noted)):
+        yield _Moment(*when, "words", Beat(seq, "narration", note) if by.is_gm else Beat(seq, "remark", note, by.name))
+    story = [it for it in events if not _is_bookkeeping(it)]
+    if not any(it.rank == "result" for it in story):
+        return
+    outcomes, beat = outcomes_of(story), Beat(seq, "action", headline_of(story, scene, seat))
+    attacks, falls = [it for it in outcomes if it.kind == "attack"], [it for it in story if gravity_of(it)]
+    for it in attacks:
+        attacker = scene.characters[it.actor].name if it.actor and scene.shows(it.actor, seat) else "Someone"
+        yield _Moment(*when, "attack", replace(beat, speaker=attacker), it.result == "hit")
+    yield from (_Moment(*when, "fall", Beat(seq, "action", it.text)) for it in falls)
+    if not (attacks or falls):
+        yield _Moment(*when, "deal" if any(it.kind == "transfer" for it in outcomes) else "deed", beat)
+
+
+def _is_bookkeeping(event: Event[Any]) -> bool:
+    """Turns, moves, and what no game's own rule says: arrivals, options, requests, the clock."""
+    kinds = {it.kind for it in outcomes_of([event])}
+    if "." not in tag_of(type(event)):
+        return not (gravity_of(event) or "transfer" in kinds)
+    return bool(kinds) and kinds <= {"turn", "move"}

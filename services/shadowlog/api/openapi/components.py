@@ -10,8 +10,7 @@ from shadowlog.api.placeholders import AskedCommand, GameCommand, SingleCommand
 from shadowlog.api.schemas import COMPONENTS, Schema, components, reachable, ref, renamed
 from shadowlog_domain.core.corrections.proposal import Preview
 from shadowlog_domain.core.log import record_commands
-from shadowlog_domain.core.log.codec import RECORD_EVENTS
-from shadowlog_domain.core.log.record_commands import RECORD_COMMANDS
+from shadowlog_domain.core.log.codec import RECORD_COMMANDS, RECORD_EVENTS
 from shadowlog_domain.core.rules.ruleset import SHARED_COMMANDS, SHARED_EVENTS, RuleSet
 from shadowlog_domain.core.rules.scene import Character, Glimpse
 from shadowlog_domain.core.rules.shared.batch import Batch

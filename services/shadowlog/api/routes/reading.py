@@ -17,14 +17,14 @@ from shadowlog.api.placeholders import Seen
 from shadowlog.api.routers import RUN, run_router
 from shadowlog.api.sse import LastEventId, event_stream, notice, numbered, resumed_after
 from shadowlog.api.streaming import Streamed
-from shadowlog.application.read_run import character_at, character_history, id_in_log, view_at
+from shadowlog.application.read_run import character_at, character_history, gauge_history, id_in_log, view_at
 from shadowlog.application.services import Services
 from shadowlog.clock import written
 from shadowlog.delivery.reader import Reader
 from shadowlog.errors import ServiceError, require_reached
 from shadowlog.text import recap_as_markdown
 from shadowlog_contracts.requests import EntryPage, Moment, Page, RecapFormat, StreamStart
-from shadowlog_contracts.responses import Cards, Entries, SheetHistory, State, Ticket, Trends
+from shadowlog_contracts.responses import Cards, Entries, GaugeHistory, SheetHistory, State, Ticket, Trends
 from shadowlog_domain.core.basics.seats import ONLOOKER, Seat
 from shadowlog_domain.core.views.recap import Recap, recap_of
 from shadowlog_domain.core.views.serving import Served, serve
@@ -84,6 +84,17 @@ async def get_character_history(
     return await character_history(services, access, character, params)
 
 
+@get("/characters/{character:str}/gauges/{gauge:str}")
+async def get_gauge_history(
+    services: Injected[Services], access: Injected[RunAccess], character: FromPath[str], gauge: FromPath[str]
+) -> GaugeHistory:
+    """Why a figure is what it is
+
+    Each event that moved one gauge of a character's card, in corrected history.
+    """
+    return await gauge_history(services, access, character, gauge)
+
+
 @get("/entries")
 async def list_entries(
     services: Injected[Services], access: Injected[RunAccess], params: Injected[EntryPage]
@@ -110,7 +121,7 @@ async def get_entry(services: Injected[Services], access: Injected[RunAccess], s
 async def get_recap(
     request: AnyRequest, services: Injected[Services], access: Injected[RunAccess], params: Injected[RecapFormat]
 ) -> Response[Recap]:
-    """The story in headlines, by game day and as corrected, as JSON or Markdown
+    """The story, by game day and as corrected, as JSON or Markdown
 
     It is what the whole table saw, unless `secrets` is set.
     """
@@ -162,7 +173,7 @@ router = Router(
     "/",
     tags=["Reading"],
     route_handlers=[
-        run_router(get_state, get_cards, get_trends, get_character, get_character_history),
+        run_router(get_state, get_cards, get_trends, get_character, get_character_history, get_gauge_history),
         run_router(list_entries, get_entry, get_recap, create_ticket),
         stream_entries,
     ],
