@@ -46,7 +46,15 @@ class Resist(FlashpointCommand, tag="flashpoint.resist"):
     """
 
     also_called = ("face",)
-    phrases = ("l {level=L}", "m {level=M}", "s {level=S}", "d {level=D}", "damage", "<action>")
+    phrases = (
+        "l {level=L}",
+        "m {level=M}",
+        "s {level=S}",
+        "d {level=D}",
+        "damage",
+        "<action>",
+        "with|using [<skills|attributes>] [<skills|attributes>] <skills>",
+    )
 
     action: Annotated[OwnWords | None, one_of(_actions, is_open=True), ABOUT_AN_ACTION] = None
     skills: Annotated[
