@@ -3,6 +3,7 @@
 from shadowlog_domain.flashpoint import (
     accepting,
     actions,
+    belongings,
     characters,
     draws,
     ending,
@@ -10,10 +11,12 @@ from shadowlog_domain.flashpoint import (
     odds,
     payments,
     pools,
+    prospects,
     requests,
     rerolls,
     resisting,
     rewards,
+    teaming,
     wounds,
 )
 from shadowlog_domain.flashpoint.scene import Scene
@@ -28,10 +31,11 @@ FLASHPOINT = RuleSet(
     tour=read_data(__name__, "tour.json", Tour),
     topics={
         "Actions": (accepting, rerolls, resisting, actions, draws, pools),
-        "Flashpoints": (entry, ending, odds),
+        "Flashpoints": (entry, teaming, ending, odds, prospects),
         "Rewards": (requests, rewards, payments),
-        "Characters": (characters, wounds),
+        "Characters": (characters, wounds, belongings),
     },
+    belongings=belongings.Possessions(),
     templates=read_data(__name__, "templates.json", tuple[Template, ...]),
     recommended_options={"binding_draws": True},
 )

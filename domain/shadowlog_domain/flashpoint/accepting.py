@@ -4,13 +4,13 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from shadowlog_domain.flashpoint.ending import end_if_over
+from shadowlog_domain.flashpoint.ending import DroppedOut, end_if_over
 from shadowlog_domain.flashpoint.flashpoints import Flashpoint, Half
 from shadowlog_domain.flashpoint.scene import Scene
-from shadowlog_domain.flashpoint.sr3 import Level, Track, code
+from shadowlog_domain.flashpoint.sr3 import BOXES, Level, Track, code
 from shadowlog_domain.flashpoint.tables import title
 from shadowlog_domain.flashpoint.team import FlashpointCommand, TeamEvent, named
-from shadowlog_domain.flashpoint.wounds import Fell, Wounded, wound
+from shadowlog_domain.flashpoint.wounds import Wounded, wound
 from shadowlog_domain.kit import ConditionChanged, Later, Names, Offer, Table, dropping, listing
 
 
@@ -55,16 +55,27 @@ class Accepted(TeamEvent, tag="flashpoint.accepted"):
         result = f"{code(self.left, self.track)} gets through" if self.left else "its damage is soaked"
         return f"The {title(self.action)} action is over: {result}."
 
-    def headline(self, names: Names, later: Later) -> str:
+    def summary(self, names: Names, later: Later) -> str:
+        """Of a double action, the half that hurts more comes first."""
+        told = [(self.boxes(), self.harm_done(names, later))]
+        following = next((it for it in later.events if isinstance(it, Accepted)), None)
+        if following and (self.half, following.half, following.flashpoint) == ("first", "second", self.flashpoint):
+            later.events = [it for it in later.events if it is not following]
+            told.append((following.boxes(), following.harm_done(names, later)))
+        return " ".join(words for _, words in sorted(told, key=lambda it: -it[0]))
+
+    def boxes(self) -> int:
+        return BOXES[self.left] if self.left else 0
+
+    def harm_done(self, names: Names, later: Later) -> str:
         if not self.left:
             return f"{self.subject(names, 'get')} through {title(self.action)} unharmed."
         conditions: dict[str, list[str]] = {}
         for member in self.team:
             later.take(Wounded, character=member, before=Accepted)
-            fell = later.take(Fell, character=member, before=Accepted)
-            changed = later.take(ConditionChanged, character=member)
-            for condition in {it.condition for it in fell} or {it.condition for it in changed}:
-                conditions.setdefault(condition, []).append(names[member])
+            later.take(DroppedOut, character=member, cause="full_track")  # The fall has been told.
+            for changed in later.take(ConditionChanged, character=member):
+                conditions.setdefault(changed.condition, []).append(names[member])
         told = f"{self.subject(names, 'take')} {code(self.left, self.track)} from {title(self.action)}"
         now = [
             condition if len(who) == len(self.team) else f"{listing(who)} {condition}"

@@ -22,7 +22,7 @@ Inapplicable = Annotated[
 ]
 
 MAX_TRIES = 20
-_WAYS = Counter(map(sum, product(range(1, 7), repeat=3)))
+WAYS = Counter(map(sum, product(range(1, 7), repeat=3)))
 
 
 def rule_out(table: Table[Scene], flashpoint: Flashpoint, actions: Inapplicable) -> Flashpoint:
@@ -50,7 +50,7 @@ def roll_action(table: Table[Scene], flashpoint: Flashpoint, chosen: Collection[
         missed = ACTIONS[total].action
         table.emit(PassedOver(flashpoint.id, named(table, flashpoint.team), missed, missed in flashpoint.inapplicable))
     # A nearly empty table could take hundreds of throws. One die over the ways to throw what is left has their odds.
-    ways = [row for total, row in rows.items() for _ in range(_WAYS[total])]
+    ways = [row for total, row in rows.items() for _ in range(WAYS[total])]
     return ways[sum(roll_for(table, flashpoint.team, "action_left", d(len(ways)))) - 1 if len(rows) > 1 else 0]
 
 
@@ -141,6 +141,6 @@ class Drawn(TeamEvent, tag="flashpoint.drawn"):
         usual = " or ".join(attribute.title() for attribute in self.attributes)
         return f"{self.subject(names, 'draw')} the {title(self.action)} action (usually {usual}), with {self.damage}."
 
-    def headline(self, names: Names, later: Later) -> str:
+    def summary(self, names: Names, later: Later) -> str:
         both = (self, *later.take(Drawn, flashpoint=self.flashpoint))
         return f"{self.subject(names, 'draw')} {listing(str(Challenge(it.action, it.damage)) for it in both)}."

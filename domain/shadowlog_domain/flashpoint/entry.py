@@ -7,7 +7,9 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from shadowlog_domain.flashpoint.ending import end_if_over
+from shadowlog_domain.flashpoint.fates import Entrant
 from shadowlog_domain.flashpoint.flashpoints import Flashpoint, Force, actions_at
+from shadowlog_domain.flashpoint.prospects import Rehearsal
 from shadowlog_domain.flashpoint.scene import Scene
 from shadowlog_domain.flashpoint.sheet import MAX_LISTED, MAX_MEMBERS, Runner
 from shadowlog_domain.flashpoint.tables import BEST_PAID_FORCE
@@ -22,6 +24,7 @@ from shadowlog_domain.kit import (
     Names,
     Offer,
     Refusal,
+    Seat,
     Table,
     TellingRefusal,
     Text,
@@ -36,10 +39,20 @@ MAX_FLASHPOINTS = 1000
 ActionCount = Annotated[int, Meta(ge=1, le=50)]
 
 
-def _free(asking: Asking[Scene]) -> list[Runner]:
-    scene = asking.scene
+def free_to_enter(scene: Scene) -> list[Runner]:
+    """The hidden are among them."""
     busy = {member for found in scene.under_way() for member in found.team}
-    return [it for it in scene.cast() if asking.seat.controls(it.id) and it.id not in busy and not it.is_down()]
+    return [it for it in scene.cast() if it.id not in busy and not it.is_down()]
+
+
+def require_free(table: Table[Scene], runner: Runner, field: str) -> None:
+    require_standing(runner, field)
+    if table.scene.flashpoint_of(runner.id):
+        raise Refusal("against_the_rules", f"{runner.name} is in a Flashpoint already.", field=field)
+
+
+def _free(asking: Asking[Scene]) -> list[Runner]:
+    return [it for it in free_to_enter(asking.scene) if asking.seat.controls(it.id)]
 
 
 def _entrants(asking: Asking[Scene]) -> list[Choice]:
@@ -54,12 +67,16 @@ def _forces(asking: Asking[Scene]) -> list[Choice]:
     return [Choice(force, f"Force {force}") for force in range(1, BEST_PAID_FORCE + 1)]
 
 
+ChosenForce = Annotated[Force, one_of(_forces)]
+Goal = Annotated[Text, about("What they want to achieve. The staffer fills in whatever is vague.")]
+
+
 class Begin(Command[Scene], tag="flashpoint.begin"):
     """Enter a Flashpoint, alone or as a team, with a goal described in detail and a Force.
 
     The Force is the target number of every action and sets the reward. There is one action for every two points
     of it, rounded up, unless the staffer gives `actions`. The members' Karma Pools are refreshed and put together.
-    A player may enter the characters that they control; a team of several players is the staffer's to enter.
+    A player may enter the characters that they control, and proposes any other team with `flashpoint.team_up`.
     """
 
     role = "player"
@@ -70,8 +87,8 @@ class Begin(Command[Scene], tag="flashpoint.begin"):
     team: Annotated[
         tuple[CharacterId, ...], Meta(min_length=1, max_length=MAX_MEMBERS), one_of(_entrants), about("Who goes in.")
     ]
-    force: Annotated[Force, one_of(_forces)]
-    goal: Annotated[Text, about("What they want to achieve. The staffer fills in whatever is vague.")]
+    force: ChosenForce
+    goal: Goal
     actions: Annotated[ActionCount | None, about("The staffer's count, in place of half the Force.")] = None
     id: Annotated[Id | None, about("A short id for it. One is made up if it is left out.")] = None
 
@@ -84,6 +101,12 @@ class Begin(Command[Scene], tag="flashpoint.begin"):
             yield Offer(given={"team": [free[0].id]}, now=is_next and not is_owed)
         elif free:
             yield Offer(now=not asking.seat.is_gm)
+
+    def as_foreseen(self, scene: Scene, seat: Seat) -> Command[Scene]:
+        """A check gives the chances of one who goes in alone."""
+        if len(self.team) > 1 or not (entrant := Entrant.of(scene.characters[self.team[0]])).pools:
+            return self
+        return Rehearsal(self.team[0], self.force, self.actions or actions_at(self.force), entrant)
 
     def play(self, table: Table[Scene]) -> None:
         if self.actions is not None:
@@ -112,12 +135,12 @@ class Begin(Command[Scene], tag="flashpoint.begin"):
 
     def entrant(self, table: Table[Scene], i: int, id: str) -> Runner:
         field = f"team/{i}"
-        runner = table.actor(self.team[i], field)
-        require_standing(runner, field)
+        if not table.seat.controls((runner := table.target(self.team[i], field)).id):
+            detail = f"This seat does not control {runner.name}. To propose a team, say \u201cteam up with\u201d them."
+            raise Refusal("forbidden", detail, field=field)
+        require_free(table, table.actor(runner.id, field), field)
         if runner.id in self.team[:i]:
             raise Refusal("invalid", f"{runner.name} is on the team twice.", field=field)
-        if table.scene.flashpoint_of(runner.id):
-            raise Refusal("against_the_rules", f"{runner.name} is in a Flashpoint already.", field=field)
         if id in runner.claims:
             detail = f"{runner.name} has a reward from an earlier run's Flashpoint {id!r}. Give this one another id."
             raise Refusal("duplicate_id", detail, field="id")

@@ -1,12 +1,14 @@
 """What a reward puts on a sheet."""
 
+from collections.abc import Iterable
+
 from msgspec.structs import replace
 
 from shadowlog_domain.flashpoint.revisions import CONTACT_LIMIT_1, NUYEN_LIMIT_1
 from shadowlog_domain.flashpoint.scene import Scene
 from shadowlog_domain.flashpoint.sheet import Contact, Gear, Runner
 from shadowlog_domain.flashpoint.tables import Column
-from shadowlog_domain.kit import CharacterId, Event, Later, Names, count_of, dropping, listing
+from shadowlog_domain.kit import CharacterId, Event, Later, Names, Outcome, count_of, dropping, listing
 
 
 class Payment(Event[Scene]):
@@ -45,6 +47,9 @@ class CashPaid(Payment, tag="flashpoint.cash_paid"):
     def tell(self, names: Names) -> str:
         return f"{names[self.character]} takes the {self.column} reward in cash: {self.nuyen:,} nuyen."
 
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("transfer", "", target=self.character, amount=self.nuyen, gauge="rewards-nuyen")
+
 
 class GearGained(Payment, tag="flashpoint.gear_gained"):
     gear: Gear
@@ -58,6 +63,9 @@ class GearGained(Payment, tag="flashpoint.gear_gained"):
 
     def what(self) -> str:
         return str(self.gear)
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("transfer", "", target=self.character, result=str(self.gear))
 
 
 class ContactMade(Payment, tag="flashpoint.contact_made"):

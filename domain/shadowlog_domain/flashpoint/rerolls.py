@@ -12,7 +12,7 @@ from shadowlog_domain.flashpoint.sheet import Karma
 from shadowlog_domain.flashpoint.sr3 import LEVEL_NAMES, Level, reroll_cost, staged
 from shadowlog_domain.flashpoint.tables import title
 from shadowlog_domain.flashpoint.team import FlashpointCommand, TeamEvent, named, roll_for
-from shadowlog_domain.kit import Cost, Later, Names, Offer, Refusal, Seat, Table, about, count_of, d6, hits
+from shadowlog_domain.kit import Cost, Later, Names, Offer, Outcome, Refusal, Seat, Table, about, count_of, d6, hits
 
 Budget = Annotated[Karma, about("The most Karma to spend on rerolls.", unit="karma")]
 
@@ -64,6 +64,9 @@ class Resisted(TeamEvent, tag="flashpoint.resisted"):
 
     def verdict(self) -> str:
         return "disaster" if self.disaster else LEVEL_NAMES[self.left].lower() if self.left else "soaked"
+
+    def outcomes(self) -> Iterable[Outcome]:
+        return [Outcome("test", "", actor=member, result=self.verdict()) for member in self.team]
 
 
 def summed_up(throws: Sequence[Resisted]) -> str:
@@ -150,7 +153,7 @@ class KarmaSpent(TeamEvent, tag="flashpoint.karma_spent"):
     def tell(self, names: Names) -> str:
         return f"{self.subject(names, 'spend')} {self.karma} Karma."
 
-    def headline(self, names: Names, later: Later) -> str:
+    def summary(self, names: Names, later: Later) -> str:
         karma, throws = rest_of_the_test(self, later)
         told = f"{self.subject(names, 'reroll')} for {self.karma + karma} Karma"
         return f"{told}: {summed_up(throws)}." if throws else self.text

@@ -8,8 +8,8 @@ from msgspec.structs import asdict, replace
 
 from shadowlog_domain import kit
 from shadowlog_domain.flashpoint.flashpoints import Flashpoint, Half, Resistance
-from shadowlog_domain.flashpoint.sheet import Runner, Sheet
-from shadowlog_domain.kit import Card, Gauge, Glimpse, Seat, Section, about, dropping
+from shadowlog_domain.flashpoint.sheet import Runner, Sheet, conditions_in
+from shadowlog_domain.kit import Card, Condition, Gauge, Glimpse, Seat, Section, about, dropping
 
 _ENDED_ON_SHOW = 3
 
@@ -53,6 +53,9 @@ class Scene(kit.Scene[Runner], kw_only=True):
         seen = (found.among(lambda member: self.shows(member, seat)) for found in self.flashpoints.values())
         flashpoints = {found.id: found for found in seen if found.team or found.dropped_out}
         return self.view_as(View, seat, sheet=_served, flashpoints=flashpoints)
+
+    def conditions_of(self, character: Runner, seat: Seat) -> Iterable[Condition]:
+        return conditions_in(character.condition())
 
     def under_way(self) -> list[Flashpoint]:
         return [found for found in self.flashpoints.values() if found.status == "under_way"]

@@ -6,9 +6,9 @@ from typing import Annotated, get_args
 from msgspec import Meta
 
 from shadowlog_domain import kit
-from shadowlog_domain.flashpoint.sr3 import FULL_TRACK, Attribute, Track, track_penalty
+from shadowlog_domain.flashpoint.sr3 import BOXES, FULL_TRACK, Attribute, Level, Track, track_penalty
 from shadowlog_domain.flashpoint.tables import Column, rewards_at
-from shadowlog_domain.kit import Gauge, HealthBar, Key, Name, Section, Value, about, count_of, spaced
+from shadowlog_domain.kit import Condition, Gauge, HealthBar, Key, Name, Section, Value, about, count_of, spaced
 
 MAX_MEMBERS = 20
 MAX_LISTED = 200
@@ -63,6 +63,31 @@ class Wounds(Value):
     def room(self, track: Track) -> int:
         """The boxes that would fill the track."""
         return max(0, FULL_TRACK - (self.stun if track == "stun" else self.physical))
+
+    def boxes_from(self, level: Level, track: Track) -> tuple[int, int]:
+        """Of Stun and of Physical. Stun that its track has no room for is Physical, box for box."""
+        stun = min(BOXES[level], self.room("stun")) if track == "stun" else 0
+        return stun, BOXES[level] - stun
+
+    def fill_a_track(self) -> bool:
+        return max(self.stun, self.physical) >= FULL_TRACK
+
+    def condition(self, body: int) -> str:
+        if self.physical >= FULL_TRACK:
+            return "dead" if self.physical > FULL_TRACK + body else "dying"
+        if self.stun >= FULL_TRACK:
+            return "out cold"
+        worst = track_penalty(max(self.stun, self.physical))
+        return ("unhurt", "lightly wounded", "moderately wounded", "seriously wounded")[worst]
+
+
+def conditions_in(condition: str) -> tuple[Condition, ...]:
+    """What anyone can tell by looking, by the ids that every game shares."""
+    if condition == "out cold":
+        return (Condition("unconscious", condition),)
+    if condition == "dying":
+        return Condition("dying", condition), Condition("unconscious", "unconscious")
+    return () if condition == "unhurt" else (Condition(condition.replace(" ", "_"), condition),)
 
 
 class Contact(Value):
@@ -145,18 +170,17 @@ class Runner(kit.Character, kw_only=True):
         return Wounds(self.stun, self.physical)
 
     def is_down(self) -> bool:
-        return max(self.stun, self.physical) >= FULL_TRACK
+        return self.wounds().fill_a_track()
 
     def is_dead(self) -> bool:
-        return self.physical > FULL_TRACK + self.attributes.get("body", AVERAGE_BODY)
+        return self.condition() == "dead"
+
+    def body(self) -> int:
+        """For how much Physical damage they outlive."""
+        return self.attributes.get("body", AVERAGE_BODY)
 
     def condition(self) -> str:
-        if self.physical >= FULL_TRACK:
-            return "dead" if self.is_dead() else "dying"
-        if self.stun >= FULL_TRACK:
-            return "out cold"
-        worst = track_penalty(max(self.stun, self.physical))
-        return ("unhurt", "lightly wounded", "moderately wounded", "seriously wounded")[worst]
+        return self.wounds().condition(self.body())
 
     def health(self) -> HealthBar:
         """Either track ends a runner's part, so the fuller one counts."""

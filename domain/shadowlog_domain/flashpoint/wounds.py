@@ -1,14 +1,14 @@
 """Marking and clearing boxes on the Stun and Physical tracks."""
 
 from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, Literal
 
 from msgspec.structs import replace
 
 from shadowlog_domain.flashpoint.revisions import PHYSICAL_LIMIT_1, STUN_LIMIT_1
 from shadowlog_domain.flashpoint.scene import Scene
-from shadowlog_domain.flashpoint.sheet import PhysicalBoxes, StunBoxes, boxes
-from shadowlog_domain.flashpoint.sr3 import BOXES, Level, Track
+from shadowlog_domain.flashpoint.sheet import PhysicalBoxes, StunBoxes, boxes, conditions_in
+from shadowlog_domain.flashpoint.sr3 import Level, Track
 from shadowlog_domain.kit import (
     Asking,
     CharacterId,
@@ -18,6 +18,7 @@ from shadowlog_domain.kit import (
     Later,
     Names,
     Offer,
+    Outcome,
     Refusal,
     Table,
     about,
@@ -26,10 +27,7 @@ from shadowlog_domain.kit import (
 
 
 def wound(table: Table[Scene], character: str, level: Level, track: Track) -> None:
-    """Stun that its track has no room for is Physical, box for box."""
-    before = table.scene.characters[character]
-    stun = min(BOXES[level], before.wounds().room("stun")) if track == "stun" else 0
-    table.emit(Wounded(character, stun, BOXES[level] - stun))
+    table.emit(Wounded(character, *table.scene.characters[character].wounds().boxes_from(level, track)))
     after = table.scene.characters[character]
     if after.is_down():
         table.emit(Fell(character, after.condition()))
@@ -52,6 +50,11 @@ class TracksChanged(Event[Scene]):
         tracks = {"Stun": self.stun, "Physical": self.physical}
         return listing(f"{boxes(count)} of {track}" for track, count in tracks.items() if count)
 
+    def by_track(self, kind: Literal["harm", "heal"]) -> Iterable[Outcome]:
+        for track, count in (("stun", self.stun), ("physical", self.physical)):
+            if count:
+                yield Outcome(kind, "", target=self.character, amount=count, gauge=f"condition-{track}")
+
 
 class Wounded(TracksChanged, tag="flashpoint.wounded"):
     def apply(self, scene: Scene) -> Scene:
@@ -59,6 +62,9 @@ class Wounded(TracksChanged, tag="flashpoint.wounded"):
 
     def tell(self, names: Names) -> str:
         return f"{names[self.character]} takes {self.boxes()}."
+
+    def outcomes(self) -> Iterable[Outcome]:
+        return self.by_track("harm")
 
 
 class Fell(Event[Scene], tag="flashpoint.fell"):
@@ -69,6 +75,9 @@ class Fell(Event[Scene], tag="flashpoint.fell"):
 
     def tell(self, names: Names) -> str:
         return f"{names[self.character]} is {self.condition}."
+
+    def outcomes(self) -> Iterable[Outcome]:
+        return [Outcome("condition", "", target=self.character, result=it.id) for it in conditions_in(self.condition)]
 
 
 class Heal(Command[Scene], tag="flashpoint.heal"):
@@ -105,6 +114,9 @@ class Healed(TracksChanged, tag="flashpoint.healed"):
 
     def tell(self, names: Names) -> str:
         return f"{names[self.character]} heals up to {self.boxes()}."
+
+    def outcomes(self) -> Iterable[Outcome]:
+        return self.by_track("heal")
 
     def headline(self, names: Names, later: Later) -> str:
         changed = later.take(ConditionChanged, character=self.character, before=Healed)

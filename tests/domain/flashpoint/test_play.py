@@ -157,6 +157,14 @@ def test_after_a_draw_a_skill_in_a_line_is_not_taken_for_an_action(solo):
     assert (played.one("faced").action, played.working("pool")) == ("firearm", {"stealth skill": 3, "quickness": 4})
 
 
+@pytest.mark.parametrize("words", ["with athletics and body", "with body and athletics", "using athletics, body"])
+def test_what_one_resists_with_is_a_skill_even_if_an_action_has_its_name(game, words):
+    game.add_character("brick", name="Brick", attributes={"body": 9}, skills={"athletics": 4, "brawling": 6})
+    game.begin(["brick"], 4, "Revenge")
+    played = game.send_line(f"brick resists {words}", dice=[FIREARM, L_STUN, showing(0, 13)])
+    assert (played.one("faced").action, played.working("pool")) == ("firearm", {"athletics skill": 4, "body": 9})
+
+
 def test_the_staffers_own_action_keeps_its_letters(solo):
     assert solo.send_line('resist "Überfall" stealth quickness').one("faced").action == "überfall"
 
@@ -220,7 +228,7 @@ def test_a_disaster_and_a_fall_are_told(solo):
     solo.send_line("resist stealth deadly stun", dice=faces("1 1 1 1 1 1 1"))
     assert headline(solo) == "Brawler faces Disguise/Stealth (D Stun): all ones, a disaster."
     solo.send_line("accept")
-    assert headline(solo).startswith("Brawler takes D Stun from Disguise/Stealth: out cold. Brawler drops out")
+    assert headline(solo).startswith("Brawler is out cold. Brawler takes D Stun from Disguise/Stealth.")
 
 
 def test_gear_and_contacts_are_asked_for_in_a_line(game):
@@ -274,8 +282,8 @@ def test_a_reward_from_an_earlier_run_does_not_stand_in_the_way_of_a_new_flashpo
 
 
 def test_a_hidden_flashpoint_shows_only_in_a_refusal_that_is_known_to_tell(game):
-    before = game.actions("brawler", by=BRAWLER), game.completions("accept flashpoint=", by=BRAWLER)
     game.set_hidden("wren")
+    before = game.actions("brawler", by=BRAWLER), game.completions("accept flashpoint=", by=BRAWLER)
     game.begin(["wren"], 4, "Get there first", id="rival")
     assert (game.actions("brawler", by=BRAWLER), game.completions("accept flashpoint=", by=BRAWLER)) == before
     with pytest.raises(TellingRefusal):
