@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from typing import Annotated, Any
 
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType
 from msgspec.structs import fields, replace
 
 from shadowlog_domain.kit import (
@@ -15,6 +15,7 @@ from shadowlog_domain.kit import (
     Names,
     NewCharacter,
     Offer,
+    Outcome,
     Refusal,
     Table,
     about,
@@ -25,9 +26,10 @@ from shadowlog_domain.kit import (
     require_capacity,
 )
 from shadowlog_domain.sr4.choices import active_skills, named_freely
+from shadowlog_domain.sr4.headlines import SheetEvent
 from shadowlog_domain.sr4.revisions import MAX_KARMA, MAX_NUYEN, Changes
 from shadowlog_domain.sr4.runner import Contact, ContactCharisma, ContactNegotiation, Runner
-from shadowlog_domain.sr4.scene import Scene, SheetEvent
+from shadowlog_domain.sr4.scene import Scene
 from shadowlog_domain.sr4.skills import is_active
 from shadowlog_domain.sr4.training.learning import learn_what_is_ready
 from shadowlog_domain.sr4.values import (
@@ -44,6 +46,7 @@ from shadowlog_domain.sr4.values import (
     NewSlug,
     Nuyen,
     PainTolerance,
+    Passes,
     Rating,
     Shift,
     Slug,
@@ -52,6 +55,8 @@ from shadowlog_domain.sr4.values import (
 
 class AddCharacter(NewCharacter[Scene], kw_only=True, tag="sr4.add_character"):
     """Add a character, with their attributes as augmented."""
+
+    phrases = ("<initiative_passes> [initiative] pass|ip", "pass|ip <initiative_passes>")
 
     metatype: Annotated[Metatype, about("It sets how fast they walk and run.")]
     attributes: Annotated[Attributes, about("As augmented, but without drugs.")]
@@ -86,6 +91,9 @@ class AddCharacter(NewCharacter[Scene], kw_only=True, tag="sr4.add_character"):
     pain_tolerance: Annotated[PainTolerance, about("Boxes on each track that bring no wound modifier.")] = 0
     boxes_a_wound: Annotated[BoxesAWound, about("How many boxes on a track take a die off all actions.")] = 3
     faster_percent: Annotated[FasterPercent, about("How much further they walk and run, in per cent.")] = 0
+    initiative_passes: Annotated[
+        Passes | UnsetType, about("How many of a combat turn's four passes they act in. By default, one.")
+    ] = UNSET
 
     @classmethod
     def unsaid(cls, asking: Asking[Scene]) -> dict[str, Any]:
@@ -116,6 +124,7 @@ class AddCharacter(NewCharacter[Scene], kw_only=True, tag="sr4.add_character"):
             pain_tolerance=self.pain_tolerance,
             boxes_a_wound=self.boxes_a_wound,
             faster_percent=self.faster_percent,
+            initiative_passes=self.initiative_passes or 1,
         )
         introduce(table, runner)
 
@@ -192,6 +201,10 @@ class Awarded(SheetEvent, tag="sr4.awarded"):
         gains = (f"{amount:,} {what}" for amount, what in ((self.nuyen, "nuyen"), (self.karma, "Karma")) if amount)
         return f"{names[self.character]} gains {listing(gains)}."
 
+    def outcomes(self) -> Iterable[Outcome]:
+        if self.nuyen:
+            yield Outcome("transfer", "", target=self.character, amount=self.nuyen)
+
 
 def pay(table: Table[Scene], runner: Runner, nuyen: int, purchase: str) -> None:
     charge(table, runner, runner.nuyen, nuyen, "nuyen", Paid(runner.id, nuyen, purchase))
@@ -211,3 +224,6 @@ class Paid(SheetEvent, tag="sr4.paid"):
 
     def spends(self) -> Iterable[Cost]:
         yield Cost(self.nuyen, "nuyen", f"{self.nuyen:,} nuyen")
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("transfer", "", actor=self.character, amount=self.nuyen)

@@ -56,7 +56,12 @@ def all_skills(asking: Asking[Scene]) -> list[Choice]:
 
 
 def boostable(asking: Asking[Scene]) -> list[Choice]:
-    return [*words(get_args(Attribute)), Choice("all", "all actions"), *all_skills(asking)]
+    return [
+        *words(get_args(Attribute)),
+        Choice("all", "all actions"),
+        *words(("initiative", "initiative_passes")),
+        *all_skills(asking),
+    ]
 
 
 def named_freely(field: str) -> Lookup:

@@ -5,8 +5,6 @@ from typing import Annotated, Literal
 from shadowlog_domain.kit import Value, about, count_of
 from shadowlog_domain.sr4.values import Metatype
 
-PASSES = 4
-
 Unit = Literal["metres", "feet", "hexes"]
 # A convention of the map, and not the true ratio.
 FEET_IN: dict[Unit, int] = {"metres": 4, "feet": 1, "hexes": 4}

@@ -14,11 +14,11 @@ from shadowlog_domain.kit import (
     Choice,
     Command,
     Due,
-    Event,
     Later,
     Name,
     Names,
     Offer,
+    Outcome,
     Refusal,
     Table,
     Term,
@@ -33,13 +33,15 @@ from shadowlog_domain.kit import (
 )
 from shadowlog_domain.sr4.characters import require_room_for
 from shadowlog_domain.sr4.choices import on_the_sheet, up_and_about
+from shadowlog_domain.sr4.edge import NO_EDGE, close_test
+from shadowlog_domain.sr4.headlines import Event, SheetEvent
 from shadowlog_domain.sr4.pools import able, action, roll_pool, told, verdict_of
 from shadowlog_domain.sr4.runner import Runner, Task
-from shadowlog_domain.sr4.scene import Scene, SheetEvent
+from shadowlog_domain.sr4.scene import Scene
 from shadowlog_domain.sr4.success import PoolCommand, Reason
 from shadowlog_domain.sr4.values import Glitch, NewSlug, Pool, Progress, Slug, Span, every, spoken
 
-Outcome = Literal["success", "failure", "abandoned"]
+Ending = Literal["success", "failure", "abandoned"]
 
 
 class Step(Value):
@@ -58,6 +60,9 @@ class Step(Value):
     @property
     def ruinous(self) -> bool:
         return self.glitch == "critical" or self.out_of_dice
+
+    def outcome(self, character: str) -> Outcome:
+        return Outcome("test", "", actor=character, result="progress" if self.gained > 0 else "no progress")
 
     def __str__(self) -> str:
         if self.out_of_dice:
@@ -91,7 +96,7 @@ def roll_step(
     return Step(hits, glitch, lost, out_of_dice=diminishing and not dice)
 
 
-def _work_at(table: Table[Scene], runner: Runner, what: str, task: Task) -> tuple[Step, Progress, Outcome | None]:
+def _work_at(table: Table[Scene], runner: Runner, what: str, task: Task) -> tuple[Step, Progress, Ending | None]:
     terms = action(runner, task.pool)
     step = roll_step(table, runner, what, terms, task.progress, diminishing=task.diminishing, seen_by="table")
     progress = task.progress.rolled(step.gained, table.scene.clock)
@@ -102,6 +107,8 @@ def _work_at(table: Table[Scene], runner: Runner, what: str, task: Task) -> tupl
 
 
 class Undertaking(PoolCommand, kw_only=True):
+    doubts = NO_EDGE
+
     threshold: Annotated[int, Meta(ge=1, le=1000), about("How many hits it takes in all.", unit="hits", claim=True)]
     interval: Annotated[Span, about("How long each roll takes.")]
     most_rolls: Annotated[int, Meta(ge=1, le=100), about("It fails after so many.", unit="rolls")] = 50
@@ -147,9 +154,10 @@ class ExtendedTest(Undertaking, kw_only=True, tag="sr4.extended_test"):
         hits, took = task.progress.hits, len(steps) * task.progress.interval_ms
         success = outcome == "success"
         table.emit(ExtendedTestResolved(runner.id, self.reason, self.threshold, tuple(steps), hits, took, success))
+        close_test(table, runner)
 
 
-class ExtendedTestResolved(Event[Scene], tag="sr4.extended_test_resolved"):
+class ExtendedTestResolved(Event, tag="sr4.extended_test_resolved"):
     seen_by = "table"
 
     character: CharacterId
@@ -249,7 +257,7 @@ class TaskRolled(SheetEvent, tag="sr4.task_rolled"):
     def tell(self, names: Names) -> str:
         return f"{names[self.character]} works on {self.name or spoken(self.task)}: {self.step}."
 
-    def headline(self, names: Names, later: Later) -> str:
+    def brief(self, names: Names, later: Later) -> str:
         more = later.take(TaskRolled, character=self.character, task=self.task)
         if ended := later.take(TaskEnded, character=self.character, task=self.task):
             return f"{ended[0].text[:-1]} after {count_of(1 + len(more), 'roll')}."
@@ -257,6 +265,9 @@ class TaskRolled(SheetEvent, tag="sr4.task_rolled"):
             return self.text
         gained = summed(it.step.gained for it in (self, *more))
         return f"{names[self.character]} works on {self.name or spoken(self.task)}: {gained}."
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield self.step.outcome(self.character)
 
 
 def _tasks(runner: Runner) -> Iterable[Choice]:
@@ -281,7 +292,7 @@ class TaskEnded(SheetEvent, tag="sr4.task_ended"):
     seen_by = "table"
 
     task: str
-    outcome: Outcome
+    outcome: Ending
     name: str | None = None
 
     def change(self, runner: Runner, scene: Scene) -> Runner:
@@ -290,3 +301,6 @@ class TaskEnded(SheetEvent, tag="sr4.task_ended"):
     def tell(self, names: Names) -> str:
         verb = {"success": "finishes", "failure": "fails at", "abandoned": "gives up on"}[self.outcome]
         return f"{names[self.character]} {verb} {self.name or spoken(self.task)}."
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("test", "", actor=self.character, result=self.outcome)

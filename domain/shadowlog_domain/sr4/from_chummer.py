@@ -18,6 +18,7 @@ from shadowlog_domain.sr4.values import (
     MAX_RATING,
     MAX_SKILLS,
     MAX_SLOWER_PERCENT,
+    PASSES,
 )
 
 _EXTRA_BOXES = (-MAX_BOXES_LOST, MAX_EXTRA_BOXES)
@@ -60,6 +61,10 @@ def _bonuses(saved: Saved, skills: set[str]) -> dict[str, Any]:
     }
     if shift := saved.improvements.take("CMThreshold"):
         bonuses["boxes_a_wound"] = saved.within(3 + shift, "The boxes for a wound modifier", 1, MAX_EXTRA_BOXES)
+    # Sources of extra passes do not stack, so the best one counts.
+    if extra := max((it.value for it in saved.improvements.of("InitiativePass")), default=0):
+        saved.improvements.note_as_counted("InitiativePass")
+        bonuses["initiative_passes"] = saved.within(1 + extra, "The number of initiative passes", 1, PASSES)
     return {field: bonus for field, bonus in bonuses.items() if bonus}
 
 

@@ -1,6 +1,6 @@
 """Walking, running and sprinting, an initiative pass at a time."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -11,20 +11,20 @@ from shadowlog_domain.kit import (
     CharacterId,
     Command,
     Cost,
-    Due,
-    Event,
     Names,
     Offer,
+    Outcome,
     Query,
     Refusal,
     Table,
     about,
-    due_event,
-    pass_time,
 )
 from shadowlog_domain.sr4.choices import up_and_about
-from shadowlog_domain.sr4.distance import PASSES, Distance, Rates, Unit, rates
+from shadowlog_domain.sr4.distance import Distance, Rates, Unit, rates
+from shadowlog_domain.sr4.edge import NO_EDGE, close_test
+from shadowlog_domain.sr4.headlines import Event
 from shadowlog_domain.sr4.pools import able, action, roll_pool, told
+from shadowlog_domain.sr4.runner import Runner
 from shadowlog_domain.sr4.scene import Scene
 from shadowlog_domain.sr4.values import Glitch, Metatype, Modifiers, Pool
 
@@ -62,20 +62,24 @@ class Move(Command[Scene], tag="sr4.move"):
         yield Offer()
 
     def play(self, table: Table[Scene]) -> None:
-        runner, turn = able(table, self.character), table.scene.this_turn()
-        rate = runner.rates(turn.sprint_hits.get(runner.id, 0))
-        distance, so_far = Distance.of(self.distance, self.unit), turn.moved_feet.get(runner.id, 0)
-        feet = so_far + distance.feet
-        if feet > rate.run.feet:
-            left = Distance.of(max(0, rate.run.feet - so_far), "feet")
-            raise Refusal("not_enough", f"{runner.name} has {left} of movement left in this pass.", field="distance")
-        gait: Gait = "walk" if feet <= rate.walk.feet else "run"
-        if feet > runner.rates().run.feet:
-            gait = "sprint"
-        table.emit(Moved(runner.id, distance, gait))
+        runner, distance = able(table, self.character), Distance.of(self.distance, self.unit)
+        table.emit(Moved(runner.id, distance, gait_for(table.scene, runner, distance, "distance")))
 
 
-class Moved(Event[Scene], tag="sr4.moved"):
+def gait_for(scene: Scene, runner: Runner, distance: Distance, field: str) -> Gait:
+    """What it takes to go that much further in this pass. Too far is refused."""
+    turn = scene.this_turn()
+    rate, so_far = runner.rates(turn.sprint_hits.get(runner.id, 0)), turn.moved_feet.get(runner.id, 0)
+    feet = so_far + distance.feet
+    if feet > rate.run.feet:
+        left = Distance.of(max(0, rate.run.feet - so_far), "feet")
+        raise Refusal("not_enough", f"{runner.name} has {left} of movement left in this pass.", field=field)
+    if feet > runner.rates().run.feet:
+        return "sprint"
+    return "walk" if feet <= rate.walk.feet else "run"
+
+
+class _Movement(Event):
     seen_by = "table"
 
     character: CharacterId
@@ -94,11 +98,23 @@ class Moved(Event[Scene], tag="sr4.moved"):
         yield Cost(self.distance.feet, "foot of movement", f"{self.distance} of movement")
 
 
+class Moved(_Movement, tag="sr4.moved"):
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("move", "", actor=self.character, result=self.gait, amount=self.distance.metres)
+
+
+class MovementUsed(_Movement, tag="sr4.movement_used"):
+    """What a move on the map takes of the pass."""
+
+    rank = "detail"
+
+
 class Sprint(Command[Scene], tag="sr4.sprint"):
     """Roll Strength + Running, once a turn, to run a metre further in each pass for every two hits, rounded up."""
 
     role = "player"
     also_called = ("dash",)
+    doubts = NO_EDGE
 
     character: Annotated[CharacterId, about("Who sprints.")]
     modifiers: Modifiers = ()
@@ -114,9 +130,10 @@ class Sprint(Command[Scene], tag="sr4.sprint"):
         terms = action(runner, Pool(("strength",), "running", modifiers=self.modifiers))
         _, hits, glitch = roll_pool(table, runner, "sprint", terms, seen_by="table")
         table.emit(Sprinted(runner.id, hits, glitch, runner.rates(hits).sprint_per_pass))
+        close_test(table, runner)
 
 
-class Sprinted(Event[Scene], tag="sr4.sprinted"):
+class Sprinted(Event, tag="sr4.sprinted"):
     seen_by = "table"
 
     character: CharacterId
@@ -134,51 +151,6 @@ class Sprinted(Event[Scene], tag="sr4.sprinted"):
 
     def verdict(self) -> str:
         return f"{self.per_pass.metres} m more" if self.hits else "no faster"
-
-
-class NextPass(Command[Scene], tag="sr4.next_pass"):
-    """Go on to the next initiative pass. After the fourth, the turn's 3 seconds are up and sprints end."""
-
-    also_called = ("next", "next turn", "new pass", "next initiative_pass|ip")
-
-    @classmethod
-    def offers(cls, asking: Asking[Scene]) -> Iterable[Offer]:
-        yield Offer(now=asking.scene.turn is not None)
-
-    def play(self, table: Table[Scene]) -> None:
-        turn = table.scene.this_turn()
-        if turn.initiative_pass == PASSES:
-            pass_time(table, turn.ends_at - table.scene.clock)
-        table.emit(PassBegan(turn.initiative_pass % PASSES + 1))
-
-
-class PassBegan(Event[Scene], tag="sr4.pass_began"):
-    seen_by = "table"
-
-    number: int
-
-    def apply(self, scene: Scene) -> Scene:
-        return replace(scene, turn=replace(scene.this_turn(), initiative_pass=self.number, moved_feet={}))
-
-    def tell(self, names: Names) -> str:
-        return "A new combat turn begins." if self.number == 1 else f"Initiative pass {self.number} begins."
-
-
-def due(scene: Scene) -> Iterator[Due[Scene]]:
-    if scene.turn:
-        yield due_event(scene.turn.ends_at, TurnEnded())
-
-
-class TurnEnded(Event[Scene], tag="sr4.turn_ended"):
-    # A hidden character may be all that moved in it.
-    seen_by = "gm"
-    rank = "working"
-
-    def apply(self, scene: Scene) -> Scene:
-        return replace(scene, turn=None)
-
-    def tell(self, names: Names) -> str:
-        return "The combat turn ends."
 
 
 class MovementRates(Query[Scene], tag="sr4.movement_rates"):

@@ -12,6 +12,7 @@ from shadowlog_domain.sr4.values import Attribute, Glitch, Modifier, Pool
 
 # The most that one roll takes. Were a larger pool refused, a scheduled test could stop the clock.
 LARGEST_POOL = 200
+CRITICAL_SUCCESS = 4
 
 _GLITCHES: dict[Glitch, str] = {"none": "", "glitch": " and a glitch", "critical": " and a critical glitch"}
 
@@ -22,6 +23,21 @@ class Result(NamedTuple):
     glitch: Glitch
 
 
+class Thrown(NamedTuple):
+    """As much of a roll as Edge needs to go on from."""
+
+    dice: int
+    hits: int
+    ones: int
+
+    @property
+    def glitch(self) -> Glitch:
+        """Ones on half the dice are a glitch, which is critical if nothing hit."""
+        if not self.dice or 2 * self.ones < self.dice:
+            return "none"
+        return "glitch" if self.hits else "critical"
+
+
 def told(hits: int, glitch: Glitch) -> str:
     """As in "2 hits and a glitch"."""
     return count_of(hits, "hit") + _GLITCHES[glitch]
@@ -29,6 +45,10 @@ def told(hits: int, glitch: Glitch) -> str:
 
 def verdict_of(success: bool, glitch: Glitch) -> str:
     return "critical_glitch" if glitch == "critical" else "success" if success else "failure"
+
+
+def verdict_of_test(net_hits: int, glitch: Glitch) -> str:
+    return "critical_success" if net_hits >= CRITICAL_SUCCESS else verdict_of(net_hits >= 0, glitch)
 
 
 def able(table: Table[Scene], character: str) -> Runner:
@@ -89,10 +109,11 @@ def roll_pool(
 
 
 def throw(table: Table[Scene], runner: Runner, what: str, pool: int, *, seen_by: Audience = "owner") -> Result:
-    """Fives and sixes hit. Ones on half the dice are a glitch, which is critical if nothing hit."""
-    dice = max(0, min(pool, LARGEST_POOL))
-    faces = table.roll(what, d6(dice), by=runner, seen_by=seen_by)
-    scored = hits(faces)
-    if not faces or 2 * faces.count(1) < dice:
-        return Result(dice, scored, "none")
-    return Result(dice, scored, "glitch" if scored else "critical")
+    rolled = roll_dice(table, runner, what, pool, seen_by=seen_by)
+    return Result(rolled.dice, rolled.hits, rolled.glitch)
+
+
+def roll_dice(table: Table[Scene], runner: Runner, what: str, pool: int, *, seen_by: Audience) -> Thrown:
+    """Fives and sixes hit."""
+    faces = table.roll(what, d6(max(0, min(pool, LARGEST_POOL))), by=runner, seen_by=seen_by)
+    return Thrown(len(faces), hits(faces), faces.count(1))

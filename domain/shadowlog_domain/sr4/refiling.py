@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from shadowlog_domain.sr4.runner import Runner
 from shadowlog_domain.sr4.values import MAX_LISTED, MAX_SKILLS
 
-_KEPT = "physical stun nuyen karma tasks searches trainers tutorsofts courses habits programs overdose_risk"
+_KEPT = "physical stun nuyen karma tasks searches trainers tutorsofts courses habits programs overdose_risk edge_spent"
 
 
 def refiled(old: Runner, new: Runner) -> Runner:

@@ -19,3 +19,4 @@ class Changes(Change):
     KNOWS_VR = 2, "VR needs no `kind`."
     NAMES_TRAINERS_BY_SKILL = 2, "A trainer with neither id nor name is called after their skill."
     NAMES_THE_SKILL_TESTED = 2, "A test records its skill."
+    KEEPS_THE_LAST_TEST = 3, "A test records its ones, and is open to Edge until its character rolls again."

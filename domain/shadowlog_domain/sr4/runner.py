@@ -14,7 +14,9 @@ from shadowlog_domain.sr4.training.study import Course, Search, Trainer
 from shadowlog_domain.sr4.values import (
     MAX_LISTED,
     MAX_SKILLS,
+    PASSES,
     UNSAID,
+    Attribute,
     Attributes,
     Boxes,
     BoxesAWound,
@@ -25,6 +27,7 @@ from shadowlog_domain.sr4.values import (
     Metatype,
     Nuyen,
     PainTolerance,
+    Passes,
     Pool,
     Progress,
     Rating,
@@ -75,7 +78,7 @@ class Runner(kit.Character, kw_only=True):
     tasks: Annotated[dict[str, Task], about(label="Work on")] = {}
     searches: Annotated[dict[str, Search], about(label="Search for")] = {}
     trainers: Annotated[dict[str, Trainer], about(label="Trainer")] = {}
-    tutorsofts: Annotated[dict[Slug, TutorsoftRating], Meta(max_length=MAX_LISTED), about(label="Tutorsoft for")] = {}
+    tutorsofts: Annotated[dict[Slug, TutorsoftRating], about(label="Tutorsoft for")] = {}
     courses: Annotated[dict[str, Course], about(label="Course in")] = {}
     habits: Annotated[dict[str, Habit], UNSAID] = {}
     programs: Annotated[dict[Program, GameTime], about(label="Next payment for")] = {}
@@ -88,6 +91,8 @@ class Runner(kit.Character, kw_only=True):
     pain_tolerance: PainTolerance = 0
     boxes_a_wound: Annotated[BoxesAWound, about(label="Boxes for each wound modifier")] = 3
     faster_percent: Annotated[FasterPercent, about(label="Extra speed", unit="per cent")] = 0
+    initiative_passes: Passes = 1
+    edge_spent: Annotated[Rating, about(label="Edge spent")] = 0
 
     def rating(self, skill: str) -> int:
         """A skill is as good as its group at least, and a group as good as its weakest skill."""
@@ -112,6 +117,27 @@ class Runner(kit.Character, kw_only=True):
 
     def rates(self, sprint_hits: int = 0) -> Rates:
         return rates(self.metatype, sprint_hits, self.faster_percent)
+
+    def drug_bonus(self, to: str) -> int:
+        return sum(habit.bonus(to) for habit in self.habits.values())
+
+    def augmented(self, attribute: Attribute) -> int:
+        """With drugs."""
+        return max(0, self.attributes.of(attribute) + self.drug_bonus(attribute))
+
+    def initiative(self) -> int:
+        return self.augmented("reaction") + self.augmented("intuition") + self.drug_bonus("initiative")
+
+    def passes(self) -> int:
+        """How many of a turn's passes they act in."""
+        return max(1, min(self.initiative_passes + self.drug_bonus("initiative_passes"), PASSES))
+
+    def in_a_tie(self) -> tuple[int, int, int]:
+        """Of two with one initiative score, the higher goes first."""
+        return self.augmented("edge"), self.initiative(), self.augmented("reaction")
+
+    def edge_left(self) -> int:
+        return max(0, self.attributes.edge - self.edge_spent)
 
     def points_in_training(self) -> int:
         return sum(course.points for course in self.courses.values())

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from shadowlog_domain import kit
 from shadowlog_domain.kit import (
     Card,
+    Condition,
     GameTime,
     Gauge,
     Glimpse,
@@ -20,12 +21,12 @@ from shadowlog_domain.kit import (
     duration,
     spaced,
 )
-from shadowlog_domain.sr4.distance import PASSES
+from shadowlog_domain.sr4.conditions import plain_to_see, private
 from shadowlog_domain.sr4.refiling import refiled
 from shadowlog_domain.sr4.revisions import TURN
 from shadowlog_domain.sr4.runner import Runner
 from shadowlog_domain.sr4.sheet import Sheet
-from shadowlog_domain.sr4.values import spoken
+from shadowlog_domain.sr4.values import PASSES, spoken
 
 
 class Options(kit.Options, kw_only=True):
@@ -67,12 +68,26 @@ class Turn(Value):
     sprint_hits: dict[str, int] = {}
 
 
+class LastTest(Value):
+    """A test that Edge can still be spent on."""
+
+    at: int
+    dice: int
+    hits: int
+    ones: int
+    threshold: int
+
+
 class View(kit.View, kw_only=True):
     characters: Mapping[str, Sheet | Glimpse]
     options: Options
     initiative_pass: int
     timed_tests: Annotated[dict[str, dict[str, GameTime]], about(label="Secret Addiction Test of")]
     """When each stretch of timed use brings its next Addiction Test. Empty but for the GM."""
+
+    def turn_order(self) -> kit.Turn | None:
+        turn = super().turn_order()
+        return turn and replace(turn, phase=self.initiative_pass)
 
     def other_cards(self) -> Iterable[Card]:
         if self.initiative_pass > 1:
@@ -112,10 +127,21 @@ class Scene(kit.Scene[Runner], kw_only=True):
     turn: Turn | None = None
     timed_tests: dict[str, dict[str, int]] = {}
     """By character and substance. It holds the GM's secret d6, so it is not on the sheet."""
+    last_tests: dict[str, LastTest] = {}
 
     def this_turn(self) -> Turn:
         """A turn begins with the first thing done in it."""
         return self.turn or Turn(self.clock + TURN)
+
+    def last_test(self, character: str) -> LastTest | None:
+        """Once time has passed, it is too late."""
+        test = self.last_tests.get(character)
+        return test if test and test.at == self.clock else None
+
+    def conditions_of(self, character: Runner, seat: Seat) -> Iterable[Condition]:
+        yield from plain_to_see(character)
+        if seat.owns(character.id) and not character.dead:
+            yield from private(character)
 
     def view(self, seat: Seat) -> View:
         turn = self.this_turn()
@@ -124,7 +150,19 @@ class Scene(kit.Scene[Runner], kw_only=True):
             return Sheet.of(runner, turn.sprint_hits.get(runner.id, 0), turn.moved_feet.get(runner.id, 0))
 
         timed_tests = self.timed_tests if seat.sees_all else {}
-        return self.view_as(View, seat, sheet, initiative_pass=turn.initiative_pass, timed_tests=timed_tests)
+        view = self.view_as(View, seat, sheet, initiative_pass=turn.initiative_pass, timed_tests=timed_tests)
+        return self._in_order(view)
+
+    def _in_order(self, view: View) -> View:
+        """Ties and passes go by sheets that the seat may not see, so its view is given only what they come to."""
+        if not (tracker := view.tracker):
+            return view
+        fighters = (
+            replace(it, has_gone=it.has_gone or self.characters[it.character].passes() < view.initiative_pass)
+            for it in tracker.fighters
+        )
+        order = sorted(fighters, key=lambda it: (it.initiative, self.characters[it.character].in_a_tie()), reverse=True)
+        return replace(view, tracker=replace(tracker, fighters=tuple(order)))
 
     def without(self, character: str) -> Self:
         turn = self.turn and replace(
@@ -132,7 +170,8 @@ class Scene(kit.Scene[Runner], kw_only=True):
             moved_feet=dropping(self.turn.moved_feet, character),
             sprint_hits=dropping(self.turn.sprint_hits, character),
         )
-        return replace(super().without(character), turn=turn, timed_tests=dropping(self.timed_tests, character))
+        timed_tests, last_tests = dropping(self.timed_tests, character), dropping(self.last_tests, character)
+        return replace(super().without(character), turn=turn, timed_tests=timed_tests, last_tests=last_tests)
 
     def carried(self, character: Runner) -> Runner:
         """A stretch of timed use ends with the run, since its secret stays behind."""
@@ -144,6 +183,3 @@ class Scene(kit.Scene[Runner], kw_only=True):
 
     def is_laid_up(self, runner: Runner) -> bool:
         return self.options.no_work_while_down and runner.down
-
-
-SheetEvent = kit.SheetEvent[Scene, Runner]

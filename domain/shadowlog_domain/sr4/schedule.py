@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from shadowlog_domain.kit import Due, EachCharacter, Timetable
-from shadowlog_domain.sr4 import extended, movement
+from shadowlog_domain.sr4 import extended, initiative
 from shadowlog_domain.sr4.addiction import cravings, effects, ladder, programs, timed_use
 from shadowlog_domain.sr4.runner import Runner
 from shadowlog_domain.sr4.scene import Scene
@@ -27,4 +27,4 @@ def _dues(scene: Scene, runner: Runner) -> Iterator[Due[Scene]]:
         yield from programs.due(runner)
 
 
-schedule = Timetable(movement.due, EachCharacter(_dues))
+schedule = Timetable(initiative.due, EachCharacter(_dues))

@@ -62,6 +62,9 @@ class Sheet(Runner, kw_only=True):
         yield Gauge("boxes", "stun", self.stun, self.stun_boxes, row=self.boxes_a_wound)
         yield Gauge("figure", "wounds", self.wound_modifier)
         yield Gauge("figure", "addiction", self.addiction_modifier)
+        if self.attributes.edge:
+            yield Gauge("tokens", "Edge left", self.edge_left(), self.attributes.edge)
+        yield Gauge("line", "initiative", text=f"{self.initiative()}, {count_of(self.passes(), 'pass', 'passes')}")
         yield Gauge("line", "essence", text=f"{self.essence_hundredths / 100:g}")
         yield Gauge("line", "a pass", text=f"walk {self.movement.walk.metres} m, run {self.movement.run.metres} m")
         yield Gauge("figure", "metres left", max(0, self.movement.run.feet - self.moved.feet) // FEET_IN["metres"])

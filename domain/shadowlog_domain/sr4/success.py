@@ -1,15 +1,14 @@
 """The success test: one roll of a pool against a threshold."""
 
 from collections.abc import Iterable
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, get_args
 
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType
 
 from shadowlog_domain.kit import (
     Asking,
     CharacterId,
     Command,
-    Event,
     Name,
     Names,
     Offer,
@@ -17,17 +16,27 @@ from shadowlog_domain.kit import (
     Table,
     about,
     one_of,
+    reckon,
     spaced,
 )
 from shadowlog_domain.sr4.choices import skills_within_reach, up_and_about
-from shadowlog_domain.sr4.pools import able, action, living, require_talent, resistance, roll_pool, told, verdict_of
+from shadowlog_domain.sr4.edge import require_edge, roll_with_edge, with_last_test
+from shadowlog_domain.sr4.headlines import Event
+from shadowlog_domain.sr4.pools import (
+    able,
+    action,
+    living,
+    require_talent,
+    resistance,
+    roll_dice,
+    told,
+    verdict_of_test,
+)
 from shadowlog_domain.sr4.revisions import Changes
 from shadowlog_domain.sr4.runner import Runner
-from shadowlog_domain.sr4.scene import Scene
+from shadowlog_domain.sr4.scene import LastTest, Scene
 from shadowlog_domain.sr4.skills import LINKED, is_active, members, shared_attribute, talent_for
 from shadowlog_domain.sr4.values import Attribute, Glitch, Modifiers, Pool, Slug
-
-CRITICAL_SUCCESS = 4
 
 _ATTRIBUTE_TESTS: dict[str, tuple[Attribute, Attribute]] = {
     "Composure": ("willpower", "charisma"),
@@ -46,14 +55,16 @@ class PoolCommand(Command[Scene], kw_only=True):
     phrases: ClassVar[tuple[str, ...]] = (
         "<skill>",
         "+ <skill|attribute>",
-        "[with] <attribute>",
+        "<attribute>",
         "<attribute> and|+ <second_attribute>",
         "<attribute> + <skill>",
         "<skill> + <attribute>",
         "against|needing|need <threshold> [hit]",
         "( <threshold>",
+        "<+modifiers.value> edge {modifiers.source=Edge}",
+        # Edge is an attribute too, but "with edge" means spending it.
+        *(f"with {it} {{attribute={it}}}" for it in get_args(Attribute) if it != "edge"),
     )
-    doubts = {"with|use|spend|add|burn|plus edge": "Give Edge's dice as a modifier: +3 edge."}
 
     character: Annotated[CharacterId, about("Who rolls.")]
     pool: Annotated[
@@ -107,17 +118,30 @@ class Test(PoolCommand, kw_only=True, tag="sr4.test"):
         "+ <skill|attribute>",
         "<attribute> + <skill|second_attribute>",
         "resist|soak [damage] {resistance}",
+        "<skill> edge {spend_edge}",
     )
-    phrases = ("to <reason...>", "to resist|soak [damage] {resistance}")
+    phrases = (
+        "to <reason...>",
+        "to resist|soak [damage] {resistance}",
+        "with|use|spend|add|plus edge {spend_edge}",
+        "no|without edge {spend_edge=false}",
+        "<skill> [+] edge {spend_edge}",
+    )
+    doubts = {"burn edge": "Burning Edge is for the GM to settle. To spend a point, say: with edge."}
 
     threshold: Annotated[int, Meta(ge=1, le=100), about("How many hits it takes.", unit="hits", claim=True)] = 1
     resistance: Annotated[bool, about("Whether it resists something, so that wounds do not count.")] = False
     reason: Reason = None
+    spend_edge: Annotated[
+        bool | UnsetType, about("Whether to spend a point of Edge: it adds Edge dice, and every six is rolled again.")
+    ] = UNSET
 
     @classmethod
     def offers(cls, asking: Asking[Scene]) -> Iterable[Offer]:
-        if up_and_about(asking):
+        if runner := up_and_about(asking):
             yield Offer("Test a skill", choose=("skill", "threshold"), now=True)
+            if runner.edge_left():
+                yield Offer("Test a skill with Edge", {"spend_edge": True}, choose=("skill", "threshold"))
             for name, (first, second) in _ATTRIBUTE_TESTS.items():
                 yield Offer(name, {"attribute": first, "second_attribute": second, "reason": name.lower()})
             yield Offer("Test an attribute", choose=("attribute",))
@@ -130,17 +154,33 @@ class Test(PoolCommand, kw_only=True, tag="sr4.test"):
     def play(self, table: Table[Scene]) -> None:
         runner = living(table, table.actor(self.character)) if self.resistance else able(table, self.character)
         terms = (resistance if self.resistance else action)(runner, self.pool_for(table, runner, self.reason))
-        dice, hits, glitch = roll_pool(table, runner, "test", terms, seen_by="table")
-        net_hits = hits - self.threshold
+        if self.spend_edge:
+            require_edge(runner, "spend_edge")
+            rolled = roll_with_edge(table, runner, terms)
+        else:
+            rolled = roll_dice(table, runner, "test", reckon(table, runner, "test pool", terms), seen_by="table")
+        net_hits = rolled.hits - self.threshold
+        # That Edge could follow a secret test would give it away.
+        is_open = table.has(Changes.KEEPS_THE_LAST_TEST) and not (self.spend_edge or table.secret)
         skill = self.skill if table.has(Changes.NAMES_THE_SKILL_TESTED) else None
         table.emit(
             TestResolved(
-                self.character, self.reason, dice, self.threshold, hits, net_hits, glitch, net_hits >= 0, skill
+                self.character,
+                self.reason,
+                rolled.dice,
+                self.threshold,
+                rolled.hits,
+                net_hits,
+                rolled.glitch,
+                net_hits >= 0,
+                skill,
+                ones=rolled.ones if is_open else UNSET,
+                edge=self.spend_edge or UNSET,
             )
         )
 
 
-class TestResolved(Event[Scene], tag="sr4.test_resolved"):
+class TestResolved(Event, tag="sr4.test_resolved"):
     seen_by = "table"
 
     character: CharacterId
@@ -152,13 +192,23 @@ class TestResolved(Event[Scene], tag="sr4.test_resolved"):
     glitch: Glitch
     success: bool
     skill: str | None = None
+    ones: int | UnsetType = UNSET
+    """Given if Edge may still be spent on it."""
+    edge: bool | UnsetType = UNSET
+
+    def apply(self, scene: Scene) -> Scene:
+        if isinstance(self.ones, int):
+            test = LastTest(scene.clock, self.dice, self.hits, self.ones, self.threshold)
+            return with_last_test(scene, self.character, test)
+        return with_last_test(scene, self.character, None) if self.edge else scene
 
     def tell(self, names: Names) -> str:
         what = self.reason or (self.skill and spaced(self.skill))
         why = f" ({what})" if what else ""
         outcome = spaced(self.verdict()) if self.success else "failure"
         rolled = told(self.hits, self.glitch) if self.dice else "no dice"
-        return f"{names[self.character]} rolls {rolled} against {self.threshold}{why}: a {outcome}."
+        rolls = "spends Edge and rolls" if self.edge else "rolls"
+        return f"{names[self.character]} {rolls} {rolled} against {self.threshold}{why}: a {outcome}."
 
     def verdict(self) -> str:
-        return "critical_success" if self.net_hits >= CRITICAL_SUCCESS else verdict_of(self.success, self.glitch)
+        return verdict_of_test(self.net_hits, self.glitch)

@@ -23,6 +23,8 @@ from shadowlog_domain.kit import (
 )
 from shadowlog_domain.sr4.revisions import MAX_BOXES, MAX_KARMA, MAX_NUYEN
 
+PASSES = 4
+
 MAX_LISTED = 100
 MAX_SKILLS = 200
 MAX_RATING = 50
@@ -52,6 +54,8 @@ ExtraBoxes = Annotated[int, Meta(ge=-MAX_BOXES_LOST, le=MAX_EXTRA_BOXES)]
 PainTolerance = Annotated[int, Meta(ge=0, le=MAX_EXTRA_BOXES)]
 BoxesAWound = Annotated[int, Meta(ge=1, le=MAX_EXTRA_BOXES)]
 FasterPercent = Annotated[int, Meta(ge=-MAX_SLOWER_PERCENT, le=MAX_FASTER_PERCENT)]
+
+Passes = Annotated[int, Meta(ge=1, le=PASSES)]
 
 Metatype = Literal["human", "elf", "ork", "dwarf", "troll"]
 Track = Literal["physical", "stun"]

@@ -223,7 +223,7 @@ WIRED = juno(
     ("ruleset", "in_part", "unused"),
     [
         ("universes", "Arm x2", "reach (metatype)"),
-        ("sr4", "Wired Reflexes and Arm x2", "initiative passes (Wired Reflexes) and reach (metatype)"),
+        ("sr4", "Arm x2", "reach (metatype)"),
     ],
 )
 def test_left_out_is_exact(ruleset, in_part, unused):

@@ -35,6 +35,7 @@ def test_a_character_for_sr4():
             "edge": 3,
         },
         "essence_hundredths": 365,
+        "initiative_passes": 2,
         "skills": {
             "close_combat": 2,
             "automatics": 1,

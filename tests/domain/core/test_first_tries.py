@@ -98,7 +98,11 @@ def rolls(*dice):
         ("cp2020", "pay vee and soren 500", None),
         ("cp2020", "vee loses 200", None),
         ("cp2020", "adjust vee cash by 50", None),
-        ("sr4", "vee: test pistols with edge", None),
+        (
+            "sr4",
+            "vee: test pistols with edge",
+            {"type": "sr4.test", "attribute": None, "spend_edge": True},
+        ),
         ("neon", "vee: act pick the lock with my trusty cyberdeck", None),
         ("neon", "vee is hurt", None),
         ("neon", "roll +2", None),

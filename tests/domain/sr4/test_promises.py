@@ -5,3 +5,4 @@ from tests.support.promises import Documented
 
 class TestPromises(Documented, testing.PlayPromises):
     rules = SR4
+    not_secret = ("last_tests",)

@@ -1,6 +1,6 @@
 """Craving Tests, on schedule and in the presence of the substance, and what satisfies a craving."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Annotated, Literal
 
@@ -12,6 +12,7 @@ from shadowlog_domain.kit import (
     Due,
     Later,
     Names,
+    Outcome,
     Refusal,
     Table,
     Term,
@@ -23,12 +24,12 @@ from shadowlog_domain.kit import (
 from shadowlog_domain.sr4.addiction.effects import penalise
 from shadowlog_domain.sr4.addiction.habit import PROGRAM_BONUS, Habit
 from shadowlog_domain.sr4.addiction.ladder import Addiction, Fleeting, HabitEvent, habit_of, set_level
+from shadowlog_domain.sr4.edge import close_test
 from shadowlog_domain.sr4.pools import living, resistance, throw, told, verdict_of
 from shadowlog_domain.sr4.revisions import MAX_COUNTED
 from shadowlog_domain.sr4.runner import Runner
 from shadowlog_domain.sr4.scene import Scene
 from shadowlog_domain.sr4.values import Glitch, Modifier, Modifiers, Pool
-from shadowlog_domain.sr4.wounds import dies
 
 Tallied = Literal["counts", "nothing", "restarts"]
 
@@ -60,6 +61,7 @@ class Expose(Command[Scene], tag="sr4.expose"):
     def play(self, table: Table[Scene]) -> None:
         addiction_to(living(table, table.target(self.character)), self.substance, "substance")
         _craving_test(table, self.character, self.substance, scheduled=False, modifiers=self.modifiers)
+        close_test(table, table.target(self.character))
 
 
 def _craving_test(
@@ -102,6 +104,8 @@ def _tally(habit: Habit, *, success: bool, scheduled: bool) -> Tallied:
 
 
 class CravingTested(HabitEvent, tag="sr4.craving_tested"):
+    moot_in_death = True
+
     """It holds its own working. Months bring these by the thousand, and a command has only so many events."""
 
     pool: tuple[Term, ...]
@@ -128,12 +132,11 @@ class CravingTested(HabitEvent, tag="sr4.craving_tested"):
             return f"{who} resists the craving for {what} ({rolled})."
         return f"{who} craves {what} ({rolled}): -{self.penalty} on all actions."
 
-    def headline(self, names: Names, later: Later) -> str:
+    def brief(self, names: Names, later: Later) -> str:
         """Any number of cravings are told as counts."""
         by_addict: dict[str, list[CravingTested]] = {}
         for test in (self, *later.take(CravingTested)):
             by_addict.setdefault(test.character, []).append(test)
-        by_addict = {addict: tests for addict, tests in by_addict.items() if not dies(addict, later)}
         if len(by_addict) <= _TOLD_APART:
             return " ".join(_cravings_told(names[addict], tests) for addict, tests in by_addict.items())
         passed = [test.success for tests in by_addict.values() for test in tests]
@@ -144,6 +147,11 @@ class CravingTested(HabitEvent, tag="sr4.craving_tested"):
 
     def verdict(self) -> str:
         return verdict_of(self.success, self.glitch)
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield from super().outcomes()
+        if self.penalty:
+            yield Outcome("condition", "", target=self.character, result="craving")
 
 
 def _cravings_told(who: str, tests: list[CravingTested]) -> str:
@@ -171,6 +179,9 @@ class CravingSatisfied(Fleeting, tag="sr4.craving_satisfied"):
     def tell(self, names: Names) -> str:
         substitute = f" with {spaced(self.by)}" if self.by != self.substance else ""
         return f"{names[self.character]} satisfies the craving for {spaced(self.substance)}{substitute}."
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("condition", "", target=self.character, result="craving over")
 
 
 def _sated_by_the_hour(runner: Runner) -> Iterator[Due[Scene]]:

@@ -10,10 +10,10 @@ from shadowlog_domain.kit import (
     Asking,
     CharacterId,
     Command,
-    Event,
     Later,
     Names,
     Offer,
+    Outcome,
     Refusal,
     Table,
     about,
@@ -26,12 +26,14 @@ from shadowlog_domain.sr4.addiction.effects import HighBegan, PenaltyBegan, pena
 from shadowlog_domain.sr4.addiction.habit import Dependence, Habit
 from shadowlog_domain.sr4.addiction.ladder import Addiction, HabitEvent, SubstanceCommand, habits_of, step_up
 from shadowlog_domain.sr4.choices import boostable, up_and_about
+from shadowlog_domain.sr4.edge import close_test
+from shadowlog_domain.sr4.headlines import Event, SheetEvent
 from shadowlog_domain.sr4.pools import able, living, resistance, roll_pool, told, verdict_of
 from shadowlog_domain.sr4.revisions import MAX_COUNTED, Changes
 from shadowlog_domain.sr4.runner import Runner
-from shadowlog_domain.sr4.scene import Scene, SheetEvent
+from shadowlog_domain.sr4.scene import Scene
 from shadowlog_domain.sr4.values import Attribute, Boxes, Glitch, Modifier, Modifiers, Pool, Slug, Span
-from shadowlog_domain.sr4.wounds import WhichTrack, dies, wound
+from shadowlog_domain.sr4.wounds import WhichTrack, wound
 
 _RESISTED_WITH: dict[Dependence, tuple[Attribute, ...]] = {
     "mental": ("willpower", "logic"),
@@ -108,9 +110,10 @@ class TakeHit(Use, kw_only=True, tag="sr4.take_hit"):
         addiction_test(table, runner.id, self.substance, self.modifiers)
         if lasts:
             table.emit(HighBegan(runner.id, self.substance, self.bonuses, lasts))
+        close_test(table, runner)
 
 
-class HitTaken(Event[Scene], tag="sr4.hit_taken"):
+class HitTaken(Event, tag="sr4.hit_taken"):
     seen_by = "owner"
 
     character: CharacterId
@@ -121,7 +124,7 @@ class HitTaken(Event[Scene], tag="sr4.hit_taken"):
         instead = f" instead of {spaced(self.instead_of)}" if self.instead_of else ""
         return f"{names[self.character]} takes a hit of {spaced(self.substance)}{instead}."
 
-    def headline(self, names: Names, later: Later) -> str:
+    def brief(self, names: Names, later: Later) -> str:
         own = {"character": self.character, "substance": self.substance}
         sated = later.take(CravingSatisfied, before=HitTaken, character=self.character)
         tests = later.take(AddictionTested, before=HitTaken, **own)
@@ -156,6 +159,8 @@ def addiction_test(table: Table[Scene], character: str, substance: str, modifier
 
 
 class AddictionTested(HabitEvent, tag="sr4.addiction_tested"):
+    moot_in_death = True
+
     dependence: Dependence
     threshold: int
     hits: int
@@ -171,15 +176,13 @@ class AddictionTested(HabitEvent, tag="sr4.addiction_tested"):
             f"{spaced(self.substance)} ({told(self.hits, self.glitch)} against {self.threshold})."
         )
 
-    def headline(self, names: Names, later: Later) -> str:
+    def brief(self, names: Names, later: Later) -> str:
         tests = [self, *later.take(AddictionTested, character=self.character, substance=self.substance)]
         failed = sum(not it.success for it in tests)
         told = f"fails {failed} of {len(tests)} Addiction Tests" if failed else f"passes {len(tests)} Addiction Tests"
         if len(tests) == 1:
             told = f"{'fails' if failed else 'passes'} an Addiction Test"
         risked = later.take(OverdoseRisked, character=self.character, substance=self.substance)
-        if dies(self.character, later):
-            return ""
         overdose = ", and may have overdosed" if risked else ""
         return f"{names[self.character]} {told} for {spaced(self.substance)}{overdose}."
 
@@ -195,6 +198,9 @@ class OverdoseRisked(SheetEvent, tag="sr4.overdose_risked"):
 
     def tell(self, names: Names) -> str:
         return f"{names[self.character]} may have overdosed on {spaced(self.substance)}: the GM decides."
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("condition", "", target=self.character, result="overdose_risk")
 
 
 class SettleOverdose(Command[Scene], tag="sr4.settle_overdose"):
@@ -228,3 +234,6 @@ class OverdoseSettled(SheetEvent, tag="sr4.overdose_settled"):
 
     def tell(self, names: Names) -> str:
         return f"{names[self.character]} {'overdoses' if self.overdosed else 'escapes an overdose'}."
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("condition", "", target=self.character, result="overdose_risk over")

@@ -1,10 +1,10 @@
 """Highs and penalties that last for a time, and wear off as the clock moves."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
-from shadowlog_domain.kit import DAY, Due, Names, Table, dropping, due_event, duration, listing, spaced
+from shadowlog_domain.kit import DAY, Due, Names, Outcome, Table, dropping, due_event, duration, listing, spaced
 from shadowlog_domain.sr4.addiction.habit import Cause, Habit, High, Penalty
 from shadowlog_domain.sr4.addiction.ladder import Fleeting, HabitEvent, habit_of
 from shadowlog_domain.sr4.runner import Runner
@@ -41,6 +41,9 @@ class PenaltyBegan(HabitEvent, tag="sr4.penalty_began"):
     def effect(self) -> str:
         return f"is at -{self.dice} for {duration(self.ms)} from a {spaced(self.cause)}"
 
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("condition", "", target=self.character, result="penalty")
+
 
 class PenaltyEnded(Fleeting, tag="sr4.penalty_ended"):
     cause: Cause
@@ -50,6 +53,9 @@ class PenaltyEnded(Fleeting, tag="sr4.penalty_ended"):
 
     def tell(self, names: Names) -> str:
         return f"{names[self.character]} is over the {spaced(self.cause)} from {spaced(self.substance)}."
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("condition", "", target=self.character, result="penalty over")
 
 
 class HighBegan(HabitEvent, tag="sr4.high_began"):
@@ -73,6 +79,9 @@ class HighBegan(HabitEvent, tag="sr4.high_began"):
         ]
         return f"{f'has {listing(bonuses)}' if bonuses else 'is high'} for {duration(self.ms)}"
 
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("condition", "", target=self.character, result="high")
+
 
 class HighEnded(Fleeting, tag="sr4.high_ended"):
     def alter(self, habit: Habit, clock: int) -> Habit:
@@ -80,6 +89,9 @@ class HighEnded(Fleeting, tag="sr4.high_ended"):
 
     def tell(self, names: Names) -> str:
         return f"{names[self.character]}'s {spaced(self.substance)} wears off."
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("condition", "", target=self.character, result="high over")
 
 
 def due(runner: Runner) -> Iterator[Due[Scene]]:

@@ -14,9 +14,9 @@ from shadowlog_domain.kit import (
     Choice,
     Command,
     Due,
-    Event,
     Names,
     Offer,
+    Outcome,
     Refusal,
     Table,
     Term,
@@ -35,6 +35,7 @@ from shadowlog_domain.sr4.addiction.doses import Use, addiction_test
 from shadowlog_domain.sr4.addiction.habit import Break, Habit, Stretch
 from shadowlog_domain.sr4.addiction.ladder import HabitEvent, habits_of
 from shadowlog_domain.sr4.choices import on_the_sheet, up_and_about
+from shadowlog_domain.sr4.headlines import Event
 from shadowlog_domain.sr4.pools import require_talent, resistance
 from shadowlog_domain.sr4.runner import Runner
 from shadowlog_domain.sr4.scene import Scene
@@ -93,6 +94,9 @@ class UseStarted(HabitEvent, tag="sr4.use_started"):
         instead = f" instead of {spaced(self.instead_of)}" if self.instead_of else ""
         return f"{names[self.character]} starts using {spaced(self.substance)}{instead}."
 
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("condition", "", target=self.character, result="using")
+
 
 def _with_timer(scene: Scene, character: str, substance: str, at: int | None) -> Scene:
     timers = scene.timed_tests.get(character, {})
@@ -109,7 +113,7 @@ def _set_timer(table: Table[Scene], character: str, substance: str) -> None:
     table.emit(TimerSet(character, substance, hours))
 
 
-class TimerSet(Event[Scene], tag="sr4.timer_set"):
+class TimerSet(Event, tag="sr4.timer_set"):
     seen_by = "gm"
     rank = "working"
 
@@ -168,8 +172,11 @@ class UseStopped(HabitEvent, tag="sr4.use_stopped"):
         grace = f"; under {duration(self.short_break_ms)} is only a break" if self.short_break_ms else ""
         return f"{names[self.character]} stops using {spaced(self.substance)}{grace}."
 
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("condition", "", target=self.character, result="using over")
 
-class UseResumed(Event[Scene], tag="sr4.use_resumed"):
+
+class UseResumed(Event, tag="sr4.use_resumed"):
     """The break counts for nothing: the stretch and its secret timer both move on by its length."""
 
     seen_by = "owner"

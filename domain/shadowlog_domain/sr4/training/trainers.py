@@ -14,11 +14,11 @@ from shadowlog_domain.kit import (
     Choice,
     Command,
     Due,
-    Event,
     Later,
     Name,
     Names,
     Offer,
+    Outcome,
     Query,
     Refusal,
     Table,
@@ -32,11 +32,13 @@ from shadowlog_domain.kit import (
 )
 from shadowlog_domain.sr4.characters import pay, require_room_for
 from shadowlog_domain.sr4.choices import AnySkill, all_skills, on_the_sheet, up_and_about
+from shadowlog_domain.sr4.edge import close_test
 from shadowlog_domain.sr4.extended import Step, roll_step, summed
+from shadowlog_domain.sr4.headlines import Event, SheetEvent
 from shadowlog_domain.sr4.pools import able, action, as_terms, require_talent, roll_pool, told
 from shadowlog_domain.sr4.revisions import Changes
 from shadowlog_domain.sr4.runner import Runner, TutorsoftRating
-from shadowlog_domain.sr4.scene import Scene, SheetEvent
+from shadowlog_domain.sr4.scene import Scene
 from shadowlog_domain.sr4.skills import talent_for
 from shadowlog_domain.sr4.training.study import (
     LEAST_TO_TEACH,
@@ -205,15 +207,18 @@ class SearchRolled(SheetEvent, tag="sr4.search_rolled"):
         noticed = ", which draws attention" if self.step.glitch == "glitch" else ""
         return f"{names[self.character]}'s search for a trainer in {spaced(self.skill)} gets {self.step}{noticed}."
 
-    def headline(self, names: Names, later: Later) -> str:
+    def brief(self, names: Names, later: Later) -> str:
         steps = [it.step for it in (self, *later.take(SearchRolled, character=self.character, id=self.id))]
-        ended: list[Event[Scene]] = [
+        ended: list[Event] = [
             *later.take(TrainerFound, character=self.character, id=self.id),
             *later.take(TrainerLost, character=self.character, id=self.id),
         ]
         looks = f"{names[self.character]} looks for a trainer in {spaced(self.skill)}"
         told = ended[0].text if ended else f"{looks}: {summed(it.gained for it in steps)}."
         return told + (" The search draws attention." if any(it.glitch == "glitch" for it in steps) else "")
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield self.step.outcome(self.character)
 
 
 class DropTrainer(Command[Scene], tag="sr4.drop_trainer"):
@@ -299,6 +304,7 @@ class Haggle(Command[Scene], tag="sr4.haggle"):
         _, hits, glitch = roll_pool(table, runner, "haggling", _negotiation(runner, self.modifiers))
         discount = min(hits * NUYEN_A_HAGGLED_HIT, trainer.price)
         table.emit(Haggled(runner.id, self.trainer, trainer.name, hits, glitch, discount))
+        close_test(table, runner)
 
 
 class Haggled(SheetEvent, tag="sr4.haggled"):
