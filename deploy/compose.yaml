@@ -11,6 +11,7 @@ x-node: &node
     SHADOWLOG_DATABASE: postgresql://shadowlog:${POSTGRES_PASSWORD:?}@postgres/shadowlog
     SHADOWLOG_REDIS: redis://redis
     SHADOWLOG_ADMIN_KEY: ${SHADOWLOG_ADMIN_KEY:?}
+    SHADOWLOG_PUBLIC_URL: https://${DOMAIN:-localhost}
   ulimits:
     nofile: 65536
   depends_on:

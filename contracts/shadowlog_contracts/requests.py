@@ -76,6 +76,19 @@ class NextRun(Value):
     ref: Ref | None = None
 
 
+class Preparing(Value):
+    name: Annotated[Name, about("What to call it. It takes the place of anything with that name.")]
+    run: Id
+    characters: Annotated[tuple[Name, ...], Meta(max_length=40), about("Kept as they now stand.")] = ()
+    things: Annotated[tuple[Name, ...], Meta(max_length=20), about("Such as nodes. Kept as they were made.")] = ()
+
+
+class Erasing(Struct):
+    roll_back: Annotated[bool, about("Erase it even if a campaign's characters would lose what happened in it.")] = (
+        False
+    )
+
+
 class NewWebhook(Value):
     url: Annotated[str, Meta(min_length=1, max_length=2000)]
     view: Annotated[Literal["table", "gm"], about("As a spectator sees each entry, or as the GM does.")] = "table"
@@ -129,6 +142,7 @@ class CommandRequest(Value, Generic[AnyCommandT], kw_only=True):
     expect: Annotated[Cursor | None, about("Refuse with `stale` unless this is the run's last seq.")] = None
     # Unset by default, so that an idempotency key from an earlier release still fits its request.
     confirm: Annotated[Name | UnsetType, about("For a line that is a correction, from `preview_needed`.")] = UNSET
+    character: Annotated[Name | UnsetType, about("Who acts, if a line cannot be played without.")] = UNSET
     during: Annotated[Name | UnsetType, about("A `turn.id`. Refuse with `stale` if the turn has moved on.")] = UNSET
 
 

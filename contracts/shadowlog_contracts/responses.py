@@ -46,6 +46,7 @@ class Me(Value):
     run: str | None = None
     characters: tuple[str, ...] = ()
     campaign: str | None = None
+    public_url: Annotated[str | None, about("Where others reach this server, if its operator has said.")] = None
 
 
 class NewKey(Value):
@@ -130,6 +131,7 @@ class CampaignSummary(Value):
 
 class CampaignWithRuns(CampaignSummary):
     runs: Annotated[tuple[ListedRun, ...], about("Oldest first.")]
+    stale: Annotated[tuple[str, ...], about("For the GM: the runs that need a `recarry`.")]
 
 
 class Campaigns(Value):
@@ -149,6 +151,22 @@ class RosterEntry(Value):
 
 class CampaignRoster(Value):
     characters: tuple[RosterEntry, ...]
+
+
+class Prepared(Value):
+    """Something in a campaign's library."""
+
+    id: str
+    name: str
+    contents: Annotated[tuple[str, ...], about("The names of the characters and things in it.")]
+
+
+class Library(Value):
+    items: tuple[Prepared, ...]
+
+
+class ImportedCampaign(CampaignWithRuns):
+    members: Annotated[tuple[SeatWithKey, ...], about("With their new keys, which are shown only now.")]
 
 
 class FeedItem(Value):
@@ -185,6 +203,7 @@ class Webhook(Value):
     cursor: Annotated[int, about("How far along the feed it has got.")]
     off: Annotated[str | None, about("Why it is turned off, if it is.")]
     retry_at: str | None
+    delivered_at: Annotated[str | None, about("When a message last arrived.")]
     failures: Annotated[tuple[DeliveryFailure, ...], about("The last ten.")]
 
 
@@ -295,6 +314,8 @@ class Check(Value, kw_only=True, omit_defaults=True):
         int | None, about("0 if the odds are exact. Otherwise how far off each may be, 19 times in 20.")
     ] = None
     warnings: tuple[str, ...] = ()
+    card: Annotated[Card | None, about("Of a command that makes or edits one sheet: how it would look.")] = None
+    changes: Annotated[tuple[str, ...], about("Of an edit: just what would differ.")] = ()
     help: str | None = None
     line: Annotated[str | None, about("How it was read, as a line that gives the same command.")] = None
 
@@ -319,6 +340,7 @@ class CatalogueField(Value, kw_only=True, omit_defaults=True):
     many: Annotated[bool, about("Whether it takes a list.")] = False
     default: Any = None
     unit: str | None = None
+    decimals: Annotated[int, about("With 2, the number counts hundredths of what people type.")] = 0
     least: int | None = None
     most: Annotated[int | None, about("Of a number, or of a text's length.")] = None
     values: Annotated[tuple[Choice, ...], about("Where they are the same in every run.")] = ()
@@ -370,6 +392,7 @@ class Catalogue(RuleSetSummary):
     options: dict[str, Any]
     """The JSON Schema of the run's options, with their defaults."""
     option_fields: tuple[CatalogueField, ...]
+    sheet_fields: Annotated[tuple[CatalogueField, ...], about("What `edit_sheet` can change.")]
     recommended_options: Annotated[dict[str, Any], about("What a new run has, unless it is told otherwise.")]
     templates: tuple[Template, ...]
     imports: Annotated[tuple[str, ...], about("The kinds of character file that it reads.")]

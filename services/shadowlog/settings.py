@@ -21,6 +21,7 @@ class Settings(NamedTuple):
     database: str
     redis: str | None = None
     admin_key: str | None = None
+    public_url: str | None = None
     rate_limit: int = 100
     cors_origins: tuple[str, ...] = ("*",)
     frame_origins: tuple[str, ...] = ()
@@ -56,7 +57,11 @@ class Settings(NamedTuple):
             networks = tuple(ip_network(it.strip()) for it in (text("WEBHOOK_ALLOW") or "").split(",") if it.strip())
         except ValueError as error:
             raise SetupError(f"SHADOWLOG_WEBHOOK_ALLOW must list networks such as 127.0.0.1/32: {error}.") from None
+        public_url = (text("PUBLIC_URL") or "").rstrip("/") or None
+        if public_url and not re.fullmatch(r"https?://[^\s/?#@]+(/[^\s?#]*)?", public_url):
+            raise SetupError(f"SHADOWLOG_PUBLIC_URL must be an address like https://play.example, not {public_url!r}.")
         return cls(
+            public_url=public_url,
             webhook_allow=networks,
             database=database,
             redis=redis,

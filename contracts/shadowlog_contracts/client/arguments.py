@@ -86,6 +86,7 @@ class Sending(Referenced, total=False):
 
 class Playing(Sending, total=False):
     during: str
+    character: str
 
 
 class Correcting(Sending, total=False):

@@ -128,6 +128,9 @@ class ServiceCalls(Generic[R]):
     def create_campaign(self, name: str, ruleset: str | None = None, **more: Unpack[Founding]) -> R:
         return self.call(Call("POST", "/v1/campaigns", json={"name": name, "ruleset": ruleset, **more}))
 
+    def import_campaign(self, export: bytes) -> R:
+        return self.call(Call("POST", "/v1/campaigns/import", data=export))
+
     def campaign(self, id: str) -> "CampaignCalls[R]":
         return CampaignCalls(self, id)
 
@@ -188,6 +191,20 @@ class CampaignCalls(Generic[R]):
 
     def characters(self) -> R:
         return self._call("GET", "/characters")
+
+    def export(self) -> R:
+        return self._call("GET", "/export")
+
+    def library(self) -> R:
+        return self._call("GET", "/library")
+
+    def keep(self, name: str, run: str, characters: Sequence[str] = (), things: Sequence[str] = ()) -> R:
+        return self._call(
+            "POST", "/library", json={"name": name, "run": run, "characters": characters, "things": things}
+        )
+
+    def discard(self, item: str) -> R:
+        return self._call("DELETE", f"/library/{_part(item)}")
 
     def create_run(
         self,
@@ -378,5 +395,5 @@ class RunCalls(Generic[R]):
     def fork(self, **more: Unpack[Forking]) -> R:
         return self._call("POST", "/forks", json=more)
 
-    def delete(self) -> R:
-        return self._call("DELETE", "")
+    def delete(self, *, roll_back: bool | None = None) -> R:
+        return self._call("DELETE", "", {"roll_back": roll_back})

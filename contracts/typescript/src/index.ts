@@ -96,6 +96,7 @@ export class Shadowlog {
   runs = (query: RunSearch = {}) => this.json<Schemas["Runs"]>("GET", "/v1/runs", { query });
   createRun = (json: Schemas["NewRun"], idempotencyKey = newKey()) =>
     this.json<Schemas["RunWithKey"]>("POST", "/v1/runs", { json, once: idempotencyKey });
+  importCampaign = (data: BodyInit) => this.json<Schemas["ImportedCampaign"]>("POST", "/v1/campaigns/import", { data });
   importRun = (data: BodyInit, query: { name?: string; ref?: string } = {}) =>
     this.json<Schemas["RunWithKey"]>("POST", "/v1/runs/import", { data, query });
 
@@ -140,6 +141,10 @@ export class Campaign {
   summary = () => this.json<Schemas["CampaignWithRuns"]>("GET", "");
   change = (json: Schemas["CampaignChanges"]) => this.json<Schemas["CampaignWithRuns"]>("PATCH", "", { json });
   delete = () => this.json<void>("DELETE", "");
+  export = () => this.client.attempt("GET", `/v1/campaigns/${encodeURIComponent(this.id)}/export`, {}, (response) => response.blob());
+  library = () => this.json<Schemas["Library"]>("GET", "/library");
+  keep = (json: Schemas["Preparing"]) => this.json<Schemas["Prepared"]>("POST", "/library", { json });
+  discard = (item: string) => this.json<void>("DELETE", `/library/${encodeURIComponent(item)}`);
   characters = () => this.json<Schemas["CampaignRoster"]>("GET", "/characters");
   createRun = (json: Schemas["NextRun"], idempotencyKey = newKey()) =>
     this.json<Schemas["RunWithKey"]>("POST", "/runs", { json, once: idempotencyKey });
@@ -165,7 +170,7 @@ export class Run {
   }
 
   summary = () => this.json<Schemas["RunSummary"]>("GET", "");
-  delete = () => this.json<void>("DELETE", "");
+  delete = (query: { roll_back?: boolean } = {}) => this.json<void>("DELETE", "", { query });
   change = (json: Schemas["RunChanges"]) => this.json<Schemas["RunSummary"]>("PATCH", "", { json });
   /** What the whole table saw, unless `secrets` is set. */
   recap = (query: { secrets?: boolean } = {}) => this.json<Schemas["Recap"]>("GET", "/recap", { query });

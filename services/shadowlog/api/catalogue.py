@@ -21,6 +21,7 @@ from shadowlog_domain.core.play.verbs import verb_of
 from shadowlog_domain.core.rules.asking import Asking
 from shadowlog_domain.core.rules.command import Command
 from shadowlog_domain.core.rules.ruleset import RuleSet
+from shadowlog_domain.core.rules.shared.editing import editable_fields
 
 
 def summary_of(rules: RuleSet) -> RuleSetSummary:
@@ -60,6 +61,7 @@ def catalogue_of(rules: RuleSet) -> Catalogue:
         events=tuple(map(tag_of, members(codec_of(rules).event))),
         options=options,
         option_fields=tuple(replace(it, default=defaults[it.name]) for it in _described(rules.options, blank)),
+        sheet_fields=tuple(_field(it, blank) for it in editable_fields(rules.sheet)),
         recommended_options=rules.recommended_options,
         templates=rules.templates,
         imports=(*(importer.name for importer in rules.importers), "a character saved from Shadowlog"),
@@ -93,6 +95,7 @@ def _field(field: Field, blank: Asking[Any]) -> CatalogueField:
         many=field.many,
         default=None if field.default is UNSET else field.default,
         unit=field.unit,
+        decimals=field.decimals,
         least=field.least,
         most=field.most,
         values=tuple(words(field.values) or blank.choices(field)),
@@ -156,6 +159,7 @@ def examples_of(rules: RuleSet) -> dict[str, dict[str, Any]]:
         {"type": "set_initiative", "character": character, "to": 12},
         {"type": "end_zone", "zone": "z12"},
         {"type": "give", "character": character, "to": "nightjar", "money": 100},
+        {"type": "edit_sheet", "character": character, "changes": {"skills": adding.get("skills", {})}},
         {"type": "reveal_dice"},
         {"type": "close_run"},
         {"type": "open_record"},

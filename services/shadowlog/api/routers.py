@@ -1,5 +1,8 @@
 """What the routes about one run have in common."""
 
+from collections.abc import AsyncGenerator, Iterator
+from itertools import islice
+
 from litestar import Response, Router
 from litestar.types import ControllerRouterHandler
 from msgspec.structs import asdict, replace
@@ -7,6 +10,7 @@ from msgspec.structs import asdict, replace
 from shadowlog.access.keys import first_gm
 from shadowlog.access.run_access import RunAccess
 from shadowlog.api.guards import seat_at_run
+from shadowlog.api.streaming import Streamed
 from shadowlog.application.command_handler import Committed
 from shadowlog.application.list_runs import summarise_run
 from shadowlog.application.open_run import Opened, RunCreator
@@ -40,3 +44,11 @@ async def run_with_key(services: Services, creator: RunCreator, id: str) -> RunW
 async def opened_response(services: Services, creator: RunCreator, opened: Opened) -> Response[RunWithKey]:
     run = replace(await run_with_key(services, creator, opened.id), warnings=opened.warnings)
     return Response(run, headers=REPLAYED if opened.replayed else {})
+
+
+def as_a_file(services: Services, export: Iterator[bytes], name: str) -> Streamed:
+    async def pages() -> AsyncGenerator[bytes, None]:
+        while lines := await services.scheduler.work(lambda: list(islice(export, 200))):
+            yield b"\n".join(lines) + b"\n"
+
+    return Streamed(pages(), "application/x-ndjson", {"content-disposition": f'attachment; filename="{name}.jsonl"'})

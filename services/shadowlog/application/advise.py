@@ -6,6 +6,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from shadowlog.access.run_access import RunAccess
+from shadowlog.application.arrivals import with_arrivals
 from shadowlog.application.correct_run import marking, typed_correction
 from shadowlog.application.services import Services
 from shadowlog_contracts.requests import CommandRequest, DraftRequest
@@ -20,6 +21,7 @@ from shadowlog_domain.core.log.deciding import CommandEnvelope, require_rights
 from shadowlog_domain.core.play.actions import actions_of
 from shadowlog_domain.core.play.checks import forecast
 from shadowlog_domain.core.play.pickers import pickers_for
+from shadowlog_domain.core.play.sheet_preview import sheet_preview
 from shadowlog_domain.core.sending.commands import understanding_in
 from shadowlog_domain.core.sending.edits import understood_correction
 from shadowlog_domain.core.sending.typed import told_from_the_log
@@ -27,7 +29,7 @@ from shadowlog_domain.core.sending.typed import told_from_the_log
 
 def list_actions(access: RunAccess, character: str | None) -> Actions:
     rules, run = access.cached.rules, access.cached.run
-    asking = rules.asking(run.scene, access.seat())
+    asking = rules.asking(run.scene, access.seat(), access.party)
     character = character and character_called(character, asking.characters())
     return Actions(run.seq, tuple(actions_of(rules, run, asking, character)))
 
@@ -67,6 +69,7 @@ async def check_command(services: Services, access: RunAccess, request: CommandR
     try:
         if told := await answer_to(services, access, request):
             return replace(nothing, help=told)
+        request, _ = await with_arrivals(services, access, request)
     except Refusal as refusal:
         return replace(nothing, problem=_objection(refusal))
 
@@ -78,10 +81,12 @@ async def check_command(services: Services, access: RunAccess, request: CommandR
                     correct, written = understood_correction(history, seat, [typed.edit], party)
                 plan_with(history, correct.edits, rules.newest)
                 return replace(nothing, ok=True, command=replace(correct, reason=typed.reason), line=written())
-            with understanding_in(history, seat, request.command, request.line, party) as (command, warnings, write):
+            with understanding_in(history, seat, request.command, request.line, party, request.character or None) as it:
+                command, warnings, write = it
                 line = write()
                 require_rights(run, seat, CommandEnvelope(command=command, dice=request.dice, secret=request.secret))
                 found = forecast(rules, run, seat, command, odds=odds)
+                sheet = sheet_preview(rules, run, seat, command)
         except Refusal as refusal:
             return replace(nothing, command=command, line=line, problem=_objection(refusal))
         chances, margin = found.odds or (None, None)
@@ -94,7 +99,9 @@ async def check_command(services: Services, access: RunAccess, request: CommandR
             working=found.working,
             odds=chances,
             margin_ppm=margin,
-            warnings=warnings,
+            warnings=(*warnings, *found.warnings, *sheet.warnings),
+            card=sheet.card,
+            changes=sheet.changes,
             line=line,
         )
 

@@ -7,8 +7,9 @@ from msgspec.structs import asdict
 
 from shadowlog.access.keys import Caller
 from shadowlog.access.run_access import CampaignAccess
-from shadowlog.application.carrying import require_same_game
+from shadowlog.application.carrying import is_stale, require_same_game
 from shadowlog.application.list_runs import listed_runs, relabel_run
+from shadowlog.application.next_run import runs_of
 from shadowlog.application.open_run import installed
 from shadowlog.application.services import Services
 from shadowlog.clock import microseconds
@@ -79,7 +80,9 @@ async def read_campaign(services: Services, access: CampaignAccess) -> CampaignW
     ids = list(access.campaign.runs)
     found = await services.scheduler.read(lambda: {it.id: it for it in services.store.runs.among("id", ids)})
     runs = await listed_runs(services, [found[id] for id in ids if id in found], sees_all=access.seat().sees_all)
-    return CampaignWithRuns(**asdict(_summary(access.campaign.info)), runs=tuple(runs))
+    known = await runs_of(services, access.campaign) if access.seat().is_gm else []
+    stale = [cached.id for cached in known if await is_stale(services, cached)]
+    return CampaignWithRuns(**asdict(_summary(access.campaign.info)), runs=tuple(runs), stale=tuple(stale))
 
 
 async def change_campaign(services: Services, access: CampaignAccess, changes: CampaignChanges) -> None:
@@ -103,6 +106,7 @@ async def delete_campaign(services: Services, access: CampaignAccess) -> None:
             await cached.catch_up()
     campaign.stream.remove(work := UnitOfWork())
     services.store.campaigns.remove(work, id=campaign.info.id)
+    services.store.library.remove(work, campaign=campaign.info.id)
     for id in runs[:1]:
         services.store.adoptions.remove(work, first_run=id)
     await services.scheduler.commit(work)

@@ -11,15 +11,12 @@ from shadowlog.application.services import Services
 from shadowlog.errors import ServiceError
 from shadowlog.runtime.run_cache import CachedRun
 from shadowlog_contracts.responses import CarriedFrom
-from shadowlog_domain.core.basics.naming import character_called
 from shadowlog_domain.core.basics.refusal import Refusal
-from shadowlog_domain.core.basics.values import plain
 from shadowlog_domain.core.basics.words import listing
 from shadowlog_domain.core.corrections.proposal import LaterRun
 from shadowlog_domain.core.log.edits import Link, Recarry, SentEdit
 from shadowlog_domain.core.log.history import History
 from shadowlog_domain.core.log.links import carried_now, changed_since, links_in_force
-from shadowlog_domain.core.rules.asking import labelled
 from shadowlog_domain.core.rules.ruleset import RuleSet
 
 
@@ -39,41 +36,18 @@ def require_same_game(source: CachedRun, rules: RuleSet, pointer: str) -> None:
         )
 
 
-async def with_sheet_from_its_run(
-    services: Services, access: RunAccess, command: dict[str, Any] | None
-) -> tuple[dict[str, Any] | None, list[str]]:
-    """Fills in a `bring_character` that names a run. Any other command is given back as it is."""
-    if not command or command.get("type") != "bring_character" or not isinstance(command.get("run"), str):
-        return command, []
-    access.require("bring a character in")
-    there = await services.authenticator.enter(access.caller, command["run"])
-    there.require("take a character from that run")
-    source, wanted = there.cached, str(command.get("character") or command.get("id") or "")
-    require_same_game(source, access.cached.rules, "/command/run")
-    run = source.run
-    id = character_called(wanted, labelled(run.scene.cast(), there.seat()), "command/character")
-    sheet = run.scene.carried(run.scene.characters[id])
-    filled = {
-        "id": sheet.id,
-        "name": sheet.name,
-        "character": sheet.id,
-        "sheet": plain(sheet),
-        "clock": run.scene.clock,
-    }
-    return {"hidden": sheet.hidden, "ref": sheet.ref} | command | filled | {
-        "seq": run.seq,
-        "hash": run.hash,
-    }, still_playing(source, [sheet.id])
-
-
 async def carried_from(services: Services, access: RunAccess) -> tuple[CarriedFrom, ...]:
     """A player hears only of characters that they can see, and of changes to their own."""
     seat, scene, found = access.seat(), access.cached.run.scene, []
     for link in links_in_force(access.cached.history):
         if seen := tuple(id for id in link.characters if seat.sees_all or scene.shows(id, seat)):
             stale = any(map(seat.owns, await _stale(services, access.cached, link)))
-            found.append(CarriedFrom(link.run, link.seq, link.hash, stale, seen))
+            found.append(CarriedFrom(access.cached.source_of(link), link.seq, link.hash, stale, seen))
     return tuple(found)
+
+
+async def is_stale(services: Services, cached: CachedRun) -> bool:
+    return any([await _stale(services, cached, link) for link in links_in_force(cached.history)])
 
 
 async def _stale(services: Services, cached: CachedRun, link: Link) -> set[str]:
@@ -94,7 +68,7 @@ async def _stale(services: Services, cached: CachedRun, link: Link) -> set[str]:
 
 async def _source(services: Services, cached: CachedRun, link: Link) -> CachedRun | None:
     """None if it is gone, or is not the run that the link means: an import may name any."""
-    source = await services.runs.find(link.run)
+    source = await services.runs.find(cached.source_of(link))
     if not source or source.info.host != cached.info.host or not link.at <= link.seq <= source.run.seq:
         return None
     if link.seq == source.run.seq:
@@ -158,5 +132,5 @@ async def _takers(services: Services, cached: CachedRun) -> list[tuple[CachedRun
         (run, link)
         for run in ours
         for link in links_in_force(run.history)
-        if link.run == cached.id and link.at <= cached.run.seq
+        if run.source_of(link) == cached.id and link.at <= cached.run.seq
     ]

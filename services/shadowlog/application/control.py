@@ -45,7 +45,7 @@ async def require_own_ids(runs: RunCache, cached: CachedRun, before: AnyRun, dec
         for it in chain(entry.events, *(it.events for it in entry.results))
         if isinstance(it, CharacterAdded)
     }
-    brought = {id for link in decision.run.links if link.run in ours for id in link.characters}
+    brought = {id for link in decision.run.links if cached.source_of(link) in ours for id in link.characters}
     controlled = {*gained, *(id for member in cached.campaign.seats.values() for id in member.characters)}
     if new := added & controlled - brought - before.character_ids.keys():
         for other in [await runs.find(id) for id in ours if id != cached.id]:

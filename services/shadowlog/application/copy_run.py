@@ -1,7 +1,7 @@
 """Makes a new run from another's entries: a fork of a stored run, or an import of an export."""
 
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from itertools import islice
 from typing import TypeVar
 
@@ -22,7 +22,7 @@ from shadowlog.storage.stream import PAGE
 from shadowlog.storage.unit_of_work import UnitOfWork
 from shadowlog_contracts.requests import NewFork, RunImport
 from shadowlog_domain.core.basics.seats import Seat
-from shadowlog_domain.core.log.deciding import CommandEnvelope, decide
+from shadowlog_domain.core.log.deciding import CommandEnvelope, Decision, decide
 from shadowlog_domain.core.log.history import History, fold
 from shadowlog_domain.core.log.in_memory import LinesLog
 from shadowlog_domain.core.log.record_commands import Reopen
@@ -30,6 +30,7 @@ from shadowlog_domain.core.log.run import AnyRun, Run
 from shadowlog_domain.core.log.source import Log
 from shadowlog_domain.core.redaction.old_words import with_old_words_masked, without_old_words
 from shadowlog_domain.core.redaction.scrubbing import scrub
+from shadowlog_domain.core.verify.chain import Header
 from shadowlog_domain.core.verify.verifier import verify
 
 T = TypeVar("T")
@@ -75,13 +76,7 @@ async def import_run(
 
     def copy() -> str:
         with Spool() as spool:
-            verdict, header, origin = verify(
-                export, services.rulesets, lines=spool, on_entry=lambda entry, _: progress(entry.seq, len(spool))
-            )
-            if verdict.failure:
-                seq, reason = verdict.failure.seq, verdict.failure.reason
-                raise ServiceError("bad_export", f"Entry {seq} fails. {reason}" if seq else reason, more={"seq": seq})
-            assert header and origin
+            header, origin = verified(services, export, spool, progress)
             reopen, lines = (
                 Reopen(header.run, wanted.name or header.name[:200] or origin.run.name),
                 (spool[i] for i in range(len(spool))),
@@ -101,9 +96,32 @@ def _store_copy(
     reopen: Reopen,
     ref: str | None,
 ) -> str:
-    """Copies in short commits, so as to hold up no one. The run exists only with the last."""
-    id, stamped, rules, origin = new_id("r"), stamp(), source.rules, History(source, run)
-    log = StoredLog(store := services.store, id, rules)
+    id, work = new_id("r"), UnitOfWork()
+    with copying(services, id, seat, History(source, run), source, lines, reopen) as (decision, secret):
+        add_run(services, work, id, creator, source.rules.id, ref, decision, secret)
+        services.store.commit(work)
+    return id
+
+
+def verified(
+    services: Services, export: Iterable[bytes], spool: Spool, progress: Progress = lambda *_: None
+) -> tuple[Header, History]:
+    verdict, header, origin = verify(
+        export, services.rulesets, lines=spool, on_entry=lambda entry, _: progress(entry.seq, len(spool))
+    )
+    if verdict.failure:
+        seq, reason = verdict.failure.seq, verdict.failure.reason
+        raise ServiceError("bad_export", f"Entry {seq} fails. {reason}" if seq else reason, more={"seq": seq})
+    assert header and origin
+    return header, origin
+
+
+@contextmanager
+def copying(
+    services: Services, id: str, seat: Seat, origin: History, source: Log, lines: Iterable[bytes], reopen: Reopen
+) -> Iterator[tuple[Decision, bytes]]:
+    """Copies in short commits, so as to hold up no one. The run exists only if the block commits its last entry."""
+    stamped, log = stamp(), StoredLog(store := services.store, id, source.rules)
     reopen = replace(reopen, name=without_old_words(origin, reopen.name))
     decision = with_old_words_masked(origin, decide(origin, seat, CommandEnvelope(command=reopen), b"", stamped))
     mark_unfinished(store, id)
@@ -113,13 +131,12 @@ def _store_copy(
             for seq, line in chunk:
                 log.stream.append(work, seq, line)
             store.commit(work)
-        for runs in _chunks(_checkpoints(source, run.seq), 20):
+        for runs in _chunks(_checkpoints(source, origin.run.seq), 20):
             log.keep(runs)
-        store.commit(add_run(services, id, creator, rules.id, ref, decision, stamped.next_secret))
+        yield decision, stamped.next_secret
     finally:
         with suppress(StorageError):
             tidy(store, id)
-    return id
 
 
 def _folded(log: LinesLog) -> AnyRun:

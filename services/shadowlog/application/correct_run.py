@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import cache, partial
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 from msgspec.structs import asdict, replace
 
 from shadowlog.access.run_access import RunAccess
+from shadowlog.application.arrivals import filled
 from shadowlog.application.carrying import downstream, with_fresh_sheets
 from shadowlog.application.command_handler import Committed
 from shadowlog.application.idempotency import IdempotencyKey
@@ -35,7 +36,7 @@ from shadowlog_domain.core.sending.edits import understood_correction
 
 
 async def preview_correction(services: Services, access: RunAccess, request: CorrectionRequest[Any]) -> Preview:
-    edits = await with_fresh_sheets(services, access.cached, request.edits)
+    edits = await _filled_in(services, access, request.edits)
     history, seat, secret = access.cached.history, access.seat(), access.cached.secret
     dice = _WatchedDice(secret)
     try:
@@ -45,6 +46,18 @@ async def preview_correction(services: Services, access: RunAccess, request: Cor
     finally:  # A refusal can tell of the dice too.
         await dice.note(services, access)
     return await _preview(services, access, proposal)
+
+
+async def _filled_in(services: Services, access: RunAccess, edits: Sequence[Any]) -> tuple[Any, ...]:
+    """With the sheets that come from other runs."""
+    return tuple(
+        [
+            replace(it, command=await filled(services, access, it.command, []))
+            if isinstance(it, Amend | Insert)
+            else it
+            for it in await with_fresh_sheets(services, access.cached, edits)
+        ]
+    )
 
 
 class _WatchedDice:
@@ -80,14 +93,14 @@ class _Unconfirmed(ServiceError):
 async def commit_correction(
     services: Services, access: RunAccess, request: CorrectionRequest[Any], key: str | None, *, is_typed: bool = False
 ) -> Committed:
-    filled = replace(request, edits=await with_fresh_sheets(services, access.cached, request.edits))
+    whole = replace(request, edits=await _filled_in(services, access, request.edits))
 
     watched: list[_WatchedDice] = []
     reading: list[str | None] = [None]
 
     def play(history: History, seat: Seat, secret: bytes, stamp: Stamp) -> Decision:
         watched[:] = [_WatchedDice(secret)]
-        proposal, line = _propose(history, seat, watched[0], filled, access.party)
+        proposal, line = _propose(history, seat, watched[0], whole, access.party)
         reading[0] = line() if is_typed else None
         if (proposal.needs_confirm or request.confirm) and request.confirm != proposal.confirm:
             first = "This is what was asked for." if proposal.is_unseen else "It has knock-on effects."

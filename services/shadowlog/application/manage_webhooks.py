@@ -104,4 +104,4 @@ async def _found(services: Services, host: str, id: str) -> WebhookInfo:
 async def _described(services: Services, info: WebhookInfo) -> Webhook:
     now = await Checkpoint(services.scheduler, info.id).read()
     retry_at = written(now.retry_at) if now.tries and not now.off else None
-    return Webhook(info.id, info.url, info.view, info.runs, info.events, now.cursor, now.off, retry_at, now.failures)
+    return Webhook(info.id, info.url, info.view, info.runs, info.events, now.cursor, now.off, retry_at, now.delivered_at, now.failures)

@@ -5,7 +5,7 @@ from typing import Any
 
 from shadowlog.access.run_access import CampaignAccess
 from shadowlog.application.idempotency import IdempotencyKey
-from shadowlog.application.open_run import Opened, RunCreator, open_as_planned
+from shadowlog.application.open_run import Opened, Planned, RunCreator, open_as_planned
 from shadowlog.application.services import Services
 from shadowlog.runtime.campaign_cache import Campaign
 from shadowlog.runtime.run_cache import CachedRun
@@ -13,6 +13,7 @@ from shadowlog_contracts.requests import Carry, NewRun, NextRun
 from shadowlog_contracts.responses import CampaignRoster, RosterEntry
 from shadowlog_domain.core.basics.naming import character_called
 from shadowlog_domain.core.basics.seats import Seat
+from shadowlog_domain.core.basics.values import plain
 from shadowlog_domain.core.log.links import links_in_force
 from shadowlog_domain.core.rules.asking import labelled
 from shadowlog_domain.core.rules.scene import Scene
@@ -42,7 +43,7 @@ async def open_next_run(
 ) -> Opened:
     id = access.campaign.info.id
 
-    async def plan() -> NewRun:
+    async def plan() -> Planned:
         campaign = (await services.authenticator.enter_campaign(creator.caller, id)).campaign
         homes = await homes_of(services, campaign, _GM)
         party = [it for it, cached in homes.items() if _is_in_party(campaign, cached.run.scene, it)]
@@ -52,17 +53,33 @@ async def open_next_run(
             character = character_called(text, everyone, f"characters/{i}")
             by_run[homes[character].id].append(character)
         carries = tuple(Carry(run, tuple(characters)) for run, characters in by_run.items())
-        return NewRun(campaign.info.ruleset, wanted.name, campaign.info.options, carries, wanted.ref)
+        last = next(reversed(await runs_of(services, campaign)), None)
+        options = campaign.info.options | await services.scheduler.work(lambda: _house_rules(campaign, last))
+        counters = [it for it in last.run.scene.counters if not it.character] if last else []
+        counters += (it for id, cached in homes.items() for it in cached.run.scene.counters if it.character == id)
+        return Planned(NewRun(campaign.info.ruleset, wanted.name, options, carries, wanted.ref), tuple(counters))
 
     idempotency = IdempotencyKey.of(access.campaign.info.host, f"{id} {key}", wanted) if key else None
     return await open_as_planned(services, creator, plan, idempotency, access.campaign)
 
 
+def _house_rules(campaign: Campaign, last: CachedRun | None) -> dict[str, Any]:
+    """Those that were changed during the last run, unless the campaign's have been changed since it opened."""
+    if not last:
+        return {}
+    first, now = (plain(scene.options) for scene in (last.history.scene_at(1), last.run.scene))
+    return {name: it for name, it in now.items() if it != first[name] == campaign.info.options.get(name, first[name])}
+
+
+async def runs_of(services: Services, campaign: Campaign) -> list[CachedRun]:
+    return [cached for id in list(campaign.runs) if (cached := await services.runs.find(id))]
+
+
 async def homes_of(services: Services, campaign: Campaign, seat: Seat) -> dict[str, CachedRun]:
     """Where each character last stood, as far as the seat knows: the latest run that they were not carried from."""
-    runs = [cached for id in list(campaign.runs) if (cached := await services.runs.find(id))]
+    runs = await runs_of(services, campaign)
     left = {
-        (link.run, id)
+        (cached.source_of(link), id)
         for cached in runs
         for link in links_in_force(cached.history)
         for id in link.characters
@@ -82,4 +99,5 @@ async def homes_of(services: Services, campaign: Campaign, seat: Seat) -> dict[s
 
 def _is_in_party(campaign: Campaign, scene: Scene[Any], character: str) -> bool:
     players = (Seat(it.id, it.name, "player", it.characters) for it in campaign.seats.values() if it.role == "player")
-    return any(scene.is_played_by(character, player) for player in players)
+    is_dead = any(it.id == "dead" for it in scene.conditions_of(scene.characters[character], _GM))
+    return not is_dead and any(scene.is_played_by(character, player) for player in players)

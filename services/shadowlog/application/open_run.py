@@ -27,6 +27,7 @@ from shadowlog_domain.core.log.links import Departure
 from shadowlog_domain.core.log.record_commands import OpenRun
 from shadowlog_domain.core.rules.requirements import require_distinct
 from shadowlog_domain.core.rules.ruleset import RuleSet
+from shadowlog_domain.core.rules.scene import Tally
 
 
 class RunCreator(NamedTuple):
@@ -34,6 +35,11 @@ class RunCreator(NamedTuple):
 
     caller: Caller
     key: str
+
+
+class Planned(NamedTuple):
+    run: NewRun
+    counters: tuple[Tally, ...] = ()
 
 
 class Opened(NamedTuple):
@@ -44,8 +50,8 @@ class Opened(NamedTuple):
 
 
 async def open_run(services: Services, creator: RunCreator, wanted: NewRun, key: str | None = None) -> Opened:
-    async def plan() -> NewRun:
-        return wanted
+    async def plan() -> Planned:
+        return Planned(wanted)
 
     return await open_as_planned(
         services, creator, plan, IdempotencyKey.of(creator.caller.id, key, wanted) if key else None
@@ -55,7 +61,7 @@ async def open_run(services: Services, creator: RunCreator, wanted: NewRun, key:
 async def open_as_planned(
     services: Services,
     creator: RunCreator,
-    plan: Callable[[], Awaitable[NewRun]],
+    plan: Callable[[], Awaitable[Planned]],
     idempotency: IdempotencyKey | None,
     campaign: Campaign | None = None,
 ) -> Opened:
@@ -64,7 +70,7 @@ async def open_as_planned(
             idempotency.require_same_request(used)
             return Opened(used.run, replayed=True)
         await services.quota.require_room(campaign.info.host if campaign else creator.caller.id)
-        id, stamped, wanted = new_id("r"), stamp(), await plan()
+        id, stamped, (wanted, counters) = new_id("r"), stamp(), await plan()
         rules = installed(services, wanted.ruleset)
         sources = [await _source(services, creator.caller, rules, carry) for carry in _carries(wanted)]
         decision = deciding.open_run(
@@ -74,8 +80,12 @@ async def open_as_planned(
             stamped,
             options=rules.recommended_options | wanted.options,
             earlier=[departure for _, departure in sources],
+            counters=counters,
         )
-        work = add_run(services, id, creator, rules.id, wanted.ref, decision, stamped.next_secret, campaign)
+        work = UnitOfWork()
+        if campaign and campaign.info.options != wanted.options:
+            campaign.describe(work, options=wanted.options)
+        add_run(services, work, id, creator, rules.id, wanted.ref, decision, stamped.next_secret, campaign)
         if idempotency:
             services.store.keys_used.add(work, idempotency.used_for(id, 1))
         with suppress(Conflict):
@@ -112,6 +122,7 @@ async def _source(services: Services, caller: Caller, rules: RuleSet, carry: Car
 
 def add_run(
     services: Services,
+    work: UnitOfWork,
     id: str,
     creator: RunCreator,
     ruleset: str,
@@ -119,11 +130,14 @@ def add_run(
     last: Decision,
     secret: bytes,
     campaign: Campaign | None = None,
-) -> UnitOfWork:
+    name: str | None = None,
+) -> None:
     """What makes a run exist, with its `last` entry."""
-    store, work, (entry, line, run) = services.store, UnitOfWork(), last[:3]
+    store, (entry, line, run) = services.store, last[:3]
     host = campaign.info.host if campaign else creator.caller.id
-    info = RunInfo(id, ruleset, run.name, ref, host, entry.at, microseconds(), campaign.info.id if campaign else None)
+    info = RunInfo(
+        id, ruleset, name or run.name, ref, host, entry.at, microseconds(), campaign.info.id if campaign else None
+    )
     store.entries(id).append(work, entry.seq, line)
     store.secrets(id).append(work, entry.seq, SecretSealed(secret))
     publish(store, work, info, None, run)
@@ -133,4 +147,3 @@ def add_run(
         roster.add(work, SeatInfo(seat, "GM", "gm", (), None, True, keys.hash_of(key)))
     if campaign:
         campaign.add(work, RunJoined(id))
-    return work

@@ -8,7 +8,7 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from shadowlog.access.run_access import RunAccess
-from shadowlog.application.carrying import with_sheet_from_its_run
+from shadowlog.application.arrivals import with_arrivals
 from shadowlog.application.command_handler import Committed
 from shadowlog.application.idempotency import IdempotencyKey
 from shadowlog.application.services import Services
@@ -35,17 +35,19 @@ async def send_command(
 ) -> Committed:
     """The request's command is JSON, as it was sent."""
     rules = access.cached.rules
-    sent, warnings = await with_sheet_from_its_run(services, access, request.command)
+    filled, warnings = await with_arrivals(services, access, request)
     slips: list[str] = []
     reading: list[str | None] = [None]
 
     def play(history: History, seat: Seat, secret: bytes, stamp: Stamp) -> Decision:
         if request.during:
             _require_turn(history, seat, request.during)
-        with understanding_in(history, seat, sent, request.line, access.party) as understood:
+        with understanding_in(
+            history, seat, filled.command, filled.line, access.party, filled.character or None
+        ) as understood:
             command, slips[:], written = understood
             reading[0] = written() if request.line else None
-            hidden = request.secret or repeats_a_secret(history, seat, request.line or "")
+            hidden = filled.secret or repeats_a_secret(history, seat, request.line or "")
             envelope = CommandEnvelope(command=command, dice=request.dice, secret=hidden, ref=request.ref)
             return decide_sent(history, seat, envelope, secret, stamp, _seat_names(access, command))
 

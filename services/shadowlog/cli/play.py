@@ -120,7 +120,8 @@ class _Session:
 
             readline.set_completer_delims("")
             readline.set_completer(completion)
-            readline.parse_and_bind("tab: complete")
+            is_libedit = "libedit" in (readline.__doc__ or "")  # As on macOS. It has a syntax of its own.
+            readline.parse_and_bind("bind ^I rl_complete" if is_libedit else "tab: complete")
 
 
 def _foreseen(check: dict[str, Any]) -> list[str]:

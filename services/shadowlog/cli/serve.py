@@ -1,6 +1,7 @@
 """Starting the server."""
 
 import asyncio
+import os
 import signal
 import socket
 import sys
@@ -16,12 +17,17 @@ from shadowlog.text import printable
 @click.option("--port", default=8000, show_default=True, type=click.IntRange(1, 65535))
 @click.option("--workers", default=1, show_default=True, type=click.IntRange(1, 64), help="More needs PostgreSQL.")
 @click.option("--demo", is_flag=True, help="Add a played run of each rule set, if there is none yet.")
-def serve(host: str, port: int, workers: int, demo: bool) -> None:
+@click.option("--room", is_flag=True, help="Let phones on this network in, and put its address in invitations.")
+def serve(host: str, port: int, workers: int, demo: bool, room: bool) -> None:
     """Serve the API and the console. SHADOWLOG_DATABASE says where the data is kept."""
     import uvicorn  # Here, like the other heavy imports, so that `verify` starts quickly.
 
     from shadowlog.logs import log_as_json
 
+    if room:
+        address = _address_in_the_room() if host == "127.0.0.1" else host
+        host = "0.0.0.0" if host == "127.0.0.1" else host
+        os.environ.setdefault("SHADOWLOG_PUBLIC_URL", f"http://{f'[{address}]' if ':' in address else address}:{port}")
     settings = Settings.read()
     if workers > 1 and not is_postgres(settings.database):
         raise SetupError("More than one worker needs PostgreSQL. Set SHADOWLOG_DATABASE to a postgresql:// URL.")
@@ -35,6 +41,7 @@ def serve(host: str, port: int, workers: int, demo: bool) -> None:
     # A key that the operator set is theirs to keep out of logs.
     key = None if settings.admin_key else settings.settled_admin_key()
     lines = [f"Console    {url}/" + (f"#key={key}" if key else ""), f"API docs   {url}/docs"]
+    lines += [f"Players    {settings.public_url}/"] if settings.public_url else []
     lines += [f"Admin key  {key} (kept in {settings.key_file})"] if key else []
     click.echo("\n".join(map(printable, (*lines, *demos))))
 
@@ -53,6 +60,16 @@ def serve(host: str, port: int, workers: int, demo: bool) -> None:
         timeout_keep_alive=130,  # Longer than Caddy's two minutes, so that the proxy is the one to hang up.
         timeout_graceful_shutdown=5,
     )
+
+
+def _address_in_the_room() -> str:
+    """That of the default route. Connecting a UDP socket only looks the route up, and sends nothing."""
+    with socket.socket(socket.AF_INET, socket.SOCK_DGRAM) as probe:
+        try:
+            probe.connect(("192.0.2.1", 9))
+        except OSError:
+            raise SetupError("This machine is on no network. Join one, or give its address with --host.") from None
+        return str(probe.getsockname()[0])
 
 
 def _require_free(host: str, port: int) -> None:

@@ -7,7 +7,8 @@ Network = IPv4Network | IPv6Network
 
 _NAT64 = IPv6Network("64:ff9b::/96")
 _GLOBAL_UNICAST = IPv6Network("2000::/3")
-_PROTOCOL_ASSIGNMENTS = IPv4Network("192.0.0.0/24")
+# Protocol assignments, and the public address at which an Azure machine reaches its platform.
+_NOT_PUBLIC = (IPv4Network("192.0.0.0/24"), IPv4Network("168.63.129.16/32"))
 
 
 def is_allowed(address: IPv4Address | IPv6Address, allowed: Sequence[Network]) -> bool:
@@ -18,4 +19,4 @@ def is_allowed(address: IPv4Address | IPv6Address, allowed: Sequence[Network]) -
     if any(address in network for network in allowed):
         return True
     is_unicast = address in _GLOBAL_UNICAST if address.version == 6 else not address.is_multicast
-    return address.is_global and is_unicast and address not in _PROTOCOL_ASSIGNMENTS
+    return address.is_global and is_unicast and not any(address in it for it in _NOT_PUBLIC)

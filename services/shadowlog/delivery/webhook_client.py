@@ -7,6 +7,7 @@ import secrets
 import socket
 import time
 from collections.abc import Sequence
+from email.utils import parsedate_to_datetime
 from functools import cache
 from ipaddress import ip_address
 from typing import NamedTuple
@@ -18,7 +19,10 @@ from shadowlog.clock import written
 from shadowlog.delivery.addresses import Network, is_allowed
 from shadowlog.storage.records import WebhookInfo
 
-SEND_SECONDS = 10
+SEND_SECONDS = 15
+"""The least that Standard Webhooks advises."""
+_CONNECT_SECONDS = 4
+"""For each address, so that one which hangs leaves time for the next."""
 
 
 def new_secret() -> str:
@@ -28,6 +32,8 @@ def new_secret() -> str:
 class Attempt(NamedTuple):
     status: int | None
     failure: str | None
+    retry_after: float = 0
+    """How many seconds the receiver asks to be left alone."""
 
 
 class WebhookClient:
@@ -36,7 +42,8 @@ class WebhookClient:
     def __init__(self, webhook: WebhookInfo, allowed: Sequence[Network]) -> None:
         self._webhook = webhook
         self._allowed = allowed
-        self._http = httpx.AsyncClient(timeout=SEND_SECONDS, trust_env=False, follow_redirects=False, verify=_tls())
+        timeout = httpx.Timeout(SEND_SECONDS, connect=_CONNECT_SECONDS)
+        self._http = httpx.AsyncClient(timeout=timeout, trust_env=False, follow_redirects=False, verify=_tls())
 
     async def aclose(self) -> None:
         await self._http.aclose()
@@ -73,10 +80,22 @@ class WebhookClient:
                     return Attempt(
                         answer.status_code,
                         None if answer.is_success else f"It answered {answer.status_code}.{redirect}",
+                        seconds_asked_for(answer.headers.get("retry-after", "")),
                     )
-            except httpx.ConnectError as error:
-                attempt = Attempt(None, f"It could not be reached: {error}"[:300])
+            except (httpx.ConnectError, httpx.ConnectTimeout) as error:
+                attempt = Attempt(None, f"It could not be reached: {str(error) or 'it took too long'}"[:300])
         return attempt
+
+
+def seconds_asked_for(retry_after: str) -> float:
+    """The header holds seconds or a date. A day is the most that is granted."""
+    try:
+        seconds = (
+            int(retry_after) if retry_after.isdigit() else parsedate_to_datetime(retry_after).timestamp() - time.time()
+        )
+    except (ValueError, OverflowError):
+        return 0
+    return max(0, min(seconds, 24 * 3600))
 
 
 _tls = cache(httpx.create_ssl_context)

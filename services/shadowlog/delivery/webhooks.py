@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import Sequence
 from contextlib import aclosing, suppress
+from random import uniform
 from typing import Any
 
 from msgspec.structs import replace
@@ -122,7 +123,7 @@ class Webhooks(Directory[WebhookInfo, WebhookDeleted]):
             if attempt.failure:
                 await progress.write(cursor=at - 1, held_until=0, **_after_failure(progress.now, item, attempt))
                 return
-            progress.now = replace(progress.now, tries=0)
+            progress.now = replace(progress.now, tries=0, delivered_at=written())
         await progress.write(cursor=page.next, held_until=0, tries=0)
 
 
@@ -144,4 +145,5 @@ def _after_failure(now: WebhookProgress, item: FeedItem, attempt: Attempt) -> di
         return noted | {"off": "The receiver answered 410."}
     if now.tries == len(RETRY_SECONDS):
         return noted | {"off": "It failed for three days."}
-    return noted | {"retry_at": time.time() + RETRY_SECONDS[now.tries]}
+    # With jitter, or every webhook that failed together would come back together.
+    return noted | {"retry_at": time.time() + max(attempt.retry_after, RETRY_SECONDS[now.tries] * uniform(0.8, 1.2))}

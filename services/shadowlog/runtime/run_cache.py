@@ -21,6 +21,7 @@ from shadowlog.storage.records import RunInfo, SeatInfo
 from shadowlog.storage.stored_log import StoredLog
 from shadowlog.storage.stream import Stream
 from shadowlog_domain.core.dice.derivation import commitment
+from shadowlog_domain.core.log.edits import Link
 from shadowlog_domain.core.log.entry import AnyEntry
 from shadowlog_domain.core.log.history import History, fold, load
 from shadowlog_domain.core.log.masking import as_redacted
@@ -69,6 +70,10 @@ class CachedRun:
     def seats(self) -> Mapping[str, SeatInfo]:
         """Its own, and its campaign's members."""
         return ChainMap(self.campaign.seats, self.roster.seats) if self.campaign else self.roster.seats
+
+    def source_of(self, link: Link) -> str:
+        """The id, on this server, of the run that a link names."""
+        return self.campaign.info.former_ids.get(link.run, link.run) if self.campaign else link.run
 
     def roster_of(self, seat: str) -> Roster[Any]:
         return self.campaign if self.campaign and seat in self.campaign.seats else self.roster

@@ -141,6 +141,18 @@ class CampaignInfo(Record, tag="campaign_filed"):
     ref: str | None
     host: str
     listed_at: int
+    former_ids: dict[str, str] = {}
+    """For an imported campaign, whose links name its runs by the ids that they had elsewhere: each one's id here."""
+
+
+class Prepared(Record, tag="prepared"):
+    """In a campaign's library: the commands that bring it into a run."""
+
+    campaign: str
+    id: str
+    name: str
+    contents: tuple[str, ...]
+    commands: tuple[dict[str, Any], ...]
 
 
 class RunJoined(Record, tag="pointer"):
@@ -183,6 +195,7 @@ class WebhookProgress(Record, tag="webhook_progress"):
     off: str | None = None
     """Why it has been turned off."""
     failures: tuple[DeliveryFailure, ...] = ()
+    delivered_at: str | None = None
 
 
 class Unfinished(Record, tag="unfinished"):

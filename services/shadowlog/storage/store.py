@@ -66,6 +66,7 @@ class Store:
             self.campaigns = self._table(
                 "campaigns", records.CampaignInfo, ("id",), ("listed_at",), ("host", "listed_at")
             )
+            self.library = self._table("library", records.Prepared, ("campaign", "id"))
             self.adoptions = self._table("adoptions", records.Adoption, ("first_run",))
             self.webhook_progress = self._table("webhook_progress", records.WebhookProgress, ("webhook", "version"))
             self.feed = Feed(database, self._table("outbox", records.EntryRange, ("run", "last")), self.stream)

@@ -43,6 +43,7 @@ class Field(NamedTuple):
     is_moment: bool = False
     takes_numbers: bool = False
     say: Callable[[Any], str] | None = None
+    decimals: int = 0
 
     def fits(self, id: str) -> bool:
         return len(id) <= (self.most or len(id)) and re.search(self.pattern or "", id) is not None
@@ -98,6 +99,7 @@ def _field(name: str, info: inspect.Type, hint: Any) -> Field:
         claim=notes.get("claim", False),
         is_moment=notes.get("is_moment", False),
         say=notes.get("say"),
+        decimals=notes.get("decimals", 0),
     )
 
 

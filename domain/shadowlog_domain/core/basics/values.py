@@ -29,12 +29,15 @@ def about(
     unit: str | None = None,
     claim: bool = False,
     say: Callable[[Any], str] | None = None,
+    decimals: int = 0,
 ) -> Meta:
     """Describes a field to a player: `Annotated[Metres, about("How far off it is.", label="Distance", unit="m")]`.
 
     A `claim` is a player's word for something that the GM should judge. `say` puts a value into words.
+    With `decimals=2`, a whole number counts hundredths of what people type.
     """
-    extra = {name: value for name, value in {"label": label, "unit": unit, "claim": claim, "say": say}.items() if value}
+    notes = {"label": label, "unit": unit, "claim": claim, "say": say, "decimals": decimals}
+    extra = {name: value for name, value in notes.items() if value}
     return Meta(description=description or None, extra=extra or None)
 
 

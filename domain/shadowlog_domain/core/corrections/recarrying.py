@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from typing import Any
 
 import msgspec
-from msgspec.structs import replace
 
 from shadowlog_domain.core.log.edits import Carried
 from shadowlog_domain.core.log.entry import AnyEntry
@@ -12,16 +11,14 @@ from shadowlog_domain.core.log.record_commands import OpenRun
 from shadowlog_domain.core.rules.command import Command
 from shadowlog_domain.core.rules.event import Event
 from shadowlog_domain.core.rules.game_time import shifted
-from shadowlog_domain.core.rules.shared.arrivals import BringCharacter
 from shadowlog_domain.core.rules.shared.cast import CharacterAdded, SheetFiled, introduce
+from shadowlog_domain.core.rules.shared.counters import CounterSet
 from shadowlog_domain.core.rules.table import Table
 
 
 def with_sheets(entry: AnyEntry, command: Command[Any], recarried: Mapping[str, Carried]) -> Command[Any]:
     if isinstance(command, OpenRun):
         return _Opening(entry.events, tuple(recarried.values()))
-    if isinstance(command, BringCharacter) and (carried := recarried.get(command.run or "")):
-        return replace(command, sheet=carried.sheets.get(command.id, {}), clock=carried.clock)
     return command
 
 
@@ -35,7 +32,10 @@ class _Opening(Command[Any]):
         assert table.content
         sources = {id: carried for carried in self.recarried for id in carried.link.characters}
         for event in self.events:
-            if not isinstance(event, SheetFiled | CharacterAdded):
+            if isinstance(event, CounterSet):
+                if event.character in (None, *table.scene.characters):
+                    table.emit(event, seen_by=event.shown_to)
+            elif not isinstance(event, SheetFiled | CharacterAdded):
                 table.emit(event)
             elif isinstance(event, CharacterAdded):
                 continue

@@ -160,6 +160,7 @@ class _Replay:
         def table_for(dice: RememberedDice) -> Table[Any]:
             table = self._history.log.rules.table(scene, seat, dice, address, revision)
             table.checks_turns = not self._revision.has(CoreChange.TURNS_CHECKED_ONCE)
+            table.recarried = {run: (it.sheets, it.clock) for run, it in plan.recarried(seq).items()}
             return table
 
         dice = dice_for(self._thrower if for_real else stand_in, hand)

@@ -32,10 +32,11 @@ from shadowlog_domain.core.rules.command import Command
 from shadowlog_domain.core.rules.event import Event
 from shadowlog_domain.core.rules.game_time import shifted
 from shadowlog_domain.core.rules.ruleset import RuleSet
-from shadowlog_domain.core.rules.scene import Scene
+from shadowlog_domain.core.rules.scene import Scene, Tally
 from shadowlog_domain.core.rules.shared.batch import Batch
 from shadowlog_domain.core.rules.shared.cast import introduce
 from shadowlog_domain.core.rules.shared.clock import TimePassed
+from shadowlog_domain.core.rules.shared.counters import CounterSet
 from shadowlog_domain.core.rules.shared.hiding import play_entry
 from shadowlog_domain.core.rules.shared.options import OptionsSet, require_table_dice, settle
 from shadowlog_domain.core.rules.shared.requests import CharacterAssigned, Grant, Request, parts_asked
@@ -93,6 +94,7 @@ def open_run(
     *,
     options: dict[str, Any],
     earlier: Sequence[Departure] = (),
+    counters: Sequence[Tally] = (),
 ) -> Decision:
     """Entry 1. It takes the latest clock of the `earlier` runs, and moves the others' deadlines to it."""
     run: AnyRun = Run(scene=rules.scene())
@@ -102,6 +104,8 @@ def open_run(
     if clock := max((it.state.scene.clock for it in earlier), default=0):
         table.emit(TimePassed(clock))
     opening = replace(opening, links=tuple(_carry(table, departure) for departure in earlier))
+    for it in (it for it in counters if it.character in (None, *table.scene.characters)):
+        table.emit(CounterSet(it.name, it.character, it.value, None, it.limit, it.audience, False), seen_by=it.audience)
     return conclude(rules, run, draft(run, seat, opening, stamp, table), table.scene)
 
 

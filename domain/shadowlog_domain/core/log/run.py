@@ -1,5 +1,6 @@
 """The Run aggregate: everything that the log up to some seq folds to."""
 
+from collections.abc import Iterator
 from itertools import chain
 from typing import Any, ClassVar, Generic
 
@@ -12,7 +13,7 @@ from shadowlog_domain.core.log.entry import NO_HASH, AnyEntry, Redaction
 from shadowlog_domain.core.rules.event import Event, S
 from shadowlog_domain.core.rules.revisions import Revision
 from shadowlog_domain.core.rules.shared.adjust import Adjusted
-from shadowlog_domain.core.rules.shared.arrivals import BringCharacter, SheetUpdated
+from shadowlog_domain.core.rules.shared.arrivals import BringCharacter, CameFrom, SheetUpdated
 from shadowlog_domain.core.rules.shared.batch import CommandT
 from shadowlog_domain.core.rules.shared.cast import CharacterAdded
 from shadowlog_domain.core.rules.shared.requests import CharacterAssigned
@@ -104,16 +105,8 @@ def advance(run: AnyRun, entry: AnyEntry, scene: Any = None) -> AnyRun:
         for event in entry.events:
             scene = event.apply(scene)
     run = replace(run, scene=scene, seq=entry.seq, hash=entry.hash)
-    if isinstance(brought := entry.command, BringCharacter) and brought.run and brought.seq:
-        link = Link(
-            into=entry.seq,
-            run=brought.run,
-            seq=brought.seq,
-            hash=brought.hash or "",
-            at=brought.seq,
-            characters=(brought.id,),
-        )
-        run = replace(run, links=(*run.links, link))
+    if links := tuple(_links_made_by(entry)):
+        run = replace(run, links=(*run.links, *links))
     if entry.redacts:
         run = _with_redaction(run, entry.seq, entry.redacts)
     for event in entry.events:
@@ -123,6 +116,17 @@ def advance(run: AnyRun, entry: AnyEntry, scene: Any = None) -> AnyRun:
         if isinstance(event, _ABOUT_IDENTITY):
             run = _with_identity(run, event)
     return run
+
+
+def _links_made_by(entry: AnyEntry) -> Iterator[Link]:
+    """Before core revision 3 only the command said where a character came from."""
+    events = next((it.events for it in entry.results if it.seq == entry.seq), entry.events)
+    arrivals = [it for it in events if isinstance(it, CameFrom)]
+    if not arrivals and isinstance(brought := entry.command, BringCharacter) and brought.run and brought.seq:
+        arrivals = [CameFrom(brought.id, brought.run, brought.seq, brought.hash or "")]
+    for run, first in {it.run: it for it in reversed(arrivals)}.items():
+        characters = tuple(it.character for it in arrivals if it.run == run)
+        yield Link(into=entry.seq, run=run, seq=first.seq, hash=first.hash, at=first.seq, characters=characters)
 
 
 def _with_redaction(run: AnyRun, seq: int, redaction: Redaction) -> AnyRun:

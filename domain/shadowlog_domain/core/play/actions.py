@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
+from itertools import takewhile
 from typing import Annotated, Any
 
 import msgspec
@@ -22,6 +23,7 @@ from shadowlog_domain.core.rules.ruleset import RuleSet
 from shadowlog_domain.core.rules.shared.prompts import CancelPrompt
 
 _MAX_TRIES = 8
+_TARGETS = ("target", "targets")
 _STAND_INS: dict[str, Any] = {"text": "something", "notation": "1d6"}
 
 
@@ -71,7 +73,7 @@ def _action(rules: RuleSet, run: AnyRun, offered: Offered) -> Action | None:
     return Action(
         label=offer.label or kind.title(),
         group="Answers" if answers_a_prompt else rules.group_of(kind),
-        aims_at=next((name for name in ("target", "targets") if name in fields_of(kind)), None),
+        aims_at=next((name for name in _TARGETS if name in fields_of(kind)), None),
         command={"type": tag_of(kind)} | given,
         choices={name: tuple(found) for name, found in choices.items()},
         needs=tuple(field.name for field in needs),
@@ -82,10 +84,21 @@ def _action(rules: RuleSet, run: AnyRun, offered: Offered) -> Action | None:
 
 def _choices(field: Field, asking: Asking[Any]) -> list[Choice]:
     found = asking.choices(field)
-    if field.id_of == "characters" and not field.lookup:
-        # Oneself is the least likely target, and then one's own side.
-        return sorted(found, key=lambda it: (it.value == asking.character, it.value in asking.seat.characters))
+    if field.id_of == "characters" and (field.name in _TARGETS or not field.lookup):
+        return sorted(found, key=lambda it: _unlikeliness(str(it.value), asking, is_target=field.name in _TARGETS))
     return sorted(found, key=lambda choice: choice.value != field.default)
+
+
+def _unlikeliness(id: str, asking: Asking[Any], *, is_target: bool) -> tuple[bool, ...]:
+    """A target is least likely to be oneself, someone who is down, or a friend. Anything else is for the party."""
+    scene, actor, party = asking.scene, asking.character or "", {*asking.party, *asking.seat.characters}
+    if id not in scene.characters:
+        return ()
+    is_down = any(it.id in ("dead", "unconscious") for it in scene.conditions_of(scene.characters[id], asking.seat))
+    if not is_target:
+        return id == actor, id not in party, is_down
+    ours, theirs = (scene.stance(it).side for it in (actor, id))
+    return id == actor, is_down, ours == theirs if ours and theirs else (id in party) == (actor in party)
 
 
 def _firsts(kind: Kind, choices: Mapping[str, Sequence[Choice]]) -> dict[str, Any]:
@@ -119,9 +132,16 @@ def _first_that_is_legal(
         blamed = (refusals[-1].field or "").partition("/")[0]
         if blamed in typed:
             return None
-        moved[blamed] += 1
-        if moved[blamed] >= len(choices.get(blamed, ())):
+        # When the blamed field has run out, another gun or spell may still do.
+        things = [name for name in choices if fields_of(kind)[name].lookup and not fields_of(kind)[name].id_of]
+        left = (it for it in (blamed, *things) if blamed in choices and moved[it] + 1 < len(choices[it]))
+        if not (name := next(left, None)):
             break
-        choices[blamed] = [*choices[blamed][1:], choices[blamed][0]]
+        moved[name] += 1
+        choices[name] = [*choices[name][1:], choices[name][0]]
+        for later in [it for it in list(choices)[list(choices).index(name) + 1 :] if fields_of(kind)[it].lookup]:
+            given = offered.given | _firsts(kind, dict(takewhile(lambda it: it[0] != later, choices.items())))  # noqa: B023
+            found = _choices(fields_of(kind)[later], asking.about(asking.character, given))
+            choices[later] = choices[later] if set(found) in (set(), set(choices[later])) else found
     choices.update(as_listed)
     return refusals[0]

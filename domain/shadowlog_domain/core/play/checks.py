@@ -7,7 +7,7 @@ from typing import Annotated, Any, NamedTuple
 from shadowlog_domain.core.basics.refusal import Refusal
 from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.basics.values import Value, about
-from shadowlog_domain.core.basics.words import capitalised, count_of, listing
+from shadowlog_domain.core.basics.words import capitalised, count_of
 from shadowlog_domain.core.dice.derivation import Thrower
 from shadowlog_domain.core.dice.sources import highest, lowest, stand_in
 from shadowlog_domain.core.log.deciding import needs_approval, play, require_open
@@ -19,8 +19,10 @@ from shadowlog_domain.core.rules.command import Command
 from shadowlog_domain.core.rules.event import Cost, Event
 from shadowlog_domain.core.rules.faults import or_else
 from shadowlog_domain.core.rules.ruleset import RuleSet
+from shadowlog_domain.core.rules.shared.clock import AdvanceTime
 from shadowlog_domain.core.rules.shared.requests import Request
 from shadowlog_domain.core.rules.shared.working import Reckoned, Term, in_brackets, total_of
+from shadowlog_domain.core.views.outcomes import gravity_of, outcomes_of
 
 
 class ForeseenCost(Value):
@@ -44,6 +46,7 @@ class Forecast(NamedTuple):
     working: tuple[ForeseenSum, ...] = ()
     odds: Odds | None = None
     waits_for_the_gm: bool = False
+    warnings: tuple[str, ...] = ()
 
 
 def forecast(rules: RuleSet, run: AnyRun, seat: Seat, command: Command[Any], *, odds: bool = False) -> Forecast:
@@ -67,6 +70,8 @@ def forecast(rules: RuleSet, run: AnyRun, seat: Seat, command: Command[Any], *, 
 
     # Whatever is the same under all three owes nothing to the dice.
     samples = [_seen(rules, run, seat, command, thrower) for thrower in (stand_in, lowest, highest)]
+    if isinstance(command, AdvanceTime):  # Its first roll is someone's save, whose odds would only mislead.
+        return Forecast(warnings=tuple(_perils(run, samples)))
     return Forecast(
         tuple(_costs(samples)) if is_known("costs") else (),
         tuple(found for found in _working(samples) if is_known(found.what)),
@@ -86,6 +91,22 @@ def _seen(rules: RuleSet, run: AnyRun, seat: Seat, command: Command[Any], throwe
         for it in table.events
         if seat.sees(it) and (isinstance(it, Reckoned) or actor in (None, getattr(it, "character", actor)))
     ]
+
+
+def _perils(run: AnyRun, samples: list[list[Event[Any]]]) -> Iterator[str]:
+    dead = [
+        {
+            it.target
+            for event in events
+            if gravity_of(event) == 2
+            for it in outcomes_of([event])
+            if it.kind == "condition"
+        }
+        for events in samples
+    ]
+    for sheet in run.scene.cast():
+        if times := sum(sheet.id in it for it in dead):
+            yield f"{sheet.name} {'will' if times == len(dead) else 'may'} die in that time."
 
 
 def _spent_by(event: Event[Any]) -> list[Cost]:
@@ -110,6 +131,7 @@ def _working(samples: list[list[Event[Any]]]) -> Iterator[ForeseenSum]:
             terms = tuple(term for term in first.terms if all(term in version for version in versions))
             rolled = tuple(dict.fromkeys(term.source for version in versions for term in version if term not in terms))
             if terms:
-                total, dice = total_of(terms), f", with {listing(rolled)} to come" if rolled else ""
-                text = f"{capitalised(first.what)}: {total}{in_brackets(terms)}{dice}."
+                total = total_of(terms)
+                figure = f"the roll {'-' if total < 0 else '+'} {abs(total)}" if rolled else total
+                text = f"{capitalised(first.what)}: {figure}{in_brackets(terms)}."
                 yield ForeseenSum(first.what, first.character, terms, total, rolled, text)

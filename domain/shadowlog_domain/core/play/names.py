@@ -32,6 +32,7 @@ from shadowlog_domain.core.rules.shared.arrivals import (
     unnumbered,
 )
 from shadowlog_domain.core.rules.shared.cast import NewCharacter
+from shadowlog_domain.core.rules.shared.editing import EditSheet
 from shadowlog_domain.core.rules.shared.options import SetOptions
 
 Json = dict[str, Any]
@@ -101,7 +102,11 @@ class Resolver:
                 identity = {name: command.get(name) for name in ("id", "name")}
                 msgspec.convert(identity | sheet, self._rules.sheet)
                 if _has_a_huge_number(sheet):
-                    raise Refusal("invalid", "A number on that sheet is too large.", field=f"{path}/sheet")
+                    raise Refusal(
+                        "invalid", "A number on that sheet is too large, or not whole.", field=f"{path}/sheet"
+                    )
+            elif kind is EditSheet and _has_a_huge_number(command.get(field := "changes")):
+                raise Refusal("invalid", "A number on that sheet is too large, or not whole.", field=f"{path}/changes")
             elif kind is SetOptions and isinstance(options := command.get(field := "options"), dict):
                 msgspec.convert(options, self._rules.options)
             elif kind is UpdateCharacter and isinstance(adding := command.get(field := "command"), dict):
@@ -256,7 +261,7 @@ def _has_a_huge_number(value: Any) -> bool:
     """One that JSON cannot carry exactly, and so no other program could hash."""
     if isinstance(value, dict | list):
         return any(map(_has_a_huge_number, value.values() if isinstance(value, dict) else value))
-    return type(value) is int and abs(value) >= 2**53
+    return type(value) is float or (type(value) is int and abs(value) >= 2**53)
 
 
 def takes_id_from_name(kind: type[Struct]) -> bool:

@@ -33,6 +33,7 @@ from shadowlog_domain.core.rules.scene import Character, Scene
 from shadowlog_domain.core.rules.shared.arrivals import Spawn
 from shadowlog_domain.core.rules.shared.batch import Batch
 from shadowlog_domain.core.rules.shared.cast import CharacterAdded, NewCharacter
+from shadowlog_domain.core.rules.shared.counters import CounterSet
 from shadowlog_domain.core.rules.shared.requests import Grant
 
 
@@ -148,7 +149,7 @@ def _opened(past: History, entry: AnyEntry) -> tuple[AnyEntry, Scene[Any]]:
         if isinstance(event, CharacterAdded):
             sheet = table.scene.characters[event.character]
             event = replace(event, name=sheet.name, ref=sheet.ref)
-        table.emit(event)
+        table.emit(event, seen_by=event.shown_to if isinstance(event, CounterSet) else None)
     return replace(entry, events=tuple(table.events)), table.scene
 
 

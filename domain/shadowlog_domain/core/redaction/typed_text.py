@@ -17,6 +17,7 @@ from shadowlog_domain.core.log.edits import Carried
 from shadowlog_domain.core.log.entry import Throw
 from shadowlog_domain.core.rules.ruleset import RuleSet
 from shadowlog_domain.core.rules.shared.arrivals import BringCharacter, UpdateCharacter
+from shadowlog_domain.core.rules.shared.editing import EditSheet
 
 T = TypeVar("T")
 Role = Literal["text", "reference", "notation", "fixed", "other"]
@@ -95,6 +96,8 @@ def _payload(rules: RuleSet, holder: Struct, visit: Rewrite) -> dict[str, Any]:
         case Dispute(instead=dict() as instead):
             typed = msgspec.convert(instead, rules.game_command)
             return {"instead": _merged(instead, plain(_copy(rules, typed, Place(None, "", "fixed"), visit)))}
+        case EditSheet():
+            return {"changes": _copy(rules, holder.changes, Place(holder, "changes", "text"), visit)}
         case Carried():
             return {"sheets": {id: through(rules.sheet, sheet, id) for id, sheet in holder.sheets.items()}}
     return {}

@@ -29,6 +29,7 @@ class CoreChange(Change):
     IMPORTS_KEEP_WOUNDS = 3, "A saved character that is imported over itself keeps its wounds."
     WHOLE_REQUESTS = 3, "A request's summary lists every command in it."
     SENDERS_ARE_TOLD = 3, "A player is told of a correction of their own entry, even if it comes out the same."
+    ARRIVALS_NAME_THEIR_RUN = 3, "A character who comes from another run is linked to it, in a batch or a grant too."
     RENAMES_KEEP_THE_OLD_NAME = 3, "A rename records the name that it replaces."
 
 

@@ -29,6 +29,7 @@ from shadowlog_domain.core.rules.shared import (
     chat,
     clock,
     counters,
+    editing,
     giving,
     hiding,
     options,
@@ -47,7 +48,7 @@ Topics = Iterable[ModuleType] | Mapping[str, Iterable[ModuleType]]
 _SHARED = {
     "Table": (chat, clock, counters),
     "Fight": (turns, placing),
-    "Characters": (adjust, cast, hiding, arrivals, giving),
+    "Characters": (adjust, editing, cast, hiding, arrivals, giving),
     "Rulings": (options, prompts),
 }
 _SHARED_TOPICS = tuple(chain.from_iterable(_SHARED.values()))

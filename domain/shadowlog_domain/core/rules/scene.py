@@ -32,6 +32,9 @@ class Options(Value, kw_only=True):
 class Character(Value, kw_only=True, tag_field="view", tag="sheet"):
     """A sheet. Its owner sees all of it, so what only the GM may know belongs on the scene."""
 
+    editable: ClassVar[tuple[str, ...]] = ()
+    """The fields that a sheet editor shows, in the order of the paper sheet."""
+
     id: str
     name: Name
     hidden: bool = False

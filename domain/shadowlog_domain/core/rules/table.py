@@ -70,6 +70,8 @@ class Table(Generic[S_co]):
         """Whether the entry is hidden from the players."""
         self.checks_turns = True
         """False when a correction plays a command again. Whose turn it was must never undo a later entry."""
+        self.recarried: Mapping[str, tuple[Mapping[str, dict[str, Any]], int]] = {}
+        """By run, the sheets that a correction has brought up to date, with that run's clock."""
         self._uses: dict[str, int] = {}
 
     def has(self, change: Change) -> bool:

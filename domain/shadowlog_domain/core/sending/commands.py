@@ -1,10 +1,11 @@
 """From what a seat sent, a command with names in it or a typed line, to the command that is played."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, NamedTuple, cast
 
+from shadowlog_domain.core.basics.naming import character_called
 from shadowlog_domain.core.basics.refusal import Refusal
 from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.basics.unions import union
@@ -21,6 +22,7 @@ from shadowlog_domain.core.log.run import AnyRun
 from shadowlog_domain.core.play.character_ids import new_character_ids
 from shadowlog_domain.core.play.names import Json, Resolver
 from shadowlog_domain.core.redaction.redact import decide_redaction
+from shadowlog_domain.core.rules.asking import Asking
 from shadowlog_domain.core.rules.command import Command
 from shadowlog_domain.core.rules.faults import or_else
 from shadowlog_domain.core.rules.ruleset import RuleSet
@@ -62,15 +64,31 @@ def understanding(
 
 @contextmanager
 def understanding_in(
-    history: History, seat: Seat, command: Json | None, line: str | None, party: Collection[str] = ()
+    history: History,
+    seat: Seat,
+    command: Json | None,
+    line: str | None,
+    party: Collection[str] = (),
+    actor: str | None = None,
 ) -> Iterator[Understood]:
-    """The same, for what may refer to the log."""
+    """The same, for what may refer to the log. `actor` is who acts if a line lacks someone."""
     if command is None and line and (found := from_the_log(history, seat, line)):
         command, line = found, None
+    if command is None and line and actor:
+        line = _with_actor(history.log.rules, history.log.rules.asking(history.run.scene, seat, party), line, actor)
     with understanding(history.log.rules, history.run, seat, command, line, party) as understood:
         if isinstance(understood.command, Dispute):
             understood = understood._replace(command=with_instead_read(history, seat, understood.command, party))
         yield understood
+
+
+def _with_actor(rules: RuleSet, asking: Asking[Any], line: str, actor: str) -> str:
+    """Only a line that is refused as it stands is tried for the actor, so none changes its meaning."""
+    for tried in (line, f'"{character_called(actor, asking.characters())}": {line}'):
+        with suppress(Refusal):
+            read_line(rules, asking, tried)
+            return tried
+    return line
 
 
 def decide_sent(

@@ -24,12 +24,13 @@ from shadowlog_domain.core.rules.revisions import CoreChange, Revision
 from shadowlog_domain.core.rules.ruleset import RuleSet
 from shadowlog_domain.core.rules.shared.cast import CharacterAdded, SheetFiled
 from shadowlog_domain.core.rules.shared.clock import TimePassed
+from shadowlog_domain.core.rules.shared.counters import CounterSet
 from shadowlog_domain.core.rules.shared.options import OptionsSet
 from shadowlog_domain.core.rules.shared.requests import RequestHeld
 from shadowlog_domain.core.verify.chain import Chain, Failure, Header, VerificationError
 from shadowlog_domain.core.verify.masks import checked_redaction
 
-_IN_AN_OPENING = (OptionsSet, TimePassed, SheetFiled, CharacterAdded)
+_IN_AN_OPENING = (OptionsSet, TimePassed, SheetFiled, CharacterAdded, CounterSet)
 
 
 class DiceCount(Value):
@@ -185,7 +186,9 @@ class _Verifier:
         if entry.seq == 1:
             first, *rest = entry.events
             if not isinstance(first, RunOpened) or not all(isinstance(event, _IN_AN_OPENING) for event in rest):
-                raise VerificationError(1, "It holds more than an opening can: options, the clock and characters.")
+                raise VerificationError(
+                    1, "It holds more than an opening can: options, the clock, characters, counters."
+                )
             return advance(self.run, entry)
         if entry.redacts and not entry.redacts.words:
             if not isinstance(entry.command, Redact | Reopen):

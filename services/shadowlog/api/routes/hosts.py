@@ -24,13 +24,14 @@ async def me(request: Request[Caller, Any, State], services: Injected[Services])
     campaign = await services.runs.campaigns.find(caller.campaign) if caller.campaign else None
     seat = own_seat(caller, services.hosts, cached.seats if cached else campaign.seats if campaign else {})
     return Me(
-        "member" if campaign and not cached else caller.kind,
+        "member" if campaign else caller.kind,
         seat.id,
         seat.name,
         seat.role,
         caller.run,
         seat.characters,
         caller.campaign,
+        services.settings.public_url,
     )
 
 

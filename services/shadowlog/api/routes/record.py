@@ -1,15 +1,12 @@
 """Correcting the record, and checking it."""
 
-from collections.abc import AsyncGenerator
-from itertools import islice
-
 from litestar import Response, Router, get, post
 
 from shadowlog.access.run_access import RunAccess
 from shadowlog.api.guards import Injected, gm_to, open_record_to
 from shadowlog.api.inputs import IdempotencyHeader, unquoted_key
 from shadowlog.api.placeholders import GameCommand
-from shadowlog.api.routers import entry_response, run_router
+from shadowlog.api.routers import as_a_file, entry_response, run_router
 from shadowlog.api.streaming import Streamed
 from shadowlog.application import correct_run
 from shadowlog.application.audit_run import audit_of
@@ -65,13 +62,7 @@ async def export_run(
     if params.original:
         access.require("export the original")
     export = export_of(access.cached.log, access.cached.run, access.cached.info.name, original=params.original)
-
-    async def pages() -> AsyncGenerator[bytes, None]:
-        while lines := await services.scheduler.work(lambda: list(islice(export, 200))):
-            yield b"\n".join(lines) + b"\n"
-
-    saved_as = f'attachment; filename="{access.cached.id}.jsonl"'
-    return Streamed(pages(), "application/x-ndjson", {"content-disposition": saved_as})
+    return as_a_file(services, export, access.cached.id)
 
 
 router = Router(

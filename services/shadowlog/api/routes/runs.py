@@ -16,7 +16,7 @@ from shadowlog.application.open_run import RunCreator, open_run
 from shadowlog.application.services import Services
 from shadowlog.errors import ServiceError
 from shadowlog.spool import lines_of
-from shadowlog_contracts.requests import NewFork, NewRun, RunChanges, RunFilter, RunImport, given_in
+from shadowlog_contracts.requests import Erasing, NewFork, NewRun, RunChanges, RunFilter, RunImport, given_in
 from shadowlog_contracts.responses import Runs, RunSummary, RunWithKey
 
 
@@ -76,9 +76,9 @@ async def change_run(
 
 
 @delete("/", guards=[host_to("erase it")])
-async def delete_run(services: Injected[Services], access: Injected[RunAccess]) -> None:
+async def delete_run(services: Injected[Services], access: Injected[RunAccess], params: Injected[Erasing]) -> None:
     """Erase a run for good (host)"""
-    await erase_run(services, access)
+    await erase_run(services, access, roll_back=params.roll_back)
 
 
 @post("/forks", guards=[host_to("fork it")], opt={"body_is_optional": True})

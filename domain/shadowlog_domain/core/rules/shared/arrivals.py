@@ -136,8 +136,11 @@ class BringCharacter(NewCharacter[Any], tag="bring_character"):
     def play(self, table: Table[Scene[Any]]) -> None:
         assert table.content
         try:
-            sheet = msgspec.convert(self.sheet | dict(self.identity()), table.content.sheet)
-            introduce(table, shifted(sheet, table.scene.clock - self.clock))
+            sheets, clock = table.recarried.get(self.run or "", ({self.id: self.sheet}, self.clock))
+            sheet = msgspec.convert(sheets.get(self.id, {}) | dict(self.identity()), table.content.sheet)
+            introduce(table, shifted(sheet, table.scene.clock - clock))
+            if self.run and self.seq and table.has(CoreChange.ARRIVALS_NAME_THEIR_RUN):
+                table.emit(CameFrom(self.id, self.run, self.seq, self.hash or ""))
             view = table.scene.view(table.seat)
             if seen := view.characters.get(sheet.id):
                 view.card(seen)
@@ -147,6 +150,19 @@ class BringCharacter(NewCharacter[Any], tag="bring_character"):
             ) from None
         except (LookupError, ArithmeticError, ValueError):
             raise Refusal("invalid", "That sheet contradicts itself. Send it as it was saved.", field="sheet") from None
+
+
+class CameFrom(Event[Any], tag="came_from"):
+    seen_by = "gm"
+    rank = "working"
+
+    character: CharacterId
+    run: str
+    seq: int
+    hash: str
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.character]} comes from another run."
 
 
 class UpdateCharacter(Command[Any], tag="update_character"):
