@@ -5,14 +5,19 @@ from shadowlog_domain.cp2020.clinic import cyberware, medicine, surgery
 from shadowlog_domain.cp2020.combat import (
     actions,
     exchange,
+    firefight,
     fumbles,
+    grenades,
     gunfire,
     handling,
     holding,
     lasers,
     melee,
+    moving,
     rounds,
     shooting,
+    suppression,
+    zones,
 )
 from shadowlog_domain.cp2020.dues import schedule
 from shadowlog_domain.cp2020.foundry.actor import FOUNDRY
@@ -29,27 +34,29 @@ from shadowlog_domain.cp2020.harm import (
     wounds,
 )
 from shadowlog_domain.cp2020.scene import Scene
-from shadowlog_domain.cp2020.street import belongings, cash, characters, contacts, creation, shopping
+from shadowlog_domain.cp2020.street import belongings, cash, characters, contacts, creation, giving, shopping
 from shadowlog_domain.kit import RuleSet, Template, Tour, read_data
 
 CP2020 = RuleSet(
     id="cp2020",
     name="Cyberpunk 2020 (house rules)",
     summary="Stat, skill and a d10, with recoil, 3d6 hit locations and wounds that bleed. One command settles a shot.",
-    revision=2,
+    revision=3,
     scene=Scene,
     tour=read_data(__name__, "tour.json", Tour),
     topics={
         "Weapons": (handling, holding, lasers),
-        "Attacks": (shooting, gunfire, melee, exchange, fumbles),
-        "Rounds": (actions, rounds),
+        "Attacks": (shooting, gunfire, suppression, zones, grenades, melee, exchange, fumbles),
+        "Rounds": (actions, moving, rounds, firefight),
         "Checks": (skills, rolling, luck, lighting),
         "Wounds": (medicine, damage, hits, wounds, reprieve, injuries, saves, blasts, conditions, course),
         "Cyberware": (cyberware, surgery, cyberlimbs),
-        "Gear": (belongings, shopping),
+        "Gear": (belongings, shopping, giving),
         "Street": (cash, contacts),
         "Characters": (creation, characters),
     },
+    fight=firefight.Firefight(),
+    belongings=giving.Pockets(),
     importers=(FOUNDRY,),
     templates=read_data(__name__, "templates.json", tuple[Template, ...]),
     recommended_options={"enforce_turn_order": True},

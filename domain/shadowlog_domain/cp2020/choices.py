@@ -12,6 +12,9 @@ from shadowlog_domain.kit import Asking, CharacterId, Choice, Name, about, one_o
 Lookup = Callable[[Asking[Scene]], list[Choice]]
 Actor = Annotated[CharacterId, about("Who does it.")]
 
+NO_SIDE = "others"
+"""What a sheet has if it was given none."""
+
 
 def owned(things: Callable[[Punk], Iterable[Thing]]) -> Lookup:
     """A lookup among the belongings of whoever acts."""
@@ -27,16 +30,47 @@ def fighter_asked(asking: Asking[Scene]) -> Fighter | None:
     return asking.scene.fighters.get(punk.id) if (punk := asking.actor()) else None
 
 
+def _is_ally(asking: Asking[Scene], other: Punk) -> bool:
+    """By the sides that the table sees. Failing those, by a sheet that the seat owns, or by who the players are."""
+    if not (punk := asking.actor()):
+        return False
+    own, theirs = asking.scene.stance(punk.id).side, asking.scene.stance(other.id).side
+    if own and theirs:
+        return own == theirs
+    if asking.seat.owns(other.id):
+        return punk.side == other.side != NO_SIDE or (own or punk.side) == (theirs or other.side) != NO_SIDE
+    return theirs == punk.side != NO_SIDE or other.id in asking.party
+
+
+def _is_waiting(asking: Asking[Scene], other: Punk) -> bool:
+    return any(other.id in prompt.blocks for prompt in asking.scene.prompts.values())
+
+
 def others(asking: Asking[Scene]) -> list[Choice]:
-    """The living first, and of them foes who are in the fight. Only a sheet that the seat owns shows its side."""
+    """Living foes first: those in the fight and on their feet, and of them the nearest."""
     scene, punk = asking.scene, asking.actor()
 
-    def unlikeliness(choice: Choice) -> tuple[bool, ...]:
+    def unlikeliness(choice: Choice) -> tuple[int, ...]:
         other = scene.punk(str(choice.value))
-        friend = punk is not None and asking.seat.owns(other.id) and other.side == punk.side
-        return other.dead, friend, other.id not in scene.fighters, bool(other.disabled())
+        alike = punk is not None and asking.seat.owns(other.id) and other.side == punk.side == NO_SIDE
+        metres = scene.metres_between(punk.id, other.id) if punk else None
+        state = other.dead, _is_ally(asking, other), _is_waiting(asking, other), alike
+        return *state, other.id not in scene.fighters, bool(other.disabled()), metres is None, metres or 0
 
     return sorted((it for it in asking.characters() if it.value != asking.character), key=unlikeliness)
+
+
+def has_a_foe(asking: Asking[Scene]) -> bool:
+    """With none, no attack is offered, since its first target would be a friend. One can still be sent."""
+    rest = (asking.scene.punk(str(it.value)) for it in asking.characters() if it.value != asking.character)
+    return any(not (it.dead or _is_ally(asking, it) or _is_waiting(asking, it)) for it in rest)
+
+
+def is_measured(asking: Asking[Scene]) -> bool:
+    """Whether the map gives the range to the likeliest target."""
+    return any(
+        asking.scene.metres_between(asking.character or "", str(it.value)) is not None for it in others(asking)[:1]
+    )
 
 
 def guns_by_kind(asking: Asking[Scene]) -> list[Choice]:
@@ -55,7 +89,7 @@ _OTHER_PLACES = tuple(place for place in get_args(Aim) if place not in ("torso",
 
 Other = Annotated[CharacterId, one_of(others)]
 Place = Annotated[Aim, one_of(_places)]
-_guns = owned(lambda punk: sorted(punk.guns, key=lambda it: (not it.held, it.broken)))
+_guns = owned(lambda punk: sorted(punk.guns, key=lambda it: (not it.held, it.broken or it.jammed, not it.rounds_left)))
 OwnGun = Annotated[Name, one_of(_guns, aliases=guns_by_kind)]
 OwnWeapon = Annotated[
     Name,

@@ -21,6 +21,9 @@ class Changes(Change):
     IDLE_FIELDS_ARE_REFUSED = 2, "A field that would count for nothing is refused."
     DEFENCES_ARE_CHECKED_FIRST = 2, "An impossible defence is refused, even if the attack has lapsed."
     THE_HELPLESS_DO_NOTHING = 2, "The helpless cannot spend, the armless treat, or the dead oppose a check."
+    THE_DEAD_ARE_NO_TARGETS = 3, "A shot at someone who is dead is refused."
+    RANGES_MUST_AGREE = 3, "A shot's range is refused beside a distance that is outside it."
+    MELEE_NEEDS_REACH = 3, "On the map, a blow or a grab at someone out of reach is refused."
 
 
 def refuse_idle(table: Table[Any], field: str, is_idle: object, detail: str) -> None:

@@ -8,12 +8,15 @@ from msgspec.structs import replace
 
 from shadowlog_domain import kit
 from shadowlog_domain.cp2020.sheet.card import Sheet
+from shadowlog_domain.cp2020.sheet.gear import Gun
 from shadowlog_domain.cp2020.sheet.punk import Punk
 from shadowlog_domain.cp2020.sheet.refiling import brought_up_to_date
+from shadowlog_domain.cp2020.sheet.states import conditions_seen
 from shadowlog_domain.cp2020.sheet.stats import Modifier
 from shadowlog_domain.kit import (
     Card,
     CharacterId,
+    Condition,
     Gauge,
     Glimpse,
     Refusal,
@@ -94,6 +97,8 @@ class Fighter(Value):
     turn: Literal["open", "held", "ended"] = "open"
     aimed_rounds: Annotated[int, about(label="Rounds of aim")] = 0
     """The rounds just before this one that were spent on nothing else."""
+    metres: Annotated[int, about(label="Metres moved")] = 0
+    """On the map, in this round."""
 
     @property
     def steady(self) -> bool:
@@ -131,6 +136,20 @@ class Opening(Value):
     certain: bool
 
 
+class Suppression(Value):
+    """The fire that fills a zone on the map."""
+
+    shooter: CharacterId
+    gun: Gun
+    difficulty: int
+    rounds: int
+    """Those that have hit nobody yet."""
+    began: int
+    """The round."""
+    met: tuple[CharacterId, ...] = ()
+    """Who has had their one save against it."""
+
+
 def _fight_so_far(order: Sequence[Fighter]) -> str:
     taken = count_of(sum(fighter.actions for fighter in order), "action")
     return f"{count_of(len(order), 'fighter')} with {taken} taken" if order else "empty"
@@ -163,6 +182,8 @@ class View(kit.View, kw_only=True):
         yield Gauge("figure", "Actions taken", fighter.actions)
         if fighter.actions_left is not None:
             yield Gauge("tokens", "Actions left", fighter.actions_left, fighter.declared)
+        if fighter.metres:
+            yield Gauge("figure", "Metres moved", fighter.metres, text=fighter.pace or "")
         if fighter.aim:
             yield Gauge("figure", "Aim", fighter.aim)
         if fighter.actions_left != 0:
@@ -193,6 +214,8 @@ class Scene(kit.Scene[Punk], kw_only=True):
     lighting: tuple[Light, ...] = ()
     shields: dict[str, str] = {}
     openings: tuple[Opening, ...] = ()
+    suppressions: dict[str, Suppression] = {}
+    """By zone. One counts only while its zone is on the map."""
 
     def punk(self, character: str) -> Punk:
         return self.characters[character]
@@ -214,6 +237,11 @@ class Scene(kit.Scene[Punk], kw_only=True):
             if (fighter.yet_to_act or may_go_on) and not self.punk(fighter.character).disabled():
                 return fighter.character
         return None
+
+    def conditions_of(self, character: Punk, seat: Seat) -> Iterator[Condition]:
+        yield from conditions_seen(character, self.clock, by_owner=seat.owns(character.id))
+        if any(held == character.id and self.shows(holder, seat) for holder, held in self.shields.items()):
+            yield Condition("held", "held as a meat shield")
 
     def view(self, seat: Seat) -> View:
         def shown(*characters: str) -> bool:
@@ -237,6 +265,11 @@ class Scene(kit.Scene[Punk], kw_only=True):
             fighters=dropping(self.fighters, character),
             shields={holder: held for holder, held in self.shields.items() if character not in (holder, held)},
             openings=tuple(gap for gap in self.openings if character not in (gap.character, gap.opponent)),
+            suppressions={
+                zone: replace(fire, met=tuple(id for id in fire.met if id != character))
+                for zone, fire in self.suppressions.items()
+                if fire.shooter != character
+            },
         )
 
     def carried(self, character: Punk) -> Punk:

@@ -1,8 +1,10 @@
 """Spending Luck, and getting it back."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
+from msgspec import UNSET, UnsetType
 from msgspec.structs import asdict, replace
 
 from shadowlog_domain.cp2020.scene import Scene, SheetEvent
@@ -37,12 +39,23 @@ def spend_luck(table: Table[Scene], character: str, most: int, on: str) -> int:
     return points
 
 
+@contextmanager
+def unforeseen(table: Table[Scene]) -> Iterator[None]:
+    """Keeps the Luck that is spent in here out of a check's costs, where it would tell of someone else's fire."""
+    start = len(table.events)
+    yield
+    table.events[start:] = [
+        replace(it, unforeseen=True) if isinstance(it, LuckSpent) else it for it in table.events[start:]
+    ]
+
+
 class LuckSpent(SheetEvent, tag="cp2020.luck_spent"):
     seen_by = "owner"
     rank = "detail"
 
     points: int
     on: str
+    unforeseen: bool | UnsetType = UNSET
 
     def change(self, punk: Punk, scene: Scene) -> Punk:
         return replace(punk, luck_spent=min(punk.luck_spent + self.points, punk.stats.luck))
@@ -51,7 +64,8 @@ class LuckSpent(SheetEvent, tag="cp2020.luck_spent"):
         return f"{name} spends {self.points} Luck ({self.on})."
 
     def spends(self) -> Iterable[Cost]:
-        yield Cost(self.points, "Luck point", f"{self.points} Luck")
+        if not self.unforeseen:
+            yield Cost(self.points, "Luck point", f"{self.points} Luck")
 
 
 class PlanLuck(Command[Scene], tag="cp2020.plan_luck"):

@@ -32,6 +32,7 @@ from shadowlog_domain.kit import (
     Event,
     Names,
     Offer,
+    Outcome,
     Prompt,
     PromptId,
     Refusal,
@@ -291,6 +292,9 @@ class Contested(Event[Scene], tag="cp2020.contested"):
 
     def verdict(self) -> str:
         return "won" if self.won else "lost"
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("test", "", actor=self.character, target=self.opponent, result=self.verdict())
 
 
 class Lead(Command[Scene], tag="cp2020.lead"):

@@ -31,6 +31,7 @@ from shadowlog_domain.kit import (
     Later,
     Names,
     Offer,
+    Outcome,
     Refusal,
     Table,
     Term,
@@ -143,6 +144,9 @@ class TreatmentTried(Event[Scene], tag="cp2020.treatment_tried"):
         )
         return f"{medic} {'stabilises' if self.made else 'fails to stabilise'} {patient}, with a roll of {self.total}."
 
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("test", "", actor=self.character, target=self.patient, result=self.verdict())
+
 
 class Treated(Aftermath, tag="cp2020.treated"):
     """First aid never takes the place of better care."""
@@ -165,6 +169,9 @@ class Treated(Aftermath, tag="cp2020.treated"):
 
     def consequences(self) -> Iterable[Consequence]:
         yield Consequence("care", "stable")
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("condition", "", target=self.character, result="stable")
 
 
 class GiveCare(Command[Scene], tag="cp2020.give_care"):

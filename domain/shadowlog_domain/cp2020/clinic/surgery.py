@@ -32,6 +32,7 @@ from shadowlog_domain.kit import (
     Choice,
     Command,
     Notation,
+    Outcome,
     Refusal,
     Table,
     about,
@@ -145,6 +146,9 @@ class WentCyberpsycho(Aftermath, tag="cp2020.went_cyberpsycho"):
 
     def consequences(self) -> Iterable[Consequence]:
         yield Consequence("mind", "cyberpsychosis")
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("condition", "", target=self.character, result="cyberpsycho")
 
 
 class Install(Surgery, tag="cp2020.install", kw_only=True):

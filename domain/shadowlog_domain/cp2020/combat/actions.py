@@ -1,15 +1,14 @@
-"""Counting actions, the penalty for taking several, and moving."""
+"""Counting actions, the penalty for taking several, and ending a turn."""
 
 from collections.abc import Iterable
-from typing import Annotated, NamedTuple
+from typing import Annotated
 
 from msgspec import Meta
 from msgspec.structs import replace
 
 from shadowlog_domain.cp2020.choices import Actor, fighter_asked
-from shadowlog_domain.cp2020.combat.holding import require_no_unseen_hold
-from shadowlog_domain.cp2020.harm.conditions import able, relieve
-from shadowlog_domain.cp2020.scene import Fighter, Pace, Scene, TurnEvent
+from shadowlog_domain.cp2020.combat.zones import lift_fire
+from shadowlog_domain.cp2020.scene import Fighter, Scene, TurnEvent
 from shadowlog_domain.cp2020.sheet.effective import effective
 from shadowlog_domain.cp2020.sheet.punk import Punk
 from shadowlog_domain.kit import (
@@ -17,11 +16,11 @@ from shadowlog_domain.kit import (
     Command,
     Cost,
     Offer,
+    Outcome,
     Refusal,
     Table,
     Term,
     about,
-    capitalised,
     count_of,
 )
 
@@ -62,6 +61,7 @@ def take_action(table: Table[Scene], punk: Punk, count: int = 1) -> tuple[Term, 
         raise Refusal(
             "not_enough", f"{punk.name} has {declared} this round; this would make {fighter.actions + count}."
         )
+    lift_fire(table, acting=punk.id)
     table.emit(ActionTaken(punk.id, count))
     return fighter.penalties(table.scene.options, count)
 
@@ -121,89 +121,9 @@ class ActionsDeclared(TurnEvent, tag="cp2020.actions_declared"):
         return f"{name} will take {count_of(self.actions, 'action')} this round."
 
 
-class _Gait(NamedTuple):
-    times_ma: int
-    actions: int
-
-
-_GAITS: dict[Pace, _Gait] = {"walk": _Gait(1, 0), "run": _Gait(2, 1), "sprint": _Gait(3, 3)}
-
-
 def can_move(scene: Scene, punk: Punk) -> bool:
     held = "restrained" in punk.conditions or punk.id in scene.shields.values()
     return not held and not punk.disabled() and effective(punk, "ma") > 0
-
-
-def _require_mobile(table: Table[Scene], punk: Punk) -> None:
-    if punk.id in table.scene.shields.values():
-        require_no_unseen_hold(table, punk.id)
-    if not can_move(table.scene, punk):
-        raise Refusal("incapacitated", f"{punk.name} cannot move.", field="character")
-
-
-class Move(Command[Scene], tag="cp2020.move"):
-    """Move once in a round: walk MA metres for free, run twice that for one action, or sprint thrice it for three."""
-
-    role = "player"
-    also_called = ("walk {pace=walk}", "run {pace=run}", "sprint|dash {pace=sprint}")
-    phrases = ("for|to|into|behind cover", "away|forward|back")
-
-    character: Actor
-    pace: Annotated[Pace, about("A walk is free, a run one action and a sprint three.")] = "walk"
-
-    @classmethod
-    def offers(cls, asking: Asking[Scene]) -> Iterable[Offer]:
-        if not ((fighter := fighter_asked(asking)) and fighter.pace):
-            yield from (Offer(capitalised(pace), {"pace": pace}) for pace in _GAITS)
-
-    def play(self, table: Table[Scene]) -> None:
-        punk = able(table, self.character)
-        _require_mobile(table, punk)
-        if (fighter := table.scene.fighters.get(punk.id)) and fighter.pace:
-            raise Refusal("against_the_rules", f"{punk.name} has moved in this round already.", field="pace")
-        require_turn(table, punk)
-        gait = _GAITS[self.pace]
-        if gait.actions:
-            if punk.legs < 2 or "prone" in punk.conditions:
-                detail = f"{punk.name} must be standing on two sound legs to {self.pace}."
-                raise Refusal("incapacitated", detail, field="pace")
-            take_action(table, punk, gait.actions)
-        table.emit(Moved(punk.id, self.pace, gait.times_ma * effective(punk, "ma")))
-
-
-class Moved(TurnEvent, tag="cp2020.moved"):
-    seen_by = "table"
-
-    pace: Pace
-    metres: int
-
-    def count(self, fighter: Fighter) -> Fighter:
-        return replace(fighter, pace=self.pace)
-
-    def told(self, name: str) -> str:
-        return f"{name} {self.pace}s up to {self.metres} m."
-
-
-class StandUp(Command[Scene], tag="cp2020.stand_up"):
-    """Get up off the ground, which takes an action."""
-
-    role = "player"
-    also_called = ("stand", "get up", "get_back_up", "get [back] on|to feet")
-
-    character: Actor
-
-    @classmethod
-    def offers(cls, asking: Asking[Scene]) -> Iterable[Offer]:
-        if (punk := asking.actor()) and "prone" in punk.conditions:
-            yield Offer(now=True)
-
-    def play(self, table: Table[Scene]) -> None:
-        punk = able(table, self.character)
-        if "prone" not in punk.conditions:
-            raise Refusal("invalid", f"{punk.name} is standing already.", field="character")
-        _require_mobile(table, punk)
-        take_action(table, punk)
-        relieve(table, punk.id, "prone")
 
 
 class EndTurn(Command[Scene], tag="cp2020.end_turn"):
@@ -233,8 +153,12 @@ class EndTurn(Command[Scene], tag="cp2020.end_turn"):
             yield Offer("End turn" if fighter.actions else "Wait, or take aim", now=own_turn)
 
     def play(self, table: Table[Scene]) -> None:
-        fighter = fighter_of(table.scene, table.actor(self.character))
-        table.emit(TurnEnded(self.character, waiting=not fighter.actions))
+        end_turn(table, fighter_of(table.scene, table.actor(self.character)))
+
+
+def end_turn(table: Table[Scene], fighter: Fighter) -> None:
+    table.emit(TurnEnded(fighter.character, waiting=not fighter.actions))
+    lift_fire(table, acting=fighter.character)
 
 
 class TurnEnded(TurnEvent, tag="cp2020.turn_ended"):
@@ -247,3 +171,6 @@ class TurnEnded(TurnEvent, tag="cp2020.turn_ended"):
 
     def told(self, name: str) -> str:
         return f"{name} waits." if self.waiting else f"{name}'s turn is over."
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("turn", "", actor=self.character, result="waiting" if self.waiting else "ended")

@@ -1,5 +1,6 @@
 """One melee attack and its defence, through to the wounds and any counterattack."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from msgspec.structs import replace
@@ -23,6 +24,7 @@ from shadowlog_domain.cp2020.harm.hits import HitLanded, hits_told, land, locate
 from shadowlog_domain.cp2020.harm.reprieve import suffer_or_ask
 from shadowlog_domain.cp2020.harm.saves import knock_down
 from shadowlog_domain.cp2020.harm.wounds import suffer
+from shadowlog_domain.cp2020.headlines import gravest_first
 from shadowlog_domain.cp2020.revisions import refuse_idle
 from shadowlog_domain.cp2020.scene import Scene
 from shadowlog_domain.cp2020.sheet.anatomy import Aim, Location, called_shot
@@ -35,6 +37,7 @@ from shadowlog_domain.kit import (
     Event,
     Later,
     Names,
+    Outcome,
     Prompt,
     Refusal,
     Table,
@@ -48,7 +51,7 @@ from shadowlog_domain.kit import (
 
 Manoeuvre = Literal["strike", "kick", "throw"]
 Guard = Literal["dodge", "parry", "none"]
-Outcome = Literal["hit", "cheap_shot", "dodged", "parried", "fumbled", "called_off"]
+Ending = Literal["hit", "cheap_shot", "dodged", "parried", "fumbled", "called_off"]
 
 _VERBS = {"a strike": "punches", "a kick": "kicks", "a throw": "throws and hurts"}
 _UNARMED: dict[Manoeuvre, str] = {"strike": "1d6/2", "kick": "1d6", "throw": "1d6"}
@@ -154,7 +157,7 @@ class Exchange:
             self._meet_block()
             self._counter()
 
-    def _tell(self, outcome: Outcome, attack: Result | None = None, defence: Result | None = None) -> None:
+    def _tell(self, outcome: Ending, attack: Result | None = None, defence: Result | None = None) -> None:
         totals = (attack.total if attack else None, defence.total if defence else None)
         self.table.emit(BlowStruck(self.swing.character, self.swing.target, self.swing.means, outcome, *totals))
 
@@ -246,7 +249,7 @@ class BlowStruck(Event[Scene], tag="cp2020.blow_struck"):
     character: CharacterId
     target: CharacterId
     means: str
-    outcome: Outcome
+    outcome: Ending
     total: int | None
     against: int | None
 
@@ -258,6 +261,7 @@ class BlowStruck(Event[Scene], tag="cp2020.blow_struck"):
     def verdict(self) -> str:
         return self.outcome
 
+    @gravest_first
     def headline(self, names: Names, later: Later) -> str:
         attacker, target = names[self.character], names[self.target]
         totals = f"{self.against} against {self.total}"
@@ -271,3 +275,8 @@ class BlowStruck(Event[Scene], tag="cp2020.blow_struck"):
         if fumbles := later.take(Fumbled, character=self.character, before=BlowStruck):
             return f"{attacker} attacks {target} and fumbles: {spaced(fumbles[0].fumble)}."
         return self.text
+
+    def outcomes(self) -> Iterable[Outcome]:
+        if self.outcome != "called_off":
+            result = "hit" if self.outcome in ("hit", "cheap_shot") else "miss"
+            yield Outcome("attack", "", actor=self.character, target=self.target, result=result)

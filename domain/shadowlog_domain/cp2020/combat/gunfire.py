@@ -1,18 +1,15 @@
 """What every way of firing shares: a gun that is fit to fire, its rounds, and where they land."""
 
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, NamedTuple
 
-from msgspec import Meta
 from msgspec.structs import replace
 
-from shadowlog_domain.cp2020.checks.rolling import Checked, attempt
-from shadowlog_domain.cp2020.choices import Other, OwnGun
-from shadowlog_domain.cp2020.combat.actions import can_move, take_action
+from shadowlog_domain.cp2020.choices import OwnGun
 from shadowlog_domain.cp2020.combat.holding import require_a_hand, require_in_hand, require_within_reach, with_gun
 from shadowlog_domain.cp2020.combat.lasers import TIMES, Power
-from shadowlog_domain.cp2020.combat.recoil import Mode, Support, absorb, modified_recoil
-from shadowlog_domain.cp2020.harm.conditions import able
+from shadowlog_domain.cp2020.combat.recoil import Mode, Support
+from shadowlog_domain.cp2020.harm.cover import cover_of
 from shadowlog_domain.cp2020.harm.hits import NO_COVER, Blow, land, locate, stopping_power
 from shadowlog_domain.cp2020.harm.reprieve import suffer_or_ask
 from shadowlog_domain.cp2020.revisions import Changes
@@ -20,13 +17,9 @@ from shadowlog_domain.cp2020.scene import (
     Fighter,
     Range,
     Scene,
-    SheetEvent,
     TurnEvent,
-    require_another,
-    require_each_once,
 )
 from shadowlog_domain.cp2020.sheet.anatomy import Aim
-from shadowlog_domain.cp2020.sheet.effective import skill_terms
 from shadowlog_domain.cp2020.sheet.gear import Gun
 from shadowlog_domain.cp2020.sheet.punk import LuckPlan, Punk, possession
 from shadowlog_domain.kit import (
@@ -36,17 +29,12 @@ from shadowlog_domain.kit import (
     Cost,
     Dice,
     Faces,
-    Later,
-    Names,
-    Offer,
     Refusal,
     Seat,
     Table,
     Term,
     about,
     count_of,
-    d6,
-    listing,
     parse,
 )
 
@@ -101,7 +89,13 @@ def require_rounds(gun: Gun, mode: Mode, rounds: int, needed: int) -> None:
     if mode != "burst" and rounds > gun.rate_of_fire:
         raise Refusal("against_the_rules", f"The {gun.name}'s rate of fire is {gun.rate_of_fire}.", field="rounds")
     if needed > gun.rounds_left:
-        raise Refusal("not_enough", f"The {gun.name} has {gun.rounds_left} left; this needs {needed}.", field="rounds")
+        detail = f"The {gun.name} has {gun.rounds_left} left; this needs {needed}."
+        raise Refusal("not_enough", detail, field="rounds" if gun.rounds_left else "gun")
+
+
+def require_alive(table: Table[Scene], target: Punk, field: str) -> None:
+    if target.dead and table.has(Changes.THE_DEAD_ARE_NO_TARGETS):
+        raise Refusal("against_the_rules", f"{target.name} is dead already.", field=field)
 
 
 class Volley(NamedTuple):
@@ -112,6 +106,8 @@ class Volley(NamedTuple):
     blows: dict[str, list[Blow]]
     range: Range = "close"
     power: Power = "normal"
+    in_the_open: bool = False
+    """Whether its victim is on the move, and has left any cover."""
 
     def hit(self, table: Table[Scene], character: str, aim: Aim | None = None) -> None:
         """A meat shield takes the round first, and stops its BODY and twice its SP."""
@@ -121,7 +117,9 @@ class Volley(NamedTuple):
             shield = table.scene.punk(held)
             cover = Term("meat shield", shield.stats.body + 2 * stopping_power(table, shield, location, self.gun.fires))
             self.blows.setdefault(held, []).append(land(table, held, location, damage, self.gun.fires))
-        self.blows.setdefault(character, []).append(land(table, character, location, damage, self.gun.fires, cover))
+        behind = None if self.in_the_open or character == self.shooter.id else cover_of(table.scene, character)
+        blow = land(table, character, location, damage, self.gun.fires, cover, behind)
+        self.blows.setdefault(character, []).append(blow)
 
     def _damage(self, table: Table[Scene]) -> int:
         formula = parse(self.gun.damage)
@@ -157,67 +155,3 @@ class RoundsSpent(TurnEvent, tag="cp2020.rounds_spent"):
 
     def spends(self) -> Iterable[Cost]:
         yield Cost(self.rounds, "round")
-
-
-class Suppress(Firing, tag="cp2020.suppress", kw_only=True):
-    """Hose down a zone with automatic fire.
-
-    Each of the `targets` in it rolls REF + Athletics against the rounds divided by its width, or takes 1d6 of them.
-    """
-
-    titled = "Suppressive fire"
-    also_called = ("suppressing_fire|cover_fire|covering_fire|lay_down_suppressive_fire",)
-    phrases = ("[at|on] <targets>",)
-
-    rounds: Annotated[int, Meta(ge=5, le=200), about("How many rounds, in fives.")]
-    width_m: Annotated[int, Meta(ge=2, le=200), about("How wide the zone is.", label="Width", unit="m")] = 2
-    targets: Annotated[tuple[Other, ...], Meta(max_length=30), about("Everyone in the zone.")] = ()
-    range: Annotated[
-        Literal["close", "medium", "long", "extreme"], about("How far off it is, which thins buckshot.")
-    ] = "close"
-
-    @classmethod
-    def offers(cls, asking: Asking[Scene]) -> Iterable[Offer]:
-        for gun in filter(longest_burst, guns_at_hand(asking)):
-            given = {"gun": gun.name, "rounds": longest_burst(gun)}
-            yield Offer(f"Suppressive fire with the {gun.name}", given, choose=("targets",))
-
-    def play(self, table: Table[Scene]) -> None:
-        punk = able(table, self.character)
-        gun = self.ready_gun(table, punk)
-        require_rounds(gun, "auto", self.rounds, self.rounds)
-        require_each_once(table, self.targets, "targets")
-        for i, character in enumerate(self.targets):
-            require_another(punk, character, f"targets/{i}")
-        take_action(table, punk)
-        difficulty, left = self.rounds // self.width_m, self.rounds
-        table.emit(ZoneSuppressed(punk.id, gun.name, self.rounds, self.width_m))
-        table.emit(RoundsSpent(punk.id, gun.name, self.rounds))
-        volley = Volley(punk, gun, {}, self.range)
-        for target in map(table.scene.punk, self.targets):
-            terms, luck = skill_terms(target, "athletics"), target.luck_plan.dodge
-            if not (
-                can_move(table.scene, target)
-                and attempt(table, target.id, "dive for cover", terms, difficulty, luck).made
-            ):
-                hits = min(left, table.roll("hits", d6(), by=target, seen_by="table")[0])
-                left -= hits
-                for _ in range(hits):
-                    volley.hit(table, target.id)
-        volley.settle(table, {})
-        absorb(table, punk.id, modified_recoil(gun, "auto", self.rounds, 1, self.support))
-
-
-class ZoneSuppressed(SheetEvent, tag="cp2020.zone_suppressed"):
-    seen_by = "table"
-
-    gun: str
-    rounds: int
-    width_m: int
-
-    def told(self, name: str) -> str:
-        return f"{name} sweeps {self.width_m} m with {self.rounds} rounds from the {self.gun}."
-
-    def headline(self, names: Names, later: Later) -> str:
-        clear = [names[dive.character] for dive in later.take(Checked) if dive.made]
-        return f"{self.text[:-1]}, missing {listing(clear)}." if clear else self.text

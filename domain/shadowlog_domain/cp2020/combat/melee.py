@@ -8,11 +8,12 @@ from msgspec.structs import replace
 from shadowlog_domain.cp2020.checks.luck import require_luck
 from shadowlog_domain.cp2020.checks.rolling import roll_check
 from shadowlog_domain.cp2020.checks.skills import Contested
-from shadowlog_domain.cp2020.choices import Actor, Other, OwnWeapon, Place, fighter_asked
+from shadowlog_domain.cp2020.choices import Actor, Other, OwnWeapon, Place, fighter_asked, has_a_foe
 from shadowlog_domain.cp2020.combat.actions import can_move, take_action
 from shadowlog_domain.cp2020.combat.blades import fighting_terms, is_unusual, wielded
 from shadowlog_domain.cp2020.combat.exchange import BlowStruck, Defense, Exchange, Manoeuvre, Swing
 from shadowlog_domain.cp2020.combat.holding import ShieldReleased, require_no_unseen_hold
+from shadowlog_domain.cp2020.combat.ranges import require_reach
 from shadowlog_domain.cp2020.harm.conditions import able
 from shadowlog_domain.cp2020.revisions import Changes, refuse_idle
 from shadowlog_domain.cp2020.scene import Scene, require_another
@@ -27,6 +28,7 @@ from shadowlog_domain.kit import (
     Event,
     Names,
     Offer,
+    Outcome,
     PromptId,
     Refusal,
     Table,
@@ -53,7 +55,7 @@ class Strike(Command[Scene], tag="cp2020.strike"):
 
     role = "player"
     known_beforehand = ("costs",)
-    doubts = {"grenade|grenades|molotov": "A throw here is a wrestler's. The GM sets off a grenade with explode."}
+    doubts = {"grenade|grenades|molotov": "A throw here is a wrestler's. On the map, type: throw grenade at 12, 4."}
     also_called = (
         "attack",
         "hit",
@@ -78,6 +80,8 @@ class Strike(Command[Scene], tag="cp2020.strike"):
 
     @classmethod
     def offers(cls, asking: Asking[Scene]) -> Iterable[Offer]:
+        if not has_a_foe(asking):
+            return
         for weapon in _blades_at_hand(asking):
             yield Offer(f"Strike with the {weapon.name}", {"weapon": weapon.name}, now=weapon.held)
         punk = asking.actor()
@@ -113,6 +117,7 @@ class Strike(Command[Scene], tag="cp2020.strike"):
 
     def _check(self, table: Table[Scene], punk: Punk) -> None:
         require_another(table.opponent(self.target), punk.id, "target")
+        require_reach(table, punk, table.scene.punk(self.target))
         require_luck(punk, self.luck)
         if self.defense:
             table.require_gm("choose for the defender", "defense")
@@ -176,12 +181,13 @@ class TakeShield(Command[Scene], tag="cp2020.take_shield"):
 
     @classmethod
     def offers(cls, asking: Asking[Scene]) -> Iterable[Offer]:
-        if fighter_asked(asking):
+        if fighter_asked(asking) and has_a_foe(asking):
             yield Offer()
 
     def play(self, table: Table[Scene]) -> None:
         punk, shield, held = able(table, self.character), table.opponent(self.shield, "shield"), table.scene.shields
         require_another(shield, punk.id, "shield")
+        require_reach(table, punk, shield)
         require_luck(punk, self.luck)
         if not punk.arms:
             raise Refusal("incapacitated", f"{punk.name} has no arm to hold anyone with.", field="character")
@@ -209,6 +215,9 @@ class ShieldTaken(Event[Scene], tag="cp2020.shield_taken"):
 
     def tell(self, names: Names) -> str:
         return f"{names[self.character]} holds {names[self.shield]} as a meat shield."
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("condition", "", actor=self.character, target=self.shield, result="held")
 
 
 class DropShield(Command[Scene], tag="cp2020.drop_shield"):

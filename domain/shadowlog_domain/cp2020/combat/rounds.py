@@ -10,7 +10,9 @@ from msgspec.structs import replace
 from shadowlog_domain.cp2020.choices import Actor, OwnWeapon, fighter_asked
 from shadowlog_domain.cp2020.combat.actions import fighter_of
 from shadowlog_domain.cp2020.combat.holding import WeaponReadied, require_a_hand, require_within_reach
+from shadowlog_domain.cp2020.combat.zones import lift_fire
 from shadowlog_domain.cp2020.harm.conditions import afflict, relieve
+from shadowlog_domain.cp2020.headlines import gravest_first
 from shadowlog_domain.cp2020.revisions import Changes
 from shadowlog_domain.cp2020.scene import MAX_AIM, ROUND, Fighter, Scene, SheetEvent, TurnEvent, require_each_once
 from shadowlog_domain.cp2020.sheet.effective import initiative_dice, stat_terms
@@ -24,6 +26,7 @@ from shadowlog_domain.kit import (
     Later,
     Names,
     Offer,
+    Outcome,
     Refusal,
     Table,
     Term,
@@ -98,7 +101,7 @@ def _roll_initiative(
     )
 
 
-def _enter(table: Table[Scene], entrants: Sequence[Entrant], field: str) -> None:
+def enter(table: Table[Scene], entrants: Sequence[Entrant], field: str) -> None:
     """Readiness counts only in the first round, and not if all who start the fight have the same."""
     if starting := not table.scene.round:
         table.emit(RoundBegan())
@@ -132,7 +135,7 @@ class StartCombat(Command[Scene], tag="cp2020.start_combat"):
     def play(self, table: Table[Scene]) -> None:
         if table.scene.round:
             raise Refusal("against_the_rules", "A fight is on already. Join it, or end it first.")
-        _enter(table, self.combatants, "combatants")
+        enter(table, self.combatants, "combatants")
 
 
 class JoinCombat(Command[Scene], tag="cp2020.join_combat"):
@@ -147,7 +150,7 @@ class JoinCombat(Command[Scene], tag="cp2020.join_combat"):
 
     def play(self, table: Table[Scene]) -> None:
         require_fight(table.scene)
-        _enter(table, self.combatants, "combatants")
+        enter(table, self.combatants, "combatants")
 
 
 def _not_fighting(scene: Scene) -> list[Punk]:
@@ -197,7 +200,7 @@ class Fight(Command[Scene], tag="cp2020.fight"):
         characters = self.characters or [punk.id for punk in _not_fighting(table.scene) if not punk.hidden]
         if not characters:
             raise Refusal("invalid", "There is nobody in sight to bring into a fight.", field="characters")
-        _enter(table, tuple(map(Entrant, characters)), "characters")
+        enter(table, tuple(map(Entrant, characters)), "characters")
 
 
 class NextRound(Command[Scene], tag="cp2020.next_round"):
@@ -221,25 +224,32 @@ class NextRound(Command[Scene], tag="cp2020.next_round"):
         require_fight(table.scene)
         for character in self.hasty:
             fighter_of(table.scene, table.target(character, "hasty"), "hasty")
-        fighters = table.scene.fighters
-        aiming = {id for id, fighter in fighters.items() if fighter.steady and not table.scene.punk(id).disabled()}
-        pass_time(table, ROUND)
-        table.emit(RoundBegan())
-        for id in sorted(fighters):
-            if not table.scene.punk(id).dead:
-                aim = min(MAX_AIM, fighters[id].aimed_rounds + 1) if id in aiming else 0
-                _roll_initiative(table, id, hasty=fighters[id].hasty_next or id in self.hasty, aim=aim)
+        next_round(table, self.hasty)
+
+
+def next_round(table: Table[Scene], hasty: Sequence[str] = ()) -> None:
+    fighters = table.scene.fighters
+    aiming = {id for id, fighter in fighters.items() if fighter.steady and not table.scene.punk(id).disabled()}
+    pass_time(table, ROUND)
+    table.emit(RoundBegan())
+    # Those whom the sender cannot see roll last, since secret dice stop the table's own.
+    for id in sorted(fighters, key=lambda id: (not table.scene.shows(id, table.seat), id)):
+        if not table.scene.punk(id).dead:
+            aim = min(MAX_AIM, fighters[id].aimed_rounds + 1) if id in aiming else 0
+            _roll_initiative(table, id, hasty=fighters[id].hasty_next or id in hasty, aim=aim)
+    lift_fire(table)
 
 
 class RoundBegan(Event[Scene], tag="cp2020.round_began"):
     seen_by = "table"
 
     def apply(self, scene: Scene) -> Scene:
-        return replace(scene, round=scene.round + 1, fighters={})
+        return replace(scene, round=scene.round + 1, fighters={}, fights=scene.fights + (not scene.round))
 
     def tell(self, names: Names) -> str:
         return "A round begins."
 
+    @gravest_first
     def headline(self, names: Names, later: Later) -> str:
         later.take(WeaponReadied)
         order = sorted(later.take(InitiativeRolled), key=lambda it: (-it.initiative, it.character))
@@ -249,6 +259,9 @@ class RoundBegan(Event[Scene], tag="cp2020.round_began"):
                 told.append(f"{names[it.character]} ({it.initiative})")
         rest = [count_of(len(order) - len(told), "other")] if len(order) > len(told) else []
         return f"A round begins: {listing([*told, *rest])}." if order else self.text
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("turn", "", result="round")
 
 
 class InitiativeRolled(SheetEvent, tag="cp2020.initiative_rolled"):
@@ -264,6 +277,9 @@ class InitiativeRolled(SheetEvent, tag="cp2020.initiative_rolled"):
 
     def told(self, name: str) -> str:
         return f"{name} has initiative {self.initiative}{', in haste' if self.hasty else ''}."
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("turn", "", actor=self.character, result="initiative", amount=self.initiative)
 
 
 class Hurry(Command[Scene], tag="cp2020.hurry"):
@@ -315,9 +331,14 @@ class EndCombat(Command[Scene], tag="cp2020.end_combat"):
 
     def play(self, table: Table[Scene]) -> None:
         require_fight(table.scene)
-        table.emit(CombatEnded())
-        for punk in table.scene.cast():
-            relieve(table, punk.id, "surprised")
+        end_combat(table)
+
+
+def end_combat(table: Table[Scene]) -> None:
+    table.emit(CombatEnded())
+    for punk in table.scene.cast():
+        relieve(table, punk.id, "surprised")
+    lift_fire(table)
 
 
 class CombatEnded(Event[Scene], tag="cp2020.combat_ended"):
@@ -328,3 +349,6 @@ class CombatEnded(Event[Scene], tag="cp2020.combat_ended"):
 
     def tell(self, names: Names) -> str:
         return "The fight is over."
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("turn", "", result="end")

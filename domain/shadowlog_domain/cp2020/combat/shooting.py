@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType
 
 from shadowlog_domain.cp2020.checks.lighting import Lights, sight_terms
 from shadowlog_domain.cp2020.checks.luck import require_luck
 from shadowlog_domain.cp2020.checks.rolling import roll_check
-from shadowlog_domain.cp2020.choices import Other, Place, fighter_asked
+from shadowlog_domain.cp2020.choices import Other, Place, fighter_asked, has_a_foe, is_measured
 from shadowlog_domain.cp2020.combat.actions import can_move, take_action
 from shadowlog_domain.cp2020.combat.fumbles import Fumbled, gun_fumble, opening_term, use_opening
 from shadowlog_domain.cp2020.combat.gunfire import (
@@ -17,13 +17,16 @@ from shadowlog_domain.cp2020.combat.gunfire import (
     Volley,
     guns_at_hand,
     longest_burst,
+    require_alive,
     require_rounds,
 )
 from shadowlog_domain.cp2020.combat.lasers import Power, charges, require_power, risk_crystals
+from shadowlog_domain.cp2020.combat.ranges import band_at, range_term
 from shadowlog_domain.cp2020.combat.recoil import Mode, absorb, modified_recoil, recoil_penalty
 from shadowlog_domain.cp2020.harm.blasts import Metres
 from shadowlog_domain.cp2020.harm.conditions import able
 from shadowlog_domain.cp2020.harm.hits import HitLanded, hits_told
+from shadowlog_domain.cp2020.headlines import gravest_first
 from shadowlog_domain.cp2020.revisions import Changes, refuse_idle
 from shadowlog_domain.cp2020.scene import Difficulty, Range, Scene, require_another
 from shadowlog_domain.cp2020.sheet.anatomy import called_shot
@@ -34,19 +37,23 @@ from shadowlog_domain.cp2020.sheet.stats import CheckLuck, ClaimedModifier
 from shadowlog_domain.kit import (
     Asking,
     CharacterId,
+    Choice,
     Event,
     Later,
     Names,
     Offer,
+    Outcome,
     Refusal,
     Seat,
     Table,
     Term,
     about,
     count_of,
+    one_of,
     parse,
     reckon,
     spaced,
+    words,
 )
 
 Circumstance = Literal["ambush", "running", "two_weapons", "from_the_hip"]
@@ -58,19 +65,8 @@ _HEAVY_IN_MELEE = -16
 _USUAL_ROUNDS: dict[Mode, int] = {"single": 1, "burst": 3, "auto": 5}
 
 
-def range_at(gun: Gun, metres: int) -> Range:
-    reach = gun.long_range_m
-    limits: dict[Range, int] = {
-        "point_blank": 1,
-        "close": reach // 4,
-        "medium": reach // 2,
-        "long": reach,
-        "extreme": 2 * reach,
-    }
-    for band, limit in limits.items():
-        if metres <= limit:
-            return band
-    raise Refusal("against_the_rules", f"The {gun.name} reaches {2 * reach} m at most.", field="distance_m")
+def _ranges(asking: Asking[Scene]) -> list[Choice]:
+    return words(("close", "point_blank", "medium", "long", "extreme"))
 
 
 def _sights(punk: Punk, gun: Gun) -> list[Term]:
@@ -92,8 +88,8 @@ class Shoot(Firing, tag="cp2020.shoot", kw_only=True):
     A moving target opposes with REF, Athletics or Dodge, 1d10 and the range modifier. One that is `still`, or unable
     to move, is a base `difficulty` plus the range modifier. In `single` mode, `rounds` is how many shots this one
     action fires, each with its own roll. A `burst` is three rounds, and `auto` fire goes in fives.
-    `distance_m` overrules `range`. Only the GM gives `difficulty`, `lighting` in place of the scene's, or
-    `target_luck` in place of the target's plan.
+    With no `range` or `distance_m`, the map gives the range, and with no map it is close. Only the GM gives
+    `difficulty`, `lighting` in place of the scene's, or `target_luck` in place of the target's plan.
     """
 
     also_called = (
@@ -125,7 +121,10 @@ class Shoot(Firing, tag="cp2020.shoot", kw_only=True):
     rounds: Annotated[Annotated[int, Meta(ge=1, le=200)] | None, about("How many shots, or rounds on full auto.")] = (
         None
     )
-    range: Annotated[Range, about("How far off the target is. Point blank does the most damage.")] = "close"
+    range: Annotated[
+        Annotated[Range, one_of(_ranges)] | UnsetType,
+        about("How far off the target is: as on the map, or else close. Point blank does the most damage."),
+    ] = UNSET
     distance_m: Annotated[Metres | None, about("The distance, in place of a range.", label="Distance", unit="m")] = None
     called: Annotated[Place | None, about("The part to aim for, at a penalty.")] = None
     still: Annotated[bool, about("Whether the target is standing still, and so does not dodge.", claim=True)] = False
@@ -153,13 +152,14 @@ class Shoot(Firing, tag="cp2020.shoot", kw_only=True):
     @classmethod
     def offers(cls, asking: Asking[Scene]) -> Iterable[Offer]:
         punk, guns = asking.actor(), guns_at_hand(asking)
-        if not punk or not punk.guns:
+        if not punk or not punk.guns or not has_a_foe(asking):
             return
+        ranged = () if is_measured(asking) else ("range",)
         if (fighter := fighter_asked(asking)) and fighter.aim:
-            yield Offer("Aimed shot", {"aimed_rounds": fighter.aim}, ("range",), now=True)
-        yield Offer(choose=("range",), now=True)
+            yield Offer("Aimed shot", {"aimed_rounds": fighter.aim}, ranged, now=True)
+        yield Offer(choose=ranged, now=True)
         if guns:
-            yield Offer("Called shot", choose=("called", "range"))
+            yield Offer("Called shot", choose=("called", *ranged))
         for gun in guns:
             ways: dict[str, dict[str, Any]] = {}
             if gun.rate_of_fire > 1:
@@ -173,14 +173,14 @@ class Shoot(Firing, tag="cp2020.shoot", kw_only=True):
             if gun.jury_rigged:
                 ways["Quadruple power"] = {"power": "quadruple"}
             for label, given in ways.items():
-                yield Offer(
-                    f"{label} with the {gun.name}" if guns[1:] else label, {"gun": gun.name} | given, ("range",)
-                )
+                yield Offer(f"{label} with the {gun.name}" if guns[1:] else label, {"gun": gun.name} | given, ranged)
 
     def claims(self, scene: Scene) -> bool:
         point_blank = self.range == "point_blank" if self.distance_m is None else self.distance_m <= 1
         uncounted_aim = self.aimed_rounds > 0 and self.character not in scene.fighters
-        return point_blank or uncounted_aim or "ambush" in self.circumstances or super().claims(scene)
+        overrules_the_map = (self.range or self.distance_m is not None) and scene.stance(self.character).at
+        is_claim = point_blank or uncounted_aim or overrules_the_map or "ambush" in self.circumstances
+        return bool(is_claim) or super().claims(scene)
 
     def is_known_beforehand(self, what: str, scene: Scene, seat: Seat) -> bool:
         """The odds against a dodge would give away the target's figures."""
@@ -197,9 +197,7 @@ class Shoot(Firing, tag="cp2020.shoot", kw_only=True):
         gun = self.ready_gun(table, punk)
         rounds = self.rounds or _USUAL_ROUNDS[self.mode]
         self._check(table, punk, gun, rounds)
-        volley = Volley(
-            punk, gun, {}, self.range if self.distance_m is None else range_at(gun, self.distance_m), self.power
-        )
+        volley = Volley(punk, gun, {}, self._range(table, gun), self.power)
         terms = [*self._terms(table, volley, rounds), *take_action(table, punk)]
         fighter = table.scene.fighters.get(punk.id)
         first = 1 + (fighter.shots if fighter else 0)
@@ -225,6 +223,7 @@ class Shoot(Firing, tag="cp2020.shoot", kw_only=True):
 
     def _check(self, table: Table[Scene], punk: Punk, gun: Gun, rounds: int) -> None:
         require_another(table.opponent(self.target), punk.id, "target")
+        require_alive(table, table.scene.punk(self.target), "target")
         if self.target_luck:
             table.require_gm("spend the target's Luck", "target_luck")
         if self.difficulty is not None:
@@ -249,6 +248,23 @@ class Shoot(Firing, tag="cp2020.shoot", kw_only=True):
         )
         require_power(gun, self.power, rounds)
         require_rounds(gun, self.mode, rounds, charges(gun, self.power, rounds))
+
+    def _range(self, table: Table[Scene], gun: Gun) -> Range:
+        """What the command says goes before what the map does."""
+        measured = None if self.range else table.scene.metres_between(self.character, self.target)
+        metres = measured if self.distance_m is None else self.distance_m
+        if metres is None:
+            return self.range or "close"
+        if not (band := band_at(gun.long_range_m, metres)):
+            reach = f"The {gun.name} reaches {2 * gun.long_range_m} m at most"
+            if self.distance_m is None:
+                detail = f"{reach}, and {table.scene.punk(self.target).name} is {metres} m away."
+                raise Refusal("against_the_rules", detail, field="gun")
+            raise Refusal("against_the_rules", f"{reach}.", field="distance_m")
+        if self.range and self.range != band and table.has(Changes.RANGES_MUST_AGREE):
+            detail = f"For the {gun.name}, {metres} m is {spaced(band)} range, not {spaced(self.range)}. Give only one."
+            raise Refusal("invalid", detail, field="range")
+        return band
 
     def _terms(self, table: Table[Scene], volley: Volley, rounds: int) -> Iterator[Term]:
         punk, gun = volley.shooter, volley.gun
@@ -289,13 +305,18 @@ class Shoot(Firing, tag="cp2020.shoot", kw_only=True):
     def _defence(self, table: Table[Scene], band: Range) -> tuple[int, bool]:
         """The number that the shot is up against, and whether it is a dodge, which wins a tie."""
         options, target = table.scene.options, table.scene.punk(self.target)
-        distance = Term(f"{spaced(band)} range", getattr(options.range_modifiers, band))
+        shooter, distance = table.scene.punk(self.character), range_term(table.scene, band)
         if self.still or self.difficulty is not None or not can_move(table.scene, target):
             base = options.still_target_difficulty if self.difficulty is None else self.difficulty
             terms = (Term("still target", base), distance)
             # As the shooter's figure, it is hidden when the shooter is.
-            return reckon(table, table.scene.punk(self.character), "difficulty", terms, seen_by="table"), False
+            return reckon(table, shooter, "difficulty", terms, seen_by="table"), False
         luck = (self.target_luck or target.luck_plan).dodge
+        if shooter.hidden and not self.range and table.scene.stance(shooter.id).at:
+            # In the target's own working, the range would tell how far off the shooter is.
+            dodge = roll_check(table, target.id, "dodge", dodge_terms(target), luck)
+            terms = (Term("dodge", 0 if dodge.fumbled else dodge.total), distance)
+            return reckon(table, shooter, "difficulty", terms), True
         dodge = roll_check(table, target.id, "dodge", (*dodge_terms(target), distance), luck)
         return distance.value if dodge.fumbled else dodge.total, True
 
@@ -324,6 +345,7 @@ class ShotFired(Event[Scene], tag="cp2020.shot_fired"):
     def verdict(self) -> str:
         return "hit" if self.hits else "fumble" if self.against is None else "miss"
 
+    @gravest_first
     def headline(self, names: Names, later: Later) -> str:
         shooter, target = names[self.character], names[self.target]
         shots = [self, *later.take(ShotFired, character=self.character, target=self.target)]
@@ -333,3 +355,6 @@ class ShotFired(Event[Scene], tag="cp2020.shot_fired"):
             return f"{shooter} shoots at {target} and fumbles: {spaced(fumbles[0].fumble)}."
         how = f" with {len(shots)} shots" if shots[1:] else f": {self.total} against {self.against}"
         return f"{shooter} shoots at {target} and misses{how}."
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("attack", "", actor=self.character, target=self.target, result="hit" if self.hits else "miss")

@@ -6,10 +6,12 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import replace
 
-from shadowlog_domain.cp2020.headlines import Aftermath, Consequence
+from shadowlog_domain.cp2020.combat.zones import lift_fire
+from shadowlog_domain.cp2020.headlines import MAIMED, Aftermath, Consequence
 from shadowlog_domain.cp2020.revisions import Changes, refuse_idle
 from shadowlog_domain.cp2020.scene import ROUND, Scene
 from shadowlog_domain.cp2020.sheet.punk import Condition, Punk, Until
+from shadowlog_domain.cp2020.sheet.states import UNSEEN, condition_id, phrase
 from shadowlog_domain.kit import (
     MINUTE,
     Asking,
@@ -17,16 +19,15 @@ from shadowlog_domain.kit import (
     CharacterId,
     Command,
     Offer,
+    Outcome,
     Refusal,
     Table,
     about,
     count_of,
     dropping,
     duration,
-    spaced,
 )
 
-_UNSEEN: tuple[Condition, ...] = ("adrenaline", "adrenal_cooldown", "on_trig")
 _PASSING: tuple[Condition, ...] = (
     "surprised",
     "in_surgery",
@@ -36,12 +37,6 @@ _PASSING: tuple[Condition, ...] = (
     "adrenaline",
     "adrenal_cooldown",
 )
-_PHRASES: dict[Condition, str] = {
-    "twisted_ankle": "limping",
-    "adrenaline": "full of adrenaline",
-    "adrenal_cooldown": "waiting on the adrenal booster",
-    "on_trig": "on Trig",
-}
 
 
 def afflict(table: Table[Scene], character: str, condition: Condition, ms: int | None = None) -> None:
@@ -54,7 +49,7 @@ def relieve(table: Table[Scene], character: str, condition: Condition) -> None:
 
 
 def _audience(condition: Condition) -> Audience:
-    return "owner" if condition in _UNSEEN else "table"
+    return "owner" if condition in UNSEEN else "table"
 
 
 def turns(scene: Scene, character: str, count: int) -> int:
@@ -120,22 +115,19 @@ class SetCondition(Command[Scene], tag="cp2020.set_condition"):
     def offers(cls, asking: Asking[Scene]) -> Iterable[Offer]:
         yield Offer()
         for condition in sorted(punk.conditions) if (punk := asking.actor()) else ():
-            yield Offer(f"No longer {_phrase(condition)}", {"condition": condition, "present": False})
+            yield Offer(f"No longer {phrase(condition)}", {"condition": condition, "present": False})
 
     def play(self, table: Table[Scene]) -> None:
         punk = table.target(self.character)
         if not self.present and self.condition not in punk.conditions:
-            raise Refusal("invalid", f"{punk.name} is not {_phrase(self.condition)}.", field="condition")
+            raise Refusal("invalid", f"{punk.name} is not {phrase(self.condition)}.", field="condition")
         refuse_idle(
             table, "rounds", self.rounds and not self.present, "A condition is lifted at once, not for some rounds."
         )
         relieve(table, punk.id, self.condition)
         if self.present:
             afflict(table, punk.id, self.condition, self.rounds and self.rounds * ROUND)
-
-
-def _phrase(condition: Condition) -> str:
-    return _PHRASES.get(condition, spaced(condition))
+        lift_fire(table)
 
 
 class ConditionGained(Aftermath, tag="cp2020.condition_gained"):
@@ -155,12 +147,18 @@ class ConditionGained(Aftermath, tag="cp2020.condition_gained"):
 
     def told(self, name: str) -> str:
         if self.ms is None:
-            return f"{name} is {_phrase(self.condition)}."
+            return f"{name} is {phrase(self.condition)}."
         span = count_of(self.ms // ROUND, "round") if self.ms < MINUTE else duration(self.ms)
-        return f"{name} is {_phrase(self.condition)} for {span}."
+        return f"{name} is {phrase(self.condition)} for {span}."
 
     def consequences(self) -> Iterable[Consequence]:
-        yield Consequence(self.condition, _phrase(self.condition))
+        yield Consequence(self.condition, phrase(self.condition))
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("condition", "", target=self.character, result=condition_id(self.condition))
+
+    def gravity(self) -> int:
+        return MAIMED if self.condition == "knocked_out" else 0
 
 
 class ConditionEnded(Aftermath, tag="cp2020.condition_ended"):
@@ -172,10 +170,13 @@ class ConditionEnded(Aftermath, tag="cp2020.condition_ended"):
         return replace(punk, conditions=dropping(punk.conditions, self.condition))
 
     def told(self, name: str) -> str:
-        return f"{name} is no longer {_phrase(self.condition)}."
+        return f"{name} is no longer {phrase(self.condition)}."
 
     def consequences(self) -> Iterable[Consequence]:
-        yield Consequence(self.condition, f"no longer {_phrase(self.condition)}")
+        yield Consequence(self.condition, f"no longer {phrase(self.condition)}")
 
     def is_slight(self) -> bool:
         return self.condition in _PASSING
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("condition", "", target=self.character, result=f"no longer {condition_id(self.condition)}")

@@ -12,8 +12,9 @@ from shadowlog_domain.cp2020.harm.wounds import Marking, mark
 from shadowlog_domain.cp2020.headlines import Aftermath, Consequence
 from shadowlog_domain.cp2020.scene import ROUND, Options, Scene, SheetEvent
 from shadowlog_domain.cp2020.sheet.anatomy import CRITICAL, MORTAL, ORGANS, SERIOUS
+from shadowlog_domain.cp2020.sheet.card import STUN_GAUGE, WOUNDS_GAUGE
 from shadowlog_domain.cp2020.sheet.punk import Care, Process, Punk, Timer
-from shadowlog_domain.kit import DAY, HOUR, MINUTE, SECOND, Due, Table, count_of, dropping, due_event, duration
+from shadowlog_domain.kit import DAY, HOUR, MINUTE, SECOND, Due, Outcome, Table, count_of, dropping, due_event, duration
 
 _BLEEDS_EVERY = {SERIOUS: MINUTE, CRITICAL: 30 * SECOND, MORTAL: 10 * SECOND}
 
@@ -120,6 +121,9 @@ class Healed(Aftermath, tag="cp2020.healed"):
     def consequences(self) -> Iterable[Consequence]:
         yield Consequence("healing", "wound healed", self.boxes, "wounds healed")
 
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("heal", "", target=self.character, amount=self.boxes, gauge=WOUNDS_GAUGE)
+
 
 class StunCleared(Aftermath, tag="cp2020.stun_cleared"):
     seen_by = "owner"
@@ -132,3 +136,6 @@ class StunCleared(Aftermath, tag="cp2020.stun_cleared"):
 
     def consequences(self) -> Iterable[Consequence]:
         yield Consequence("stun", "stun boxes cleared")
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("heal", "", target=self.character, result="cleared", gauge=STUN_GAUGE)

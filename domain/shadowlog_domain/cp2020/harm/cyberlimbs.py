@@ -7,14 +7,15 @@ from msgspec.structs import replace
 
 from shadowlog_domain.cp2020.choices import owned
 from shadowlog_domain.cp2020.combat.holding import lose_grip
-from shadowlog_domain.cp2020.headlines import Aftermath, Consequence
+from shadowlog_domain.cp2020.headlines import MAIMED, Aftermath, Consequence
 from shadowlog_domain.cp2020.scene import Scene, SheetEvent
 from shadowlog_domain.cp2020.sheet.anatomy import Limb
+from shadowlog_domain.cp2020.sheet.card import limb_gauge
 from shadowlog_domain.cp2020.sheet.currency import centimes_of
 from shadowlog_domain.cp2020.sheet.gear import LIMB_DESTROYED, LimbState, Livre, Ware, changing, limb_state
 from shadowlog_domain.cp2020.sheet.punk import Punk, possession
 from shadowlog_domain.cp2020.street.cash import charge
-from shadowlog_domain.kit import CharacterId, Command, Name, Refusal, Table, about, one_of, spaced
+from shadowlog_domain.kit import CharacterId, Command, Name, Outcome, Refusal, Table, about, one_of, spaced
 
 
 def damage_limb(table: Table[Scene], character: str, limb: Ware, points: int) -> None:
@@ -44,6 +45,9 @@ class CyberlimbDamaged(Aftermath, tag="cp2020.cyberlimb_damaged"):
         words = f"damage to the {self.name}"
         yield Consequence(words, words, self.points, words)
 
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("harm", "", target=self.character, amount=self.points, gauge=limb_gauge(self.name))
+
 
 class CyberlimbFailed(Aftermath, tag="cp2020.cyberlimb_failed"):
     seen_by = "table"
@@ -56,6 +60,12 @@ class CyberlimbFailed(Aftermath, tag="cp2020.cyberlimb_failed"):
 
     def consequences(self) -> Iterable[Consequence]:
         yield Consequence(self.limb, f"{spaced(self.limb)} {self.state}")
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("condition", "", target=self.character, result=f"{self.state}_{self.limb}")
+
+    def gravity(self) -> int:
+        return MAIMED
 
 
 def _damaged(punk: Punk) -> list[Ware]:
@@ -91,3 +101,6 @@ class CyberlimbFixed(SheetEvent, tag="cp2020.cyberlimb_fixed"):
 
     def told(self, name: str) -> str:
         return f"{name}'s {self.name} is as good as new."
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("heal", "", target=self.character, result="fixed", gauge=limb_gauge(self.name))

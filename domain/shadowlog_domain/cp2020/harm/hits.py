@@ -6,12 +6,12 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from shadowlog_domain.cp2020.headlines import consequences_for, in_a_row
+from shadowlog_domain.cp2020.headlines import consequences_for, gravest_first, in_a_row
 from shadowlog_domain.cp2020.revisions import Changes
 from shadowlog_domain.cp2020.scene import Scene, SheetEvent
 from shadowlog_domain.cp2020.sheet.anatomy import PARTS, Aim, Location, Zone, sides_of
 from shadowlog_domain.cp2020.sheet.gear import Armor, Load, changing
-from shadowlog_domain.cp2020.sheet.layers import layers_at, sp_against, sp_against_r1, sp_left
+from shadowlog_domain.cp2020.sheet.layers import layers_at, sp_against, sp_against_r1, sp_at, sp_left
 from shadowlog_domain.cp2020.sheet.punk import Punk
 from shadowlog_domain.kit import Event, Later, Names, Table, Term, Value, d6, listing, parse, spaced, total_of
 
@@ -69,13 +69,17 @@ def locate(table: Table[Scene], victim: Punk, aim: Aim | None = None) -> Locatio
     return sides[table.roll("side", d6(), by=victim, seen_by="table")[0] % 2] if len(sides) > 1 else sides[0]
 
 
-def stopping_power(table: Table[Scene], punk: Punk, location: Location, kind: Kind) -> int:
+def stopping_power(table: Table[Scene], punk: Punk, location: Location, kind: Kind, behind: Armor | None = None) -> int:
+    """`behind` is their cover."""
+
     def share(piece: Armor) -> Fraction:
         if kind == "blade" and piece.halved_by_blades:
             return _HALF
         return BITES[kind].hard if piece.hard else BITES[kind].soft
 
-    return (sp_against if table.has(Changes.LAYERS_COMBINE_FIRST) else sp_against_r1)(punk.armor, location, share)
+    against = sp_against if table.has(Changes.LAYERS_COMBINE_FIRST) else sp_against_r1
+    worn = against(punk.armor, location, share)
+    return max(worn, against((*punk.armor, behind), location, share)) if behind else worn
 
 
 class Blow(Value):
@@ -97,25 +101,37 @@ NO_COVER = Term("cover", 0)
 
 
 def land(
-    table: Table[Scene], character: str, location: Location, damage: int, kind: Kind, cover: Term = NO_COVER
+    table: Table[Scene],
+    character: str,
+    location: Location,
+    damage: int,
+    kind: Kind,
+    cover: Term = NO_COVER,
+    behind: Armor | None = None,
 ) -> Blow:
-    """Takes off cover and armour, multiplies what is left, and wears the armour down."""
+    """Takes off cover and armour, multiplies what is left, and wears the armour down.
+
+    `cover` comes off whole, as a meat shield does. What they are `behind` combines with their armour.
+    """
     armor = table.scene.punk(character).armor
     bite, part = BITES[kind], PARTS[location]
     sp = stopping_power(table, table.scene.punk(character), location, kind)
     reached = max(0, damage - cover.value)
-    past = max(0, reached - sp)
+    unsheltered = past = max(0, reached - sp)
+    if behind:
+        past = max(0, reached - stopping_power(table, table.scene.punk(character), location, kind, behind))
     spread = int(past * bite.through)
     terms = (
         Term("damage", damage),
         Term(cover.source, reached - damage),
-        Term("armour" if table.has(Changes.ARMOUR_IS_NAMED_IN_THE_WORKING) else f"SP {sp}", past - reached),
+        Term("armour" if table.has(Changes.ARMOUR_IS_NAMED_IN_THE_WORKING) else f"SP {sp}", unsheltered - reached),
+        *([Term("cover", past - unsheltered)] if behind else []),
         Term(spaced(kind), spread - past),
         Term(spaced(location), spread * part.percent // 100 - spread),
     )
     table.emit(HitLanded(character, location, damage, kind, through=spread > 0))
     staged = int(table.scene.options.staged_penetration and past > 0 and not bite.soft_loss)
-    if reached:
+    if reached > (int(sp_at((behind,), location) * bite.hard) if behind else 0):
         for piece in layers_at(armor, location):
             wear_down(
                 table, character, piece, (part.zone,), (bite.hard_loss if piece.hard else bite.soft_loss) + staged
@@ -145,6 +161,7 @@ class HitLanded(SheetEvent, tag="cp2020.hit_landed"):
         stopped = "" if self.through else ", and none gets through"
         return f"{name} is hit in the {spaced(self.location)} for {self.damage}{stopped}."
 
+    @gravest_first
     def headline(self, names: Names, later: Later) -> str:
         hits = [self, *later.take(HitLanded, character=self.character)]
         return f"{names[self.character]} is hit {hits_told(hits, later)}."

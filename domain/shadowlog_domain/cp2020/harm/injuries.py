@@ -7,13 +7,14 @@ from msgspec.structs import replace
 
 from shadowlog_domain.cp2020.combat.holding import lose_grip
 from shadowlog_domain.cp2020.harm.saves import Died, collapse, knock_down
-from shadowlog_domain.cp2020.headlines import Aftermath, Consequence
+from shadowlog_domain.cp2020.headlines import MAIMED, Aftermath, Consequence
 from shadowlog_domain.cp2020.scene import Options, Scene, SheetEvent
 from shadowlog_domain.cp2020.sheet.anatomy import FRACTURES, PARTS, Injury, InjuryKind, Location
 from shadowlog_domain.cp2020.sheet.folding import LIMBS_R1
 from shadowlog_domain.cp2020.sheet.punk import Punk
+from shadowlog_domain.cp2020.sheet.states import injury_id
 from shadowlog_domain.cp2020.sheet.stats import Stat, rating_of
-from shadowlog_domain.kit import DAY, Table, d, d6
+from shadowlog_domain.kit import DAY, Outcome, Table, d, d6
 
 Severity = Literal["crippled", "destroyed", "severed"]
 
@@ -106,6 +107,12 @@ class Injured(Aftermath, tag="cp2020.injured"):
         injury = str(Injury(self.kind, self.location))
         yield Consequence(injury, injury)
 
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("condition", "", target=self.character, result=injury_id(Injury(self.kind, self.location)))
+
+    def gravity(self) -> int:
+        return MAIMED
+
 
 class BrainDamaged(SheetEvent, tag="cp2020.brain_damaged"):
     seen_by = "owner"
@@ -140,3 +147,7 @@ class InjuryMended(Aftermath, tag="cp2020.injury_mended"):
     def consequences(self) -> Iterable[Consequence]:
         injury = str(Injury(self.kind, self.location))
         yield Consequence(injury, f"{injury} mended")
+
+    def outcomes(self) -> Iterable[Outcome]:
+        mended = injury_id(Injury(self.kind, self.location))
+        yield Outcome("condition", "", target=self.character, result=f"no longer {mended}")

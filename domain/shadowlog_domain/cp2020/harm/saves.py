@@ -8,12 +8,24 @@ from msgspec.structs import replace
 from shadowlog_domain.cp2020.checks.luck import require_luck, spend_luck
 from shadowlog_domain.cp2020.combat.holding import ShieldReleased, WeaponDropped
 from shadowlog_domain.cp2020.harm.conditions import afflict, relieve, turns
-from shadowlog_domain.cp2020.headlines import Aftermath, Consequence
+from shadowlog_domain.cp2020.headlines import DEAD, Aftermath, Consequence
 from shadowlog_domain.cp2020.scene import ROUND, Scene, SheetEvent
 from shadowlog_domain.cp2020.sheet.anatomy import LIGHT, MORTAL
 from shadowlog_domain.cp2020.sheet.punk import Condition, LuckPlan, Punk
 from shadowlog_domain.cp2020.sheet.stats import LuckPoints, Modifier
-from shadowlog_domain.kit import CharacterId, Command, Refusal, Table, Term, about, d10, dropping, reckon, total_of
+from shadowlog_domain.kit import (
+    CharacterId,
+    Command,
+    Outcome,
+    Refusal,
+    Table,
+    Term,
+    about,
+    d10,
+    dropping,
+    reckon,
+    total_of,
+)
 
 Save = Literal["stun", "death"]
 
@@ -134,6 +146,12 @@ class Died(Aftermath, tag="cp2020.died"):
 
     def consequences(self) -> Iterable[Consequence]:
         yield Consequence("death", f"dead after {self.cause}" if self.cause == _FAILED_SAVE else "dead")
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("condition", "", target=self.character, result="dead")
+
+    def gravity(self) -> int:
+        return DEAD
 
 
 class RollSave(Command[Scene], tag="cp2020.save"):

@@ -6,17 +6,20 @@ from collections.abc import Iterable, Sequence
 from msgspec.structs import replace
 
 from shadowlog_domain.cp2020.checks.luck import spend_luck
+from shadowlog_domain.cp2020.combat.zones import lift_fire
 from shadowlog_domain.cp2020.harm.cyberlimbs import damage_limb
 from shadowlog_domain.cp2020.harm.hits import Blow, locate
 from shadowlog_domain.cp2020.harm.injuries import injure, severity_of
 from shadowlog_domain.cp2020.harm.saves import Died, mortal_save, stun_save
-from shadowlog_domain.cp2020.headlines import Aftermath, Consequence
+from shadowlog_domain.cp2020.headlines import HURT, MAIMED, Aftermath, Consequence
 from shadowlog_domain.cp2020.scene import Scene
 from shadowlog_domain.cp2020.sheet.anatomy import BOXES, MORTAL, PARTS, WOUND_STATES, Location
+from shadowlog_domain.cp2020.sheet.card import STUN_GAUGE, WOUNDS_GAUGE
 from shadowlog_domain.cp2020.sheet.folding import BOXES_R1
 from shadowlog_domain.cp2020.sheet.punk import LuckPlan, Punk
 from shadowlog_domain.cp2020.sheet.stats import btm_of
 from shadowlog_domain.kit import (
+    Outcome,
     Table,
     Term,
     count_of,
@@ -40,6 +43,7 @@ def suffer(table: Table[Scene], character: str, blows: Sequence[Blow], plan: Luc
             _blast_wound(table, character, damage, plan)
         if blow.thrown is not None and (limb or not damage):
             stun_save(table, character, plan, *shock)
+    lift_fire(table)
 
 
 def after_btm(punk: Punk, blow: Blow, luck: int = 0) -> int:
@@ -109,6 +113,12 @@ class Marking(Aftermath):
     def consequences(self) -> Iterable[Consequence]:
         yield Consequence("wounds", "wound", self.boxes)
 
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("harm", "", target=self.character, amount=self.boxes, gauge=WOUNDS_GAUGE)
+
+    def gravity(self) -> int:
+        return HURT
+
 
 def mark(table: Table[Scene], event: Marking) -> None:
     """Marks the boxes, shows the table any change for the worse, and kills past the last."""
@@ -143,6 +153,11 @@ class Wounded(Marking, tag="cp2020.wounded"):
         if self.stun_boxes:
             yield Consequence("stun", "stun box", self.stun_boxes, "stun boxes")
 
+    def outcomes(self) -> Iterable[Outcome]:
+        yield from super().outcomes()
+        if self.stun_boxes:
+            yield Outcome("harm", "", target=self.character, amount=self.stun_boxes, gauge=STUN_GAUGE)
+
 
 class Worsened(Aftermath, tag="cp2020.worsened"):
     seen_by = "table"
@@ -154,3 +169,9 @@ class Worsened(Aftermath, tag="cp2020.worsened"):
 
     def consequences(self) -> Iterable[Consequence]:
         yield Consequence("state", self.state)
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("condition", "", target=self.character, result=self.state)
+
+    def gravity(self) -> int:
+        return MAIMED if self.state == "mortal" else HURT

@@ -14,6 +14,13 @@ from shadowlog_domain.cp2020.sheet.punk import Punk
 from shadowlog_domain.cp2020.sheet.stats import STATS, Stat, btm_of, rating_of, skill_name
 from shadowlog_domain.kit import Gauge, Section, about, capitalised, spaced
 
+WOUNDS_GAUGE = "wounds-wounds"
+STUN_GAUGE = "wounds-stun-boxes"
+
+
+def limb_gauge(name: str) -> str:
+    return "-".join(("wounds", *name.casefold().split()))
+
 
 class Sheet(Punk, kw_only=True):
     """A sheet with the figures that follow from it."""
@@ -59,16 +66,17 @@ class Sheet(Punk, kw_only=True):
         yield Section("Belongings", tuple(self._belongings()))
 
     def _health(self) -> Iterator[Gauge]:
-        yield Gauge("boxes", "Wounds", self.wounds, BOXES, text=self.wound_state, row=4)
+        yield Gauge("boxes", "Wounds", self.wounds, BOXES, text=self.wound_state, row=4, id=WOUNDS_GAUGE)
         if self.stun_boxes:
-            yield Gauge("tokens", "Stun boxes", self.stun_boxes)
+            yield Gauge("tokens", "Stun boxes", self.stun_boxes, id=STUN_GAUGE)
         if self.wounds and not self.dead:
             untreated = "bleeding" if self.real_level >= SERIOUS else "untreated"
             yield Gauge("line", "Care", text=spaced(self.care or untreated))
         for ware in self.cyberware:
             if ware.limb:
                 left = max(0, LIMB_DESTROYED - ware.damage)
-                yield Gauge("meter", ware.name, left, LIMB_DESTROYED, text=f"{spaced(ware.limb)}, {ware.limb_state}")
+                state = f"{spaced(ware.limb)}, {ware.limb_state}"
+                yield Gauge("meter", ware.name, left, LIMB_DESTROYED, text=state, id=limb_gauge(ware.name))
         yield from _line("Conditions", map(spaced, sorted(self.conditions)))
 
     def _zone(self, zone: Zone) -> Gauge:

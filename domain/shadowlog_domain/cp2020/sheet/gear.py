@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from typing import Annotated, Literal, NamedTuple, TypeVar
 
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType
 from msgspec.structs import replace
 
 from shadowlog_domain.cp2020.sheet.anatomy import Limb, Zone
@@ -227,6 +227,13 @@ class Device(Thing, kw_only=True):
         return self.price * (2 if self.category in _DOUBLED else 1)
 
 
+class Blast(Value):
+    """What a grenade does."""
+
+    damage: Annotated[Notation, about("Its damage dice.")]
+    radius_m: Annotated[int, Meta(ge=1, le=100), about("How far the blast reaches.", label="Radius", unit="m")] = 5
+
+
 class Item(Device, kw_only=True):
     """Anything else. Clothes have a `quality`; a chip has the `skill` that it gives at its `level`."""
 
@@ -234,6 +241,7 @@ class Item(Device, kw_only=True):
     skill: Annotated[Skill | None, about("The skill that a chip gives.")] = None
     stat: Annotated[Stat | None, about("The stat of a chip's skill, if the game does not know it.")] = None
     chipped_in: Annotated[bool, about("Whether a chip is in use already.")] = False
+    blast: Annotated[Blast | UnsetType, about("What it does when thrown, if it is a grenade.")] = UNSET
 
 
 Tier = Literal["N", "M", "MA", "CR"]

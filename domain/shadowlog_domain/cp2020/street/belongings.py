@@ -35,6 +35,7 @@ from shadowlog_domain.kit import (
     Command,
     Name,
     Offer,
+    Outcome,
     Refusal,
     Table,
     about,
@@ -58,6 +59,8 @@ def fitted(punk: Punk, gear: Gear) -> Gear:
     for weapon in (*guns, *blades):
         parse(weapon.damage)
     for item in gear.items:
+        if item.blast:
+            parse(item.blast.damage)
         if item.skill:
             stat_for(item.skill, item.stat)
             if item.level > 10:
@@ -166,6 +169,9 @@ class GearGained(SheetEvent, tag="cp2020.gear_gained"):
         )
         return f"{name} gets {listing(things)}."
 
+    def outcomes(self) -> Iterable[Outcome]:
+        return (Outcome("transfer", "", target=self.character, result=thing.name) for thing in self.gear.things())
+
 
 class TakeGear(Command[Scene], tag="cp2020.take_gear"):
     """Take something off a sheet: gear that is lost, sold or used up, or an implant that is taken out."""
@@ -203,6 +209,9 @@ class GearLost(SheetEvent, tag="cp2020.gear_lost"):
 
     def told(self, name: str) -> str:
         return f"{name} no longer has the {self.name}."
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("transfer", "", actor=self.character, result=self.name)
 
 
 class Wear(Command[Scene], tag="cp2020.wear"):

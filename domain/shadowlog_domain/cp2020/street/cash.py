@@ -11,8 +11,21 @@ from shadowlog_domain.cp2020.harm.conditions import dealer
 from shadowlog_domain.cp2020.scene import Scene, SheetEvent, require_another
 from shadowlog_domain.cp2020.sheet.currency import Currency, centimes_of, money
 from shadowlog_domain.cp2020.sheet.folding import MAX_CENTIMES_R1
+from shadowlog_domain.cp2020.sheet.gear import Livre
 from shadowlog_domain.cp2020.sheet.punk import Punk
-from shadowlog_domain.kit import Asking, CharacterId, Command, Cost, Name, Offer, Table, about, sentence
+from shadowlog_domain.kit import (
+    Asking,
+    CharacterId,
+    Command,
+    Cost,
+    Name,
+    Offer,
+    Outcome,
+    Refusal,
+    Table,
+    about,
+    sentence,
+)
 
 Sum = Annotated[int, Meta(ge=1, le=10**9)]
 
@@ -39,6 +52,52 @@ class Pay(Command[Scene], tag="cp2020.pay"):
     def play(self, table: Table[Scene]) -> None:
         table.target(self.character)
         table.emit(CashChanged(self.character, centimes_of(self.amount, self.currency), self.reason))
+
+
+class SetCash(Command[Scene], tag="cp2020.set_cash"):
+    """Change what a character has, `to` an amount or `by` one, in Livre, Yen or Rand."""
+
+    titled = "Adjust cash"
+    also_called = ("adjust|set|change <character> cash|money", "adjust|set|change cash|money [of|for] <character>")
+    phrases = ("to [lv] <to> [lv]", "<+by> [lv]", "by [lv] <by> [lv]")
+
+    character: Annotated[CharacterId, about("Whose cash it is.")]
+    reason: Annotated[Name, about("Why, for the record.")]
+    to: Annotated[Livre | None, about("What they now have.")] = None
+    by: Annotated[
+        Annotated[int, Meta(ge=-(10**9), le=10**9)] | None, about("How much to add, or with a minus to take off.")
+    ] = None
+    currency: Currency = "livre"
+
+    @classmethod
+    def offers(cls, asking: Asking[Scene]) -> Iterable[Offer]:
+        yield Offer(choose=("to",))
+
+    def play(self, table: Table[Scene]) -> None:
+        punk = table.target(self.character)
+        if (self.to is None) == (self.by is None):
+            raise Refusal("invalid", "Give either the new amount or the amount to change it by.", field="to")
+        if self.to is not None:
+            table.emit(CashSet(punk.id, centimes_of(self.to, self.currency), self.reason))
+        elif (centimes := centimes_of(self.by or 0, self.currency)) < 0:
+            charge(table, punk, -centimes, self.reason, "by")
+        elif centimes:
+            table.emit(CashChanged(punk.id, centimes, self.reason))
+        else:
+            raise Refusal("invalid", "That would change nothing.", field="by")
+
+
+class CashSet(SheetEvent, tag="cp2020.cash_set"):
+    seen_by = "owner"
+
+    centimes: int
+    reason: str
+
+    def change(self, punk: Punk, scene: Scene) -> Punk:
+        return replace(punk, cash_centimes=self.centimes)
+
+    def told(self, name: str) -> str:
+        return sentence(f"{name} now has {money(self.centimes)}: {self.reason}")
 
 
 class Spend(Command[Scene], tag="cp2020.spend"):
@@ -83,3 +142,8 @@ class CashChanged(SheetEvent, tag="cp2020.cash_changed"):
     def spends(self) -> Iterable[Cost]:
         if self.centimes < 0:
             yield Cost(-self.centimes, "centime", money(-self.centimes))
+
+    def outcomes(self) -> Iterable[Outcome]:
+        """The amount is in whole Livre. The label has any centimes."""
+        payer, payee = (self.character, None) if self.centimes < 0 else (None, self.character)
+        yield Outcome("transfer", "", actor=payer, target=payee, amount=abs(self.centimes) // 100)
