@@ -40,7 +40,7 @@ def gravest_first(headline: Callable[[E, Names, Later], str]) -> Callable[[E, Na
     """For an event that harm may follow. A long headline loses its end, so the worst must not be there."""
 
     def in_order(first: E, names: Names, later: Later) -> str:
-        if isinstance(later, _Unsorted) or not any(map(_gravity, (first, *later.events))):
+        if isinstance(later, _Unsorted) or not (_gravity(first) or any(map(_gravity, later.events))):
             return headline(first, names, later)
         parts = sorted(_parts(_Unsorted((first, *later.events)), names), key=lambda part: -part.gravity)
         told = [part.words for part in parts]

@@ -59,3 +59,18 @@ def fight(game, *characters, **how):
     """Starts a fight in which every initiative die shows 1."""
     dice = [[1] * served(game, id)["initiative_dice"] for id in characters]
     return game.start_combat([{"character": id} | how.get(id, {}) for id in characters], dice=dice)
+
+
+def at(x, y):
+    """From metres."""
+    return {"x_cm": round(100 * x), "y_cm": round(100 * y)}
+
+
+def place(game, **places):
+    for id, (x, y) in places.items():
+        game.place(id, at=at(x, y))
+
+
+def where(game, id="vee"):
+    here = game.scene.stance(id).at
+    return here.x_cm / 100, here.y_cm / 100

@@ -8,7 +8,6 @@ class TestPromises(Documented, testing.PlayPromises):
     shown_by_example = (
         "cp2020.buy.supplied",
         "cp2020.check.reaction",
-        "cp2020.suppress.range",
         "cp2020.suppress.support",
         "cp2020.take_wounds.death_save",
     )

@@ -8,9 +8,10 @@ from shadowlog_domain.cp2020.headlines import gravest_first
 from shadowlog_domain.cp2020.revisions import Changes
 from shadowlog_domain.cp2020.scene import Scene, SheetEvent
 from shadowlog_domain.cp2020.sheet.punk import Punk
-from shadowlog_domain.kit import ALWAYS, Audience, Later, Names, Table, Term, d10, reckon
+from shadowlog_domain.kit import ALWAYS, Audience, Later, Names, Outcome, Table, Term, d10, reckon
 
 LUCK_DIFFICULTY = 12
+DIVE = "dive for cover"
 
 
 class Result(NamedTuple):
@@ -90,3 +91,8 @@ class Checked(SheetEvent, tag="cp2020.checked"):
     @gravest_first
     def headline(self, names: Names, later: Later) -> str:
         return self.text
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield from super().outcomes()
+        if self.what == DIVE:  # Suppressive fire has no roll of its own, and its shooter may be hidden.
+            yield Outcome("attack", "", target=self.character, result="miss" if self.made else "hit")

@@ -157,7 +157,8 @@ class Shoot(Firing, tag="cp2020.shoot", kw_only=True):
         ranged = () if is_measured(asking) else ("range",)
         if (fighter := fighter_asked(asking)) and fighter.aim:
             yield Offer("Aimed shot", {"aimed_rounds": fighter.aim}, ranged, now=True)
-        yield Offer(choose=ranged, now=True)
+        # With the mode as a choice of its own, a form keeps it whichever gun and target are chosen.
+        yield Offer(choose=("mode", *ranged) if any(gun.automatic for gun in guns) else ranged, now=True)
         if guns:
             yield Offer("Called shot", choose=("called", *ranged))
         for gun in guns:

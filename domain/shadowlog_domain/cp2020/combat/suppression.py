@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from msgspec import UNSET, Meta, UnsetType
 
 from shadowlog_domain.cp2020.checks.luck import unforeseen
-from shadowlog_domain.cp2020.checks.rolling import Checked, attempt
+from shadowlog_domain.cp2020.checks.rolling import DIVE, Checked, attempt
 from shadowlog_domain.cp2020.choices import Other, has_a_foe
 from shadowlog_domain.cp2020.combat.actions import can_move, take_action
 from shadowlog_domain.cp2020.combat.geometry import first_metres, stepped
@@ -34,7 +34,6 @@ from shadowlog_domain.kit import (
     Later,
     Names,
     Offer,
-    Outcome,
     Place,
     Refusal,
     Table,
@@ -51,7 +50,7 @@ def _dive(table: Table[Scene], volley: Volley, character: str, difficulty: int, 
     """REF + Athletics, or 1d6 of the rounds that are left. Gives how many hit."""
     punk = table.scene.punk(character)
     terms, luck = skill_terms(punk, "athletics"), punk.luck_plan.dodge
-    if can_move(table.scene, punk) and attempt(table, character, "dive for cover", terms, difficulty, luck).made:
+    if can_move(table.scene, punk) and attempt(table, character, DIVE, terms, difficulty, luck).made:
         return 0
     hits = min(left, table.roll("hits", d6(), by=punk, seen_by="table")[0])
     for _ in range(hits):
@@ -202,7 +201,3 @@ class ZoneSuppressed(SheetEvent, tag="cp2020.zone_suppressed"):
     def headline(self, names: Names, later: Later) -> str:
         clear = [names[dive.character] for dive in later.take(Checked) if dive.made]
         return f"{self.text[:-1]}, missing {listing(clear)}." if clear else self.text
-
-    def outcomes(self) -> Iterable[Outcome]:
-        """It is aimed at nobody. Each one in it has a test."""
-        yield Outcome("attack", "", actor=self.character)

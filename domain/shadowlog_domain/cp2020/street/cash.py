@@ -58,7 +58,11 @@ class SetCash(Command[Scene], tag="cp2020.set_cash"):
     """Change what a character has, `to` an amount or `by` one, in Livre, Yen or Rand."""
 
     titled = "Adjust cash"
-    also_called = ("adjust|set|change <character> cash|money", "adjust|set|change cash|money [of|for] <character>")
+    also_called = (
+        "adjust|set|change <character> cash|money",
+        "set <character> cash|money <to>",
+        "adjust|set|change cash|money [of|for] <character>",
+    )
     phrases = ("to [lv] <to> [lv]", "<+by> [lv]", "by [lv] <by> [lv]")
 
     character: Annotated[CharacterId, about("Whose cash it is.")]
