@@ -9,6 +9,8 @@ from shadowlog_domain.universes.state.runner import Runner
 from shadowlog_domain.universes.state.scene import Scene
 from shadowlog_domain.universes.state.world import Fighter, Racer
 
+MAX_PARTY = 100
+
 Lookup = Callable[[Asking[Scene]], list[Choice]]
 
 
@@ -52,17 +54,70 @@ def _people(asking: Asking[Scene], wanted: Callable[[Runner], object]) -> list[C
     return [it for it in asking.characters() if it.value != asking.character and wanted(cast[str(it.value)])]
 
 
+def is_placed(asking: Asking[Scene], character: str | None) -> bool:
+    return bool(character and asking.scene.shows(character, asking.seat) and asking.scene.stance(character).at)
+
+
+def _leader(asking: Asking[Scene], character: str) -> str:
+    """A servant goes with its master, where the seat knows who that is."""
+    scene = asking.scene
+    master = scene.characters[character].master
+    is_known = master and scene.is_played_by(character, asking.seat) and scene.shows(master, asking.seat)
+    return master if master and is_known else character
+
+
+def _is_ally(asking: Asking[Scene], other: str) -> bool:
+    """Their sides decide. Where either has none, the players' characters stand together."""
+    own = {*asking.seat.characters}
+    if (actor := asking.actor()) is None:
+        return _leader(asking, other) in own
+    leaders = [_leader(asking, id) for id in (actor.id, other)]
+    stance = asking.scene.stance
+    ours, theirs = (
+        stance(id).side or stance(leader).side for id, leader in zip((actor.id, other), leaders, strict=True)
+    )
+    if ours and theirs:
+        return ours.casefold() == theirs.casefold()
+    return leaders[0] == leaders[1] or {*own, *asking.party}.issuperset(leaders)
+
+
 def opponents(asking: Asking[Scene]) -> list[Choice]:
-    """Those who are up, not the seat's own, and in the fight come first."""
+    """Those who are up, in the fight and near come first. Allies are listed only behind a foe who is free to attack."""
     scene, actor = asking.scene, asking.actor()
-    own = {*asking.seat.characters, *([actor.id] if actor else [])}
 
-    def unlikely(choice: Choice) -> tuple[bool, ...]:
+    def unlikely(choice: Choice) -> tuple[int, ...]:
         other = scene.characters[str(choice.value)]
-        is_ours = other.id in own or other.master in own
-        return not other.able, is_ours, scene.fighter(other.id) is None
+        metres = scene.metres_between(actor.id, other.id) if actor else None
+        return not other.able, scene.fighter(other.id) is None, metres is None, metres or 0
 
-    return sorted(_people(asking, bool), key=unlikely)
+    foes: list[Choice] = []
+    allies: list[Choice] = []
+    for choice in sorted(_people(asking, bool), key=unlikely):
+        (allies if _is_ally(asking, str(choice.value)) else foes).append(choice)
+    held_up = {id for prompt in scene.prompts_seen_by(asking.seat).values() for id in prompt.blocks}
+    is_open = any(it.value not in held_up and scene.characters[str(it.value)].able for it in foes)
+    return foes + allies if is_open else foes
+
+
+def spell_targets(asking: Asking[Scene]) -> list[Choice]:
+    """Foes for a spell that is resisted, and friends first for any other."""
+    runner = asking.actor()
+    spell = runner.spells.get(str(asking.given.get("spell"))) if runner else None
+    if spell and not (spell.resisted_by or spell.damage):
+        return sorted(asking.characters(), key=lambda it: not _is_ally(asking, str(it.value)))
+    return opponents(asking)
+
+
+def party(asking: Asking[Scene]) -> list[str]:
+    """The players' living characters, without their servants."""
+    seen = (it for it in asking.scene.cast() if asking.scene.shows(it.id, asking.seat))
+    return [it.id for it in seen if it.id in asking.party and not (it.dead or it.spirit or it.drone)][:MAX_PARTY]
+
+
+def team_first(asking: Asking[Scene]) -> list[Choice]:
+    """The party, and then those who are up."""
+    team, cast = party(asking), asking.scene.characters
+    return sorted(asking.characters(), key=lambda it: (it.value not in team, not cast[str(it.value)].able))
 
 
 def _servants(asking: Asking[Scene], wanted: Callable[[Runner], object]) -> list[Choice]:
@@ -145,7 +200,18 @@ def _body(asking: Asking[Scene]) -> Runner | None:
 
 
 def guns(asking: Asking[Scene]) -> list[Choice]:
-    return _gear(body, lambda it: it.arms and it.arms.modes) if (body := _body(asking)) else []
+    """One that cannot fire now comes last, so that the modes on offer are those of one that can."""
+    if (body := _body(asking)) is None:
+        return []
+    has_fired = bool((turn := fighter(asking)) and "single_shot" in turn.done)
+
+    def is_idle(choice: Choice) -> bool:
+        gear = body.gear[str(choice.value)]
+        assert gear.arms
+        is_spent = has_fired and gear.arms.modes == ("single_shot",)
+        return not gear.at_hand or is_spent or gear.arms.least_physical > body.attribute("physical")
+
+    return sorted(_gear(body, lambda it: it.arms and it.arms.modes), key=is_idle)
 
 
 def blades(asking: Asking[Scene]) -> list[Choice]:
@@ -178,6 +244,7 @@ powers = of_the_actor(lambda runner: words(runner.spirit.powers if runner.spirit
 programs = of_the_actor(lambda runner: named(dict(sorted(runner.programs.items()))))
 fields = of_the_actor(lambda runner: (Choice(id, it.effect) for id, it in sorted(runner.resonance_fields.items())))
 rumours = of_the_actor(lambda runner: (Choice(id, it.label) for id, it in sorted(runner.rumours.items())))
+contacts = of_the_actor(lambda runner: named(dict(sorted(runner.known_contacts.items()))))
 sustained = of_the_actor(lambda runner: (Choice(it.id, it.name) for it in runner.sustaining))
 ties = of_the_actor(lambda runner: (Choice(tie, tie) for tie in runner.edge.ties))
 philosophies = of_the_actor(lambda runner: (Choice(it, it) for it in runner.edge.implant_points))

@@ -13,6 +13,7 @@ from shadowlog_domain.kit import (
     Event,
     Id,
     Names,
+    Outcome,
     Refusal,
     Table,
     TellingRefusal,
@@ -174,6 +175,9 @@ class Paid(SheetEvent, tag="universes.paid"):
     def spends(self) -> Iterable[Cost]:
         yield Cost(self.nuyen, "nuyen", f"{self.nuyen:,} nuyen")
         yield Cost(self.karma, "karma", f"{self.karma:,} karma")
+
+    def outcomes(self) -> Iterable[Outcome]:
+        return [Outcome("transfer", "", actor=self.character, amount=self.nuyen)] * bool(self.nuyen)
 
 
 class Announced(Event[Scene], tag="universes.announced"):

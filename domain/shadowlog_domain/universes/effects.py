@@ -18,6 +18,7 @@ from shadowlog_domain.kit import (
     Name,
     Names,
     Offer,
+    Outcome,
     Refusal,
     Table,
     Value,
@@ -30,6 +31,7 @@ from shadowlog_domain.kit import (
 )
 from shadowlog_domain.universes import choices
 from shadowlog_domain.universes.common import ObstacleId, SheetEvent, held, played, require_able
+from shadowlog_domain.universes.dying import after_deaths
 from shadowlog_domain.universes.state.basics import Actor, NodeId, NodeRef, ObstacleRef
 from shadowlog_domain.universes.state.effects import ActiveEffect, Effect, Sustained
 from shadowlog_domain.universes.state.runner import Runner
@@ -144,6 +146,10 @@ class EffectBegun(Event[Scene], tag="universes.effect_begun"):
         how_long = f" for {duration(self.lasts_ms)}" if self.lasts_ms else ""
         return f"{self.on.called(names)} is {state}{how_long}."
 
+    def outcomes(self) -> Iterable[Outcome]:
+        if self.on.character:
+            yield Outcome("condition", "", target=self.on.character, result=self.effect.adjective)
+
 
 class EffectEnded(Event[Scene], tag="universes.effect_ended"):
     seen_by = "owner"
@@ -161,7 +167,11 @@ class EffectEnded(Event[Scene], tag="universes.effect_ended"):
 
     def headline(self, names: Names, later: Later) -> str:
         others = later.take(EffectEnded)
-        return f"{len(others) + 1} effects end." if others else self.text
+        return after_deaths(names, later, f"{len(others) + 1} effects end." if others else self.text)
+
+    def outcomes(self) -> Iterable[Outcome]:
+        if self.on.character:
+            yield Outcome("condition", "", target=self.on.character, result=f"no longer {spaced(self.adjective)}")
 
 
 class UpkeepBegun(SheetEvent, tag="universes.upkeep_begun"):

@@ -14,6 +14,7 @@ from shadowlog_domain.kit import (
     Name,
     Names,
     Offer,
+    Outcome,
     Refusal,
     Table,
     about,
@@ -30,6 +31,7 @@ from shadowlog_domain.universes.state.basics import Boxes, Subject
 from shadowlog_domain.universes.state.effects import Effect
 from shadowlog_domain.universes.state.runner import Runner
 from shadowlog_domain.universes.state.scene import Scene
+from shadowlog_domain.universes.state.sheet import HEALTH_GAUGES
 from shadowlog_domain.universes.state.traits import LastingEffect, Wound, rows
 
 MORTAL_SEVERITY = 4
@@ -125,6 +127,11 @@ class Healed(SheetEvent, tag="universes.healed"):
         healed = listing(count_of(n, f"{kind} box", f"{kind} boxes") for kind, n in boxes.items() if n)
         return f"{names[self.character]} heals up to {healed}."
 
+    def outcomes(self) -> Iterable[Outcome]:
+        for kind, boxes in (("stun", self.stun), ("physical", self.physical)):
+            if boxes:
+                yield Outcome("heal", "", target=self.character, result=kind, amount=boxes, gauge=HEALTH_GAUGES[kind])
+
 
 class Recovered(SheetEvent, tag="universes.recovered"):
     seen_by = "table"
@@ -134,6 +141,9 @@ class Recovered(SheetEvent, tag="universes.recovered"):
 
     def tell(self, names: Names) -> str:
         return f"{names[self.character]} is back up."
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("condition", "", target=self.character, result="back up")
 
 
 class Stabilise(Care, tag="universes.stabilise"):
@@ -162,6 +172,9 @@ class Stabilised(SheetEvent, tag="universes.stabilised"):
     def headline(self, names: Names, later: Later) -> str:
         later.take(ConditionChanged, character=self.character)
         return self.text
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("condition", "", target=self.character, result="stable")
 
 
 class TradeWound(Care, tag="universes.trade_wound"):
@@ -201,3 +214,6 @@ class WoundTraded(SheetEvent, tag="universes.wound_traded"):
 
     def tell(self, names: Names) -> str:
         return sentence(f"{names[self.character]} shrugs off a wound, at a lasting price: {self.effect}")
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("heal", "", target=self.character, result="traded", gauge=HEALTH_GAUGES["physical"])

@@ -1,7 +1,7 @@
 """Pay-day, and what is wiped clean between one mission and the next."""
 
-from collections.abc import Iterable
-from typing import Annotated, Literal
+from collections.abc import Iterable, Mapping
+from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 from msgspec.structs import replace
@@ -15,10 +15,12 @@ from shadowlog_domain.kit import (
     Name,
     Names,
     Offer,
+    Outcome,
     Refusal,
     Table,
     about,
     dismiss,
+    one_of,
     require_distinct,
 )
 from shadowlog_domain.universes import choices
@@ -44,15 +46,23 @@ class Award(Command[Scene], tag="universes.award"):
         "give <karma> karma",
         "give|pay <nuyen> nuyen|\u00a5",
     )
+    doubts: ClassVar[Mapping[str, str]] = {
+        "gives|pays": "If it comes out of a character's pocket, say it as: Razor hands 500 nuyen to Wren."
+    }
 
-    characters: Annotated[tuple[CharacterId, ...], Meta(min_length=1, max_length=100), about("Who is paid.")]
+    characters: Annotated[
+        tuple[CharacterId, ...], Meta(min_length=1, max_length=100), one_of(choices.team_first), about("Who is paid.")
+    ]
     karma: Annotated[Karma, about("The karma that each gets.")] = 0
     nuyen: Annotated[Nuyen, about("The nuyen that each gets.")] = 0
     reason: Annotated[Name, about("What it is for.")] = "the run"
 
     @classmethod
     def offers(cls, asking: Asking[Scene]) -> Iterable[Offer]:
-        yield Offer(choose=("karma", "nuyen"))
+        if party := choices.party(asking):
+            yield Offer("Award the party", {"characters": party}, ("karma", "nuyen"))
+        if any(it.able for it in asking.scene.cast()):
+            yield Offer(choose=("karma", "nuyen"))
 
     def play(self, table: Table[Scene]) -> None:
         if not (self.karma or self.nuyen):
@@ -81,6 +91,9 @@ class Awarded(SheetEvent, tag="universes.awarded"):
             if paid[1:]
             else self.text
         )
+
+    def outcomes(self) -> Iterable[Outcome]:
+        return [Outcome("transfer", "", target=self.character, amount=self.nuyen)] * bool(self.nuyen)
 
 
 class SettleUp(Command[Scene], tag="universes.settle_up"):
@@ -172,6 +185,8 @@ class MissionEnded(Event[Scene], tag="universes.mission_ended"):
             nodes={id: _as_it_was(node) for id, node in nodes},
             plans=scene.plans,
             leaders=scene.leaders,
+            stances=scene.stances,
+            fights=scene.fights,
         )
 
     def tell(self, names: Names) -> str:

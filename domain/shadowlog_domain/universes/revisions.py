@@ -1,4 +1,4 @@
-"""What revision 2 changed. An entry of revision 1 is played again without any of it."""
+"""What each revision changed. An entry is played again without the changes that came after it."""
 
 from typing import Literal
 
@@ -16,6 +16,16 @@ class Changes(Change):
     LETS_OPTIONS_HINDER_LONG_CONS = 2, "Options hinder a long con."
     SPRITES_USE_RESONANCE = 2, "A sprite's powers take resonance tokens."
     STRICT = 2, "Idle fields are refused. A jumped-in rigger cannot walk, nor the downed recall or be conned."
+    USES_THE_MAP = (
+        3,
+        "Places and cover set a shot's difficulty and close combat's reach. On the map, a move names a place.",
+    )
+    RANGES_AGREE = 3, "A range beside a distance that is outside it is refused."
+    SERVANT_IDS_ARE_FREE = 3, "A new servant's id is its master's alone, and never one that is taken."
+    NAMES_AUTHORITIES = 3, "An authority with no name and no id of its own is called Authority."
+    PLAIN_WORKING = 3, "Soak is a sum of its own, and damage after soak is never below 0."
+    TELLS_HELP_FROM_HARM = 3, "A spell that meets no defence is not an attack."
+    NUMBERS_HIDDEN_WOUNDS_APART = 3, "A hidden character's wounds do not count when those of others are numbered."
 
 
 def refuse_if(

@@ -1,5 +1,8 @@
 """Spirits, sprites and drones are characters of their own, played by the GM or by their master's player."""
 
+from hashlib import sha256
+from itertools import count
+
 from msgspec.structs import replace
 
 from shadowlog_domain.kit import Refusal, Table, introduce, require_room
@@ -11,13 +14,22 @@ from shadowlog_domain.universes.state.runner import Runner
 from shadowlog_domain.universes.state.scene import Scene
 
 
-def new_servant_id(table: Table[Scene], chosen: str | None, kind: str) -> str:
+def new_servant_id(table: Table[Scene], chosen: str | None, kind: str, master: Runner) -> str:
     # A player who could choose the id would find out the hidden characters by trying theirs.
     if chosen:
         table.require_gm(f"choose a {kind}'s id", "id")
-    id = chosen or table.new_id(kind)
+    id = chosen or (_unused_id(table, kind, master) if table.has(Changes.SERVANT_IDS_ARE_FREE) else table.new_id(kind))
     require_room(table, id)
     return id
+
+
+def _unused_id(table: Table[Scene], kind: str, master: Runner) -> str:
+    """Every run of a campaign has the same seqs, so the id is made of the master's too, without giving that away.
+
+    A servant that the same master brought from an earlier run may still have it.
+    """
+    mark = sha256(f"{master.id} {table.address}".encode()).hexdigest()[:8]
+    return next(id for _ in count() if (id := table.new_id(f"{kind}-{mark}-")) not in table.scene.characters)
 
 
 def enlist(table: Table[Scene], servant: Runner, master: Runner) -> None:

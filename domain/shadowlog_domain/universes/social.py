@@ -15,6 +15,7 @@ from shadowlog_domain.kit import (
     Names,
     NewId,
     Offer,
+    Outcome,
     Refusal,
     Seat,
     Table,
@@ -174,6 +175,9 @@ class TalkResolved(Event[Scene], tag="universes.talk_resolved"):
 
     def verdict(self) -> str:
         return "critical failure" if self.critical_failure else self.degree
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("test", "", actor=self.character, target=self.target, result=self.verdict())
 
 
 class SpreadRumour(Command[Scene], tag="universes.spread_rumour"):

@@ -1,6 +1,6 @@
 """Damage. Stun adds up on one track; each physical wound starts from the first box of the other."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from msgspec.structs import replace
@@ -9,23 +9,24 @@ from shadowlog_domain.kit import (
     MINUTE,
     Command,
     ConditionChanged,
-    Due,
     Event,
     Later,
     Names,
+    Outcome,
     Table,
     Term,
     about,
-    due_event,
     reckon,
 )
-from shadowlog_domain.universes.common import SheetEvent, some
+from shadowlog_domain.universes.common import SheetEvent
 from shadowlog_domain.universes.effects import let_go
+from shadowlog_domain.universes.revisions import Changes
 from shadowlog_domain.universes.state import revision_1, tokens
 from shadowlog_domain.universes.state.basics import Boxes, DamageKind, Subject, half_up
 from shadowlog_domain.universes.state.gear import ArmorPiercing
 from shadowlog_domain.universes.state.runner import Runner
 from shadowlog_domain.universes.state.scene import Scene
+from shadowlog_domain.universes.state.sheet import HEALTH_GAUGES
 from shadowlog_domain.universes.state.traits import Wound, in_boxes
 
 
@@ -74,15 +75,27 @@ def hurt(
     worn = max(0, runner.worn_armor - ap) if armor and runner.worn_armor and not drain else 0
     shrugs = drain or kind == "stun" or table.scene.options.physical_soak == "armor_and_physical"
     toughness = half_up(runner.attribute("physical")) if shrugs else 0
-    terms = (Term("drain" if drain else "DV", value), Term("armour", -worn), Term("half Physical", -toughness))
-    boxes = reckon(table, runner, "damage after soak", terms)
+    boxes = _after_soak(table, runner, Term("drain" if drain else "DV", value), worn, toughness)
     if boxes <= 0 or (runner.drone and kind == "stun"):
         table.emit(DamageSoaked(victim, kind))
         return
-    table.emit(WoundTaken(victim, kind, boxes, table.new_id("w") if kind == "physical" else None))
+    # A gap in the numbers would tell the others in an area that someone unseen was hurt.
+    series = "wh" if runner.hidden and table.has(Changes.NUMBERS_HIDDEN_WOUNDS_APART) else "w"
+    table.emit(WoundTaken(victim, kind, boxes, table.new_id(series) if kind == "physical" else None))
     _fall(table, runner)
     if not (now := table.scene.characters[victim]).able:
         let_go(table, now)
+
+
+def _after_soak(table: Table[Scene], runner: Runner, damage: Term, worn: int, toughness: int) -> int:
+    if not table.has(Changes.PLAIN_WORKING):
+        terms = (damage, Term("armour", -worn), Term("half Physical", -toughness))
+        return reckon(table, runner, "damage after soak", terms)
+    soaks = [it for it in (Term("armour", worn), Term("half Physical", toughness)) if it.value]
+    soak = reckon(table, runner, "soak", soaks) if soaks else 0
+    # As one term, so that a check which cannot know the DV leaves out the whole sum.
+    left = Term(f"{damage.source} {damage.value} less soak {soak}", max(0, damage.value - soak))
+    return reckon(table, runner, "damage after soak", (left,))
 
 
 def _fall(table: Table[Scene], before: Runner) -> None:
@@ -109,6 +122,9 @@ class DamageSoaked(SheetEvent, tag="universes.damage_soaked"):
 
     def headline(self, names: Names, later: Later) -> str:
         return f"{names[self.character]} soaks all the damage."
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("harm", "", target=self.character, result="soaked", amount=0, gauge=HEALTH_GAUGES[self.kind])
 
 
 class WoundTaken(SheetEvent, tag="universes.wound_taken"):
@@ -137,6 +153,10 @@ class WoundTaken(SheetEvent, tag="universes.wound_taken"):
 
     def headline(self, names: Names, later: Later) -> str:
         return "".join((self.text[:-1], *(f", and is {it}" for it in _new_state(later, self.character)), "."))
+
+    def outcomes(self) -> Iterable[Outcome]:
+        gauge = HEALTH_GAUGES[self.kind]
+        yield Outcome("harm", "", target=self.character, result=self.kind, amount=self.boxes, gauge=gauge)
 
 
 def _with_room(wounds: tuple[Wound, ...]) -> tuple[Wound, ...]:
@@ -169,25 +189,21 @@ class Felled(SheetEvent, tag="universes.felled"):
         how = "falls unconscious" if self.cause == "stun" else "is out"
         return f"{names[self.character]} {how}{', and will die without care' if self.dies_in_ms else ''}."
 
-
-def deaths(scene: Scene, runner: Runner) -> Iterator[Due[Scene]]:
-    if runner.dies_at is not None and runner.mortally_wounded:
-        yield due_event(runner.dies_at, Died(runner.id))
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("condition", "", target=self.character, result="dying" if self.dies_in_ms else "unconscious")
 
 
-class Died(SheetEvent, tag="universes.died"):
-    seen_by = "table"
+def gravity(later: Later, victim: str) -> int:
+    """How badly it went for them, as far as the reader may know, so that a headline can give the worst first."""
+    return max((_gravity(it) for it in later.events if getattr(it, "character", None) == victim), default=0)
 
-    def change(self, runner: Runner, scene: Scene) -> Runner:
-        return replace(runner, dead=True, dies_at=None)
 
-    def tell(self, names: Names) -> str:
-        return f"{names[self.character]} dies for want of care."
-
-    def headline(self, names: Names, later: Later) -> str:
-        dead = [it.character for it in (self, *later.take(Died))]
-        later.take(ConditionChanged, condition="dead")
-        return f"{some(names, dead)} {'die' if dead[1:] else 'dies'} for want of care."
+def _gravity(event: Event[Scene]) -> int:
+    if isinstance(event, Felled):
+        return 4 if event.dies_in_ms else 3
+    if isinstance(event, ConditionChanged):
+        return 2 if event.condition == "badly hurt" else 1
+    return int(isinstance(event, WoundTaken))
 
 
 def aftermath(later: Later, victim: str, before: type[Event[Scene]]) -> str:

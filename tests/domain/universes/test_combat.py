@@ -182,14 +182,14 @@ class TestShooting:
         [({}, [3]), ({"aim": True}, [1, 3]), ({"mode": "burst"}, [3, 2]), ({"mode": "full_auto"}, [1, 2, 3])],
     )
     def test_damage_is_the_weapon_and_the_highest_token_whatever_the_net_hits(self, game, how, drawn):
-        assert shoot(game, "smg", dice=[drawn], **how).working("DV") == {"smg": 5, "token": 3}
+        assert shoot(game, "smg", dice=[drawn], **how).working("DV") == {"smg": 5, "the drawn token": 3}
         assert game.wounds("bob") == [5 + 3 - 2]
 
     def test_tokens_run_to_9_or_with_the_option_to_10(self, game):
         with refused("bad_dice"):
             shoot(game, dice=[[10]])
         game.rule(token_values=10)
-        assert shoot(game, dice=[[10]]).working("DV")["token"] == 10
+        assert shoot(game, dice=[[10]]).working("DV")["the drawn token"] == 10
 
     @pytest.mark.usefixtures("fight")
     def test_aiming_takes_the_turns_other_action(self, game):

@@ -6,7 +6,7 @@ from shadowlog_domain.testing import refused, toured
 from shadowlog_domain.universes import UNIVERSES
 
 RESCUED_BY_EDGE = (
-    *("check_orders", "extended_test", "flashback", "infiltrate"),
+    *("call_contact", "check_orders", "extended_test", "flashback", "infiltrate"),
     *("manoeuvre", "study_security", "test", "weave_field"),
 )
 SHOWN_HERE = (

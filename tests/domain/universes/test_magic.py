@@ -187,7 +187,7 @@ class TestSpirits:
         with refused("forbidden"):
             summon(game, by=MAB)
         summoned = game.summon("mab", name="Imp", force=1, services=1, by=MAB)
-        assert list(game.state(MAB)["servants"]) == [f"spirit{summoned.seq}"]
+        assert list(game.state(MAB)["servants"]) == [summoned.one("character_added").character]
         assert game.state(player("rex"))["servants"] == {}
 
     @pytest.mark.parametrize(("own", "its", "owed", "stun"), [(9, 9, 3, 5), (2, 2, 2, 3), (1, 2, 1, 2)])

@@ -13,6 +13,7 @@ from shadowlog_domain.kit import (
     Later,
     Names,
     Offer,
+    Outcome,
     Refusal,
     Table,
     Term,
@@ -23,6 +24,7 @@ from shadowlog_domain.kit import (
 from shadowlog_domain.universes import choices
 from shadowlog_domain.universes.combat.turns import fighter_of
 from shadowlog_domain.universes.common import SheetEvent, free_actor, played, require_able
+from shadowlog_domain.universes.dying import after_deaths
 from shadowlog_domain.universes.guards import set_aside
 from shadowlog_domain.universes.state import tokens
 from shadowlog_domain.universes.state.basics import Actor, SomeTokens, half_up
@@ -32,7 +34,7 @@ from shadowlog_domain.universes.state.tokens import GUARDS, Guard
 from shadowlog_domain.universes.state.world import Trial
 from shadowlog_domain.universes.trials.resolution import Feat, Result, hindrances, judge, make_score
 from shadowlog_domain.universes.trials.tokens import good_tokens
-from shadowlog_domain.universes.wounds import aftermath
+from shadowlog_domain.universes.wounds import aftermath, gravity
 
 
 class Defending(Command[Scene], kw_only=True):
@@ -107,10 +109,10 @@ def _defender(scene: Scene, target: Runner) -> tuple[Runner, Guard]:
     return (rigger, "drone_defence") if rigger else (target, "defence")
 
 
-def beat_defences(table: Table[Scene], trial: Trial, targets: Sequence[Runner], *difficulty: Term) -> list[Result]:
-    """One score against each target's defence."""
-    guards = [_defender(table.scene, target) for target in targets]
-    others = [(*difficulty, *hindrances(table, target, trial.skill)) for target in targets]
+def beat_defences(table: Table[Scene], trial: Trial, targets: Sequence[tuple[Runner, Sequence[Term]]]) -> list[Result]:
+    """One score against each target's defence, and whatever else makes that target hard to hit."""
+    guards = [_defender(table.scene, target) for target, _ in targets]
+    others = [(*difficulty, *hindrances(table, target, trial.skill)) for target, difficulty in targets]
     needed = (total_of(terms) + who.guarding(guard) for terms, (who, guard) in zip(others, guards, strict=True))
     score = make_score(table, trial, *needed)
     results = []
@@ -161,8 +163,21 @@ class AttackResolved(Feat, Event[Scene], tag="universes.attack_resolved"):
         return "hit" if self.hit else "critical failure" if self.critical_failure else "miss"
 
     def headline(self, names: Names, later: Later) -> str:
+        """Of several attacks, the gravest comes first."""
+        told, attack = [], self
+        while True:
+            told.append((gravity(later, attack.target) * attack.hit, attack._sentence(names, later)))
+            if (following := next((it for it in later.events if isinstance(it, AttackResolved)), None)) is None:
+                break
+            attack, later.events = following, [it for it in later.events if it is not following]
+        return after_deaths(names, later, " ".join(text for _, text in sorted(told, key=lambda it: -it[0])))
+
+    def _sentence(self, names: Names, later: Later) -> str:
         how = self.weapon if self.weapon == "unarmed" else f"with {self.weapon}"
         result = aftermath(later, self.target, AttackResolved) if self.hit else ""
         result = "a critical failure" if self.critical_failure else result
         told = f"{names[self.character]} {'hits' if self.hit else 'misses'} {names[self.target]} {how}"
         return f"{told}: {result}." if result else f"{told}."
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("attack", "", actor=self.character, target=self.target, result="hit" if self.hit else "miss")

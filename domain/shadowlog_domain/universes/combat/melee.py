@@ -19,6 +19,7 @@ from shadowlog_domain.kit import (
 )
 from shadowlog_domain.universes import choices
 from shadowlog_domain.universes.combat.defence import AttackResolved, beat_defences
+from shadowlog_domain.universes.combat.ground import require_reach
 from shadowlog_domain.universes.common import gear_at_hand
 from shadowlog_domain.universes.state.basics import DamageKind
 from shadowlog_domain.universes.state.gear import UNARMED
@@ -66,7 +67,8 @@ class Melee(Assault, tag="universes.melee"):
     """Attack in close combat, for the weapon's DV plus 2 for each net hit.
 
     If the target fights back it is an opposed test, and whoever wins deals the damage. If not, the attacker
-    has the target's defence to beat. With no `weapon` the attack is unarmed and deals stun.
+    has the target's defence to beat. With no `weapon` the attack is unarmed and deals stun. On the map, the
+    two must be within 2 m.
     """
 
     titled = "Attack in close combat"
@@ -93,6 +95,7 @@ class Melee(Assault, tag="universes.melee"):
 
     def play(self, table: Table[Scene]) -> None:
         task, blow = _armed(table, self.actor(table), self, self.weapon)
+        require_reach(table, table.scene.characters[blow.character], self.opponent(table))
         Swing(self.engage(table, task), self.target, blow).put(table, self.response)
 
 
@@ -116,7 +119,7 @@ class Swing(Challenge, tag="universes.swing"):
             if lead < 0:
                 riposte.land(table, self.blow.character, -lead)
         else:
-            (result,) = beat_defences(table, self.trial, [target])
+            (result,) = beat_defences(table, self.trial, [(target, ())])
             lead = result.net_hits
             if not result.success:
                 table.emit(AttackResolved(self.blow.character, target.id, self.blow.weapon, hit=False))

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Annotated, Literal, NamedTuple
 
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType
 
 from shadowlog_domain.kit import (
     Asking,
@@ -21,7 +21,9 @@ from shadowlog_domain.kit import (
 from shadowlog_domain.universes import choices
 from shadowlog_domain.universes.actions import Action, require_passes, take_action
 from shadowlog_domain.universes.combat.defence import AttackResolved, beat_defences
+from shadowlog_domain.universes.combat.ground import COVERS, cover_of, measured
 from shadowlog_domain.universes.common import Opponent, gear_at_hand
+from shadowlog_domain.universes.revisions import Changes
 from shadowlog_domain.universes.state.basics import Characters
 from shadowlog_domain.universes.state.gear import FireMode, Metres, Weapon
 from shadowlog_domain.universes.state.runner import Runner
@@ -74,15 +76,18 @@ MODES: dict[FireMode, Firing] = {
     "full_auto": Firing("complex", -9, 3),
 }
 AIMED_DRAWS = 2
+FROM_THE_MAP = "difficulty before defence"
 
 
 class Shoot(Gamble, tag="universes.shoot"):
     """Shoot: beat the range (0, 1, 2 or 4) plus the target's defence, and deal the weapon's DV plus a drawn token.
 
     Net hits add nothing. Aiming, which takes a simple action, or a burst draws two tokens and keeps the
-    higher; full auto draws three. A character with several passes has one more target for each.
+    higher; full auto draws three. A character with several passes has one more target for each. With no `range`
+    or `distance_m`, each target is measured on the map. Their cover counts unless the GM says otherwise.
     """
 
+    known_beforehand = (*Gamble.known_beforehand, FROM_THE_MAP)
     also_called = (
         "attack",
         "fire|open_fire|blast|take_a_shot|shot|shoot_back|return_fire|snipe",
@@ -100,6 +105,7 @@ class Shoot(Gamble, tag="universes.shoot"):
         "aimed {aim}",
         "from|at <distance_m> m|metre [away]",
         "[he|she|they|who] [is|are] behind|in <circumstances>",
+        "ignore|ignoring|past [the] cover {ignore_cover}",
     )
 
     target: Opponent
@@ -107,7 +113,9 @@ class Shoot(Gamble, tag="universes.shoot"):
         Id, one_of(choices.guns), about("The gun: their own, or that of the drone that they act through.")
     ]
     extra_targets: Annotated[Characters, about("One more target for each extra pass.")] = ()
-    range: Annotated[Range, about("How far off the target is.")] = "short"
+    range: Annotated[
+        Range | UnsetType, about("How far off the target is. Left out, it is measured, or else short.")
+    ] = UNSET
     distance_m: Annotated[Metres | None, about("Sets the range by the weapon's own bands.", label="Distance")] = None
     visibility: Annotated[Visibility, about("How well the target can be seen.")] = "clear"
     circumstances: Annotated[
@@ -118,15 +126,31 @@ class Shoot(Gamble, tag="universes.shoot"):
     ] = None
     aim: Annotated[bool, about("Take a simple action to aim, and keep the higher of two tokens for damage.")] = False
     one_handed: Annotated[bool, about("Whether the gun is held in one hand.")] = False
+    ignore_cover: Annotated[bool | UnsetType, about("For the GM: the target's cover is no help against this shot.")] = (
+        UNSET
+    )
 
     @classmethod
     def offers(cls, asking: Asking[Scene]) -> Iterable[Offer]:
         fighting = bool(choices.fighter(asking))
-        yield Offer(choose=("mode", "range"), now=fighting)
+        choose = _worth_choosing(asking, asking.character)
+        yield Offer(choose=choose, now=fighting)
         if fighting:
-            yield Offer("Aim and shoot", {"aim": True}, ("range",))
+            yield Offer("Aim and shoot", {"aim": True}, choose)
+        # An action lists the modes of its first gun, so any other that has several gets an action of its own.
+        for gun in choices.guns(asking)[1:]:
+            if choices.modes(asking.about(asking.character, {"weapon": gun.value}))[1:]:
+                yield Offer(f"Shoot with {gun.label}", {"weapon": gun.value}, choose)
         for drone in choices.controlled_drones(asking):
-            yield Offer(f"Shoot through {drone.label}", {"through": drone.value}, ("mode", "range"), now=fighting)
+            choose = _worth_choosing(asking, str(drone.value))
+            yield Offer(f"Shoot through {drone.label}", {"through": drone.value}, choose, now=fighting)
+
+    def claims(self, scene: Scene) -> bool:
+        """A range that is given where the map has one is for the GM to judge."""
+        is_stated = bool(self.range) or self.distance_m is not None
+        shooter, targets = self.through or self.character, (self.target, *self.extra_targets)
+        is_measured = any(scene.metres_between(shooter, id) is not None for id in targets)
+        return super().claims(scene) or (is_stated and is_measured)
 
     def play(self, table: Table[Scene]) -> None:
         runner = self.actor(table)
@@ -136,8 +160,13 @@ class Shoot(Gamble, tag="universes.shoot"):
             raise Refusal("against_the_rules", f"{gear.name} does not shoot.", field="weapon")
         mode = self.mode or gun.modes[0]
         self._require_handling(table.scene, body, gear.name, gun, mode)
-        band = self._band(gear.name, gun)
+        if self.ignore_cover:
+            table.require_gm("set cover aside", "ignore_cover")
+            if COVERS.keys() & set(self.circumstances):
+                raise Refusal("invalid", "A shot cannot both ignore cover and count it.", field="ignore_cover")
+        band = self._stated_band(table, gear.name, gun)
         targets = self._targets(table, runner)
+        shots = [(it, self._difficulty(table, body, it, gear.name, gun, band)) for it in targets]
 
         modifiers = tuple(self._modifiers(mode, table.scene.fighter(body.id)))
         task = Task(gun.skill or "firearms", modifiers=modifiers, gear=self.weapon)
@@ -146,12 +175,13 @@ class Shoot(Gamble, tag="universes.shoot"):
             take_action(table, runner, "simple", "aim")
         take_action(table, runner, MODES[mode].action, mode)
 
-        results = beat_defences(table, trial, targets, Term(f"{band} range", RANGES[band]))
+        results = beat_defences(table, trial, shots)
         draws = max(MODES[mode].draws, AIMED_DRAWS * self.aim)
+        drawn = "the drawn token" if table.has(Changes.PLAIN_WORKING) else "token"
         for target, result in zip(targets, results, strict=True):
             table.emit(AttackResolved(body.id, target.id, gear.name, result.success, result.score.critical_failure))
             if result.success:
-                token = Term("token", highest_token(table, runner, "damage", draws))
+                token = Term(drawn, highest_token(table, runner, "damage", draws))
                 value = reckon(table, runner, "DV", (Term(gear.name, gun.damage), token))
                 hurt(table, target.id, gun.kind, value, ap=gun.ap)
 
@@ -166,16 +196,41 @@ class Shoot(Gamble, tag="universes.shoot"):
         if mode == "single_shot" and fighter and mode in fighter.done:
             raise Refusal("too_soon", "A single-shot weapon fires once a turn.", field="mode")
 
-    def _band(self, name: str, gun: Weapon) -> Range:
+    def _stated_band(self, table: Table[Scene], name: str, gun: Weapon) -> Range | None:
         if self.distance_m is None:
-            return self.range
-        for band, reach in zip(RANGES, gun.ranges_m, strict=False):
-            if self.distance_m <= reach:
-                return band
-        detail = (
-            f"{name} does not reach that far." if gun.ranges_m else f"{name} lists no ranges, so say which range it is."
+            return self.range or None
+        band = _band_at(self.distance_m, name, gun, "distance_m")
+        if self.range and self.range != band and table.has(Changes.RANGES_AGREE):
+            detail = f"{self.distance_m} m is {band} range for {name}, not {self.range}. Give one or the other."
+            raise Refusal("invalid", detail, field="range")
+        return band
+
+    def _cover(self, table: Table[Scene], target: Runner) -> tuple[Term, ...]:
+        """What the target's standing cover adds. Cover named in `circumstances` is in the score already."""
+        cover, named = cover_of(table, target), sum(COVERS.get(it, 0) for it in set(self.circumstances))
+        if not cover or self.ignore_cover or (named and table.seat.is_gm) or named >= COVERS[cover]:
+            return ()
+        return (Term(spaced(cover), COVERS[cover] - named),)
+
+    def _difficulty(
+        self, table: Table[Scene], body: Runner, target: Runner, name: str, gun: Weapon, band: Range | None
+    ) -> tuple[Term, ...]:
+        metres = None if band else measured(table, body, target)
+        band = band or ("short" if metres is None else _band_at(metres, name, gun, "weapon"))
+        terms = (
+            Term(f"{band} range" + f" at {metres} m" * (metres is not None), RANGES[band]),
+            *self._cover(table, target),
         )
-        raise Refusal("against_the_rules", detail, field="distance_m")
+        if metres is not None or terms[1:]:
+            # The whole difficulty is the GM's, but this part is there on the map for the shooter to see.
+            reckon(
+                table,
+                table.scene.characters[self.character],
+                FROM_THE_MAP,
+                terms,
+                seen_by="gm" if target.hidden or body.hidden else "owner",
+            )
+        return terms
 
     def _targets(self, table: Table[Scene], runner: Runner) -> list[Runner]:
         ids = (self.target, *self.extra_targets)
@@ -192,3 +247,18 @@ class Shoot(Gamble, tag="universes.shoot"):
         }
         for name, (value, adjectives) in penalties.items():
             yield Modifier(spaced(name), value, countered_by=adjectives)
+
+
+def _worth_choosing(asking: Asking[Scene], shooter: str | None) -> tuple[str, ...]:
+    """A range that came ready chosen would overrule the map."""
+    return ("mode",) if choices.is_placed(asking, shooter) else ("mode", "range")
+
+
+def _band_at(metres: int, name: str, gun: Weapon, field: str) -> Range:
+    for band, reach in zip(RANGES, gun.ranges_m, strict=False):
+        if metres <= reach:
+            return band
+    detail = (
+        f"{name} does not reach that far." if gun.ranges_m else f"{name} lists no ranges, so say which range it is."
+    )
+    raise Refusal("against_the_rules", detail, field=field)

@@ -15,6 +15,7 @@ from shadowlog_domain.kit import (
     Name,
     Names,
     Offer,
+    Outcome,
     Refusal,
     Table,
     about,
@@ -26,7 +27,6 @@ from shadowlog_domain.kit import (
 from shadowlog_domain.universes import choices
 from shadowlog_domain.universes.actions import take_action
 from shadowlog_domain.universes.common import able_actor, require_able, require_tokens, some
-from shadowlog_domain.universes.revisions import refuse_if
 from shadowlog_domain.universes.state.basics import TURN, Actor
 from shadowlog_domain.universes.state.runner import Runner
 from shadowlog_domain.universes.state.scene import Scene
@@ -104,7 +104,7 @@ class CombatStarted(Event[Scene], tag="universes.combat_started"):
     seen_by = "table"
 
     def apply(self, scene: Scene) -> Scene:
-        return replace(scene, combat=Combat())
+        return replace(scene, combat=Combat(), fights=scene.fights + 1)
 
     def tell(self, names: Names) -> str:
         return "Combat starts."
@@ -112,6 +112,9 @@ class CombatStarted(Event[Scene], tag="universes.combat_started"):
     def headline(self, names: Names, later: Later) -> str:
         fighters = [it.character for it in later.take(FighterJoined)]
         return f"Combat starts, with {some(names, fighters)}." if fighters else self.text
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("turn", "", result="round")
 
 
 class FighterJoined(Event[Scene], tag="universes.fighter_joined"):
@@ -128,6 +131,9 @@ class FighterJoined(Event[Scene], tag="universes.fighter_joined"):
     def headline(self, names: Names, later: Later) -> str:
         fighters = [it.character for it in (self, *later.take(FighterJoined))]
         return f"{some(names, fighters)} {'are' if fighters[1:] else 'is'} in the fight."
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("turn", "", actor=self.character, result="joined")
 
 
 class NextTurn(Command[Scene], tag="universes.next_turn"):
@@ -155,6 +161,9 @@ class TurnBegun(Event[Scene], tag="universes.turn_begun"):
 
     def tell(self, names: Names) -> str:
         return "A new turn begins."
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("turn", "", result="round")
 
 
 class EndCombat(Command[Scene], tag="universes.end_combat"):
@@ -203,6 +212,9 @@ class FighterLeft(Event[Scene], tag="universes.fighter_left"):
     def tell(self, names: Names) -> str:
         return f"{names[self.character]} leaves the fight."
 
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("turn", "", actor=self.character, result="left")
+
 
 class CombatEnded(Event[Scene], tag="universes.combat_ended"):
     seen_by = "table"
@@ -214,6 +226,9 @@ class CombatEnded(Event[Scene], tag="universes.combat_ended"):
 
     def tell(self, names: Names) -> str:
         return "Combat is over."
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("turn", "", result="end")
 
 
 class DeclareIntent(Command[Scene], tag="universes.declare_intent"):
@@ -258,51 +273,6 @@ class IntentDeclared(Event[Scene], tag="universes.intent_declared"):
 
     def tell(self, names: Names) -> str:
         return sentence(f"{names[self.character]}'s {'new ' if self.changed else ''}intent: {self.intent}")
-
-
-class MoveOnFoot(Command[Scene], tag="universes.move"):
-    """Cover ground in a fight, up to the character's running pace in one turn. It takes no action.
-
-    Past the walking pace they are running, and shoot at -1 for the rest of the turn. Each point of
-    encumbrance above the maximum takes a tenth off both paces.
-    """
-
-    role = "player"
-    also_called = ("run", "walk", "sprint|advance|go")
-
-    character: Actor
-    metres: Annotated[int, Meta(ge=1, le=1000), about("How far.", unit="m")]
-
-    @classmethod
-    def offers(cls, asking: Asking[Scene]) -> Iterable[Offer]:
-        return choices.offer_if(choices.fighter(asking) and not choices.has(asking, lambda runner: runner.drone))
-
-    def play(self, table: Table[Scene]) -> None:
-        runner = able_actor(table, self.character)
-        moved, pace = fighter_of(table.scene, runner).moved_m, runner.pace(table.scene.options)
-        if runner.drone:
-            raise Refusal("against_the_rules", "How far a drone moves is for the GM to say.", field="character")
-        is_away = table.scene.is_jumped_in(runner.id)
-        refuse_if(table, is_away, "against_the_rules", f"{runner.name} is jumped into a drone.", "character")
-        if moved + self.metres > pace.run:
-            detail = f"{runner.name} can cover {max(0, pace.run - moved)} m more this turn."
-            raise Refusal("against_the_rules", detail, field="metres")
-        table.emit(Moved(runner.id, self.metres, running=moved + self.metres > pace.walk))
-
-
-class Moved(Event[Scene], tag="universes.moved"):
-    seen_by = "table"
-
-    character: CharacterId
-    metres: int
-    running: bool
-
-    def apply(self, scene: Scene) -> Scene:
-        was = scene.fighter(self.character) or Fighter()
-        return scene.with_fighter(self.character, replace(was, moved_m=was.moved_m + self.metres, running=self.running))
-
-    def tell(self, names: Names) -> str:
-        return f"{names[self.character]} {'runs' if self.running else 'walks'} {self.metres} m."
 
 
 def _initiative(runner: Runner) -> Task:

@@ -13,6 +13,7 @@ from shadowlog_domain.kit import (
     Names,
     NewId,
     Offer,
+    Outcome,
     Refusal,
     Table,
     about,
@@ -83,6 +84,9 @@ class GearGained(SheetEvent, tag="universes.gear_gained"):
 
     def tell(self, names: Names) -> str:
         return f"{names[self.character]} now has {self.item.name}."
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("transfer", "", target=self.character, result=self.item.name)
 
 
 class StowGear(GearCommand, tag="universes.stow_gear"):

@@ -98,7 +98,7 @@ class Summon(Attempt, tag="universes.summon"):
             raise Refusal("against_the_rules", f"A {runner.spirit.kind} has no servants of its own.", field="character")
         if self.kind == "spirit":
             forbid(runner, "no_summoning", "summoning")
-        id = new_servant_id(table, self.id, self.kind)
+        id = new_servant_id(table, self.id, self.kind, runner)
         trial = self.begin(table, Task(art.summon))
         require_score(table.scene, trial, needed, "force")
         result = resolve(table, trial, Term("Force", self.force), Term("services after the first", self.services - 1))

@@ -1,5 +1,7 @@
 """Authorities, and how close each is to a hacker. All of it is the GM's secret until the lock-out."""
 
+import re
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from msgspec import Meta
@@ -7,12 +9,14 @@ from msgspec.structs import replace
 
 from shadowlog_domain.kit import (
     HOUR,
+    Asking,
     CharacterId,
     Command,
     Event,
     Name,
     Names,
     NewId,
+    Offer,
     Refusal,
     Table,
     about,
@@ -20,6 +24,7 @@ from shadowlog_domain.kit import (
     pass_time,
 )
 from shadowlog_domain.universes.common import Announced, SheetEvent, require_place
+from shadowlog_domain.universes.revisions import Changes
 from shadowlog_domain.universes.state.basics import AuthorityId, Security, Subject
 from shadowlog_domain.universes.state.runner import Runner
 from shadowlog_domain.universes.state.scene import Scene
@@ -35,9 +40,17 @@ class AddAuthority(Command[Scene], tag="universes.add_authority"):
     admin_infosec: Annotated[int, Meta(ge=-1, le=8), about("The Infosec of its admin.", label="Admin's Infosec")]
     name: Annotated[Name | None, about("What it is called.")] = None
 
+    @classmethod
+    def offers(cls, asking: Asking[Scene]) -> Iterable[Offer]:
+        yield Offer(choose=("name",))
+
     def play(self, table: Table[Scene]) -> None:
         require_place(table, table.scene.authorities, self.id, "authority")
         name = self.name or self.id
+        # With no name to make it from, the id is made from this command's.
+        made = re.fullmatch("add-authority(?:-([0-9]+))?", self.id)
+        if made and not self.name and table.has(Changes.NAMES_AUTHORITIES):
+            name = f"Authority {made[1] or ''}".strip()
         table.emit(Announced("authority", self.id, name))
         table.emit(AuthorityAdded(self.id, name, self.security, self.admin_infosec))
 

@@ -1,10 +1,10 @@
 """Attributes, pools and skills, and the bounds that the game's figures keep to."""
 
-from typing import Annotated, Literal, NamedTuple, get_args
+from typing import Annotated, Any, Literal, NamedTuple, get_args
 
 from msgspec import Meta
 
-from shadowlog_domain.kit import SECOND, CharacterId, Id, Key, Value, about, id_of, named, one_of, words
+from shadowlog_domain.kit import SECOND, Asking, CharacterId, Choice, Id, Key, Value, about, id_of, named, one_of, words
 from shadowlog_domain.universes.state import revision_1
 
 MAX_LISTED = 200
@@ -35,8 +35,20 @@ AuthorityRef = Annotated[str, id_of("authorities")]
 NodeRef = Annotated[str, id_of("nodes")]
 ObstacleRef = Annotated[str, id_of("obstacles")]
 PlanRef = Annotated[str, id_of("plans")]
-AuthorityId = Annotated[str, id_of("authorities"), one_of(lambda it: named(dict(sorted(it.scene.authorities.items()))))]
-NodeId = Annotated[str, id_of("nodes"), one_of(lambda it: named(dict(sorted(it.scene.nodes.items()))))]
+
+
+def _shown_first(kind: str) -> Meta:
+    """Something new that rests on a hidden thing is refused, unless it is hidden too."""
+
+    def listed(asking: Asking[Any]) -> list[Choice]:
+        things = named(dict(sorted(getattr(asking.scene, kind).items())))
+        return sorted(things, key=lambda it: (kind, it.value) in asking.scene.hidden_things)
+
+    return one_of(listed)
+
+
+AuthorityId = Annotated[str, id_of("authorities"), _shown_first("authorities")]
+NodeId = Annotated[str, id_of("nodes"), _shown_first("nodes")]
 
 ADJECTIVES = (
     *("low_light", "thermographic", "ultrasound", "recoil_compensation", "stabilised", "compact", "ambidextrous"),

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Annotated, Self, TypeVar
 
-from msgspec import Meta
+from msgspec import UNSET, Meta, UnsetType
 from msgspec.structs import replace
 
 from shadowlog_domain import kit
@@ -47,6 +47,7 @@ from shadowlog_domain.universes.state.options import Options
 from shadowlog_domain.universes.state.tokens import GUARDS, Guard, Lot, Lots
 from shadowlog_domain.universes.state.traits import (
     QUARTERS,
+    Contact,
     Conviction,
     Drone,
     Edge,
@@ -138,6 +139,7 @@ class Runner(kit.Character, kw_only=True):
 
     rumours: dict[str, Rumour] = {}
     conviction: Conviction | None = None
+    contacts: dict[str, Contact] | UnsetType = UNSET
 
     spirit: Spirit | None = None
     drone: Drone | None = None
@@ -186,6 +188,10 @@ class Runner(kit.Character, kw_only=True):
     def master(self) -> str | None:
         servant = self.spirit or self.drone
         return servant.master if servant else None
+
+    @property
+    def known_contacts(self) -> dict[str, Contact]:
+        return self.contacts or {}
 
     # What is carried
 
@@ -327,4 +333,5 @@ class Runner(kit.Character, kw_only=True):
             effects=tuple(it for it in self.effects if not it.effect.sustained),
             sustaining=(),
             missing_tools=(),
+            contacts={id: replace(it, called=False) for id, it in self.known_contacts.items()} or UNSET,
         )

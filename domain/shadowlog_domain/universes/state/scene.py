@@ -7,8 +7,9 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from shadowlog_domain import kit
-from shadowlog_domain.kit import CharacterId, Seat, dropping
+from shadowlog_domain.kit import CharacterId, Condition, Seat, dropping
 from shadowlog_domain.universes.state.basics import POOLS, PoolName
+from shadowlog_domain.universes.state.conditions import conditions
 from shadowlog_domain.universes.state.effects import ActiveEffect, ActiveEffects
 from shadowlog_domain.universes.state.options import Options
 from shadowlog_domain.universes.state.refiling import refiled
@@ -141,8 +142,15 @@ class Scene(kit.Scene[Runner], kw_only=True):
         combat = self.combat or Combat()
         return replace(self, combat=replace(combat, fighters={**combat.fighters, character: fighter}))
 
+    def out_of_cover(self, character: str) -> Self:
+        stance = self.stance(character)
+        return replace(self, stances={**self.stances, character: replace(stance, cover=None)}) if stance.cover else self
+
     def with_racer(self, character: str, racer: Racer) -> Self:
         return replace(self, chase=self.chase and replace(self.chase, racers={**self.chase.racers, character: racer}))
+
+    def conditions_of(self, character: Runner, seat: Seat) -> Iterable[Condition]:
+        return conditions(character, self.fighter(character.id), is_own=self.is_played_by(character.id, seat))
 
     def carried(self, character: Runner) -> Runner:
         return character.between_missions()

@@ -14,6 +14,9 @@ from shadowlog_domain.universes.state.runner import Runner
 from shadowlog_domain.universes.state.tokens import GUARDS, Guard
 from shadowlog_domain.universes.state.traits import MAX_EDGE, QUARTERS
 
+HEALTH_GAUGES = {"stun": "health-stun", "physical": "health-worst-wound"}
+"""The id of the gauge that each kind of damage marks."""
+
 
 class Pool(Value):
     rating: int
@@ -77,6 +80,8 @@ class Sheet(Runner, kw_only=True, tag="sheet"):
         )
         lost = 0 if self.drone else self.token_loss
         yield from _figures({"armour": self.worn_armor, "wound_modifier": self.wound_modifier, "tokens_lost": lost})
+        if lost:
+            yield Gauge("line", "Wounds cost", text=f"{count_of(lost, 'token')} from every pool, and from each refill")
 
     def _effects(self) -> Iterator[tuple[str, str]]:
         yield from ((it.name, it.described) for it in self.effects)
@@ -120,6 +125,7 @@ class Sheet(Runner, kw_only=True, tag="sheet"):
         yield from (("Edge is tied to", tie) for tie in self.edge.ties)
         yield from (("Implant points", philosophy) for philosophy in self.edge.implant_points)
         yield from (("Rumours", f"{r.label} in {r.place} ({r.impact})") for _, r in sorted(self.rumours.items()))
+        yield from (("Contacts", it.described) for _, it in sorted(self.known_contacts.items()))
         yield from (("Lasting effects", lasting.effect) for lasting in self.lasting_effects)
         if self.spirit:
             yield from (("Powers", spaced(power)) for power in self.spirit.powers)

@@ -135,6 +135,22 @@ class Rumour(Value):
         return max(0, self.impact - max(0, area - self.area))
 
 
+ContactRating = Annotated[int, Meta(ge=1, le=6)]
+
+
+class Contact(Value):
+    name: str
+    connection: ContactRating
+    loyalty: ContactRating
+    trade: str | None = None
+    called: Annotated[bool, about(label="Called on this mission")] = False
+
+    @property
+    def described(self) -> str:
+        trade = f"{self.trade}, " if self.trade else ""
+        return f"{self.name} ({trade}Connection {self.connection}, Loyalty {self.loyalty}{', called on' * self.called})"
+
+
 class Conviction(Value):
     """Something that stands between a character and persuasion: a dogma, a rule, a prejudice."""
 

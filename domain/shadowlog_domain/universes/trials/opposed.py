@@ -14,6 +14,7 @@ from shadowlog_domain.kit import (
     Later,
     Names,
     Offer,
+    Outcome,
     Prompt,
     PromptId,
     Refusal,
@@ -185,6 +186,12 @@ class ContestResolved(Event[Scene], tag="universes.contest_resolved"):
 
     def headline(self, names: Names, later: Later) -> str:
         return "" if Feat.follows(later, self.character, self.target) else self.text
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("test", "", actor=self.character, target=self.target, result=self.verdict())
+        # A blow that lands has an event of its own, and one that is parried has only this.
+        if self.skill == "close_combat" and self.winner != self.character:
+            yield Outcome("attack", "", actor=self.character, target=self.target, result="miss")
 
 
 def opponent_of(table: Table[Scene], character: str, target: str) -> Runner:

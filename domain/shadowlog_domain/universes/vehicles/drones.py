@@ -1,5 +1,6 @@
 """Drones. One that is launched is a character with no pools, which follows orders or its rigger's own hand."""
 
+from collections.abc import Iterable
 from typing import Annotated, Literal
 
 from msgspec.structs import replace
@@ -11,6 +12,7 @@ from shadowlog_domain.kit import (
     Id,
     Name,
     Names,
+    Outcome,
     Refusal,
     Table,
     Term,
@@ -72,7 +74,7 @@ class LaunchDrone(Command[Scene], tag="universes.launch_drone"):
             raise Refusal("against_the_rules", f"{gear.name} is not a drone.", field="gear")
         if any(drone.gear == self.gear for drone in _fleet(table.scene, rigger).values()):
             raise Refusal("against_the_rules", f"{gear.name} is launched already.", field="gear")
-        id = new_servant_id(table, self.id, "drone")
+        id = new_servant_id(table, self.id, "drone", rigger)
         take_action(table, rigger, "simple", "a_launch")
         body = Runner(
             id=id,
@@ -170,6 +172,9 @@ class DroneControlled(SheetEvent, tag="universes.drone_controlled"):
     def tell(self, names: Names) -> str:
         state = {"orders": "is back on its orders", "remote": "is under remote control", "jumped_in": "is jumped into"}
         return f"{names[self.character]} {state[self.control]}."
+
+    def outcomes(self) -> Iterable[Outcome]:
+        yield Outcome("condition", "", target=self.character, result=self.control)
 
 
 class CheckOrders(Gamble, tag="universes.check_orders"):
