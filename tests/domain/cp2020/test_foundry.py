@@ -64,11 +64,15 @@ def test_armour_and_cyberware(game):
 def test_all_that_is_not_carried_as_it_stood_is_told(game):
     assert sorted(bring(game)) == [
         "Bike Helmet: the file does not say whether it is hard armour, and by its name it is.",
+        "Deck Sweeper: the file does not say what it is loaded with, so it is taken as buckshot.",
         "Dock Coat: it is split into 2 pieces, one for each SP.",
+        "Dock Coat: the file does not say whether it is hard armour, and by its name it is not.",
+        "Left Cyberarm: by its name it is a cyberarm.",
         "Martial Arts: Judo: it counts as Martial arts, at the best level of its kind.",
         "On the sheet, but with no effect in these rules: Tide Clock.",
         "Sandevistan: these rules replace it with Chasseur hardwiring.",
         "Skiff: these rules have nothing of its kind, so it is left out.",
+        "Skinweave SP8: by its name it is skinweave armour of SP 8.",
         "Smoke Can: its damage is not dice, so it is only an item.",
         "Zoë Marrow: the temporary modifier to COOL is left out.",
         "Zoë Marrow: the text of the notes is left out.",

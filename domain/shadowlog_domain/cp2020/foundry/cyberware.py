@@ -1,16 +1,20 @@
-"""Implants. The file says what each costs, but what it does has to be told from its name."""
+"""Implants. What the file does not say of one has to be told from its name."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from shadowlog_domain.cp2020.foundry.document import Document, bare
+from shadowlog_domain.cp2020.foundry.document import Document, bare, number_in
+from shadowlog_domain.cp2020.foundry.skills import STAT_KEYS
 from shadowlog_domain.cp2020.foundry.weapons import price_of
+from shadowlog_domain.cp2020.foundry.workings import is_dormant, works_as
 from shadowlog_domain.cp2020.sheet.anatomy import LIMBS, Limb
 from shadowlog_domain.cp2020.sheet.gear import Effect, Tier, Ware
 from shadowlog_domain.cp2020.sheet.hardwiring import HARDWIRING, hardwirings
 from shadowlog_domain.cp2020.sheet.printed import humanity_cost
+from shadowlog_domain.cp2020.sheet.stats import Stat
 from shadowlog_domain.kit import Refusal, listing, spaced
 
 _TIERS: dict[str, Tier] = {"n": "N", "m": "M", "ma": "MA", "cr": "CR"}
@@ -31,7 +35,8 @@ _EFFECTS: tuple[tuple[str, Effect, int], ...] = (
     ("linear(frame)?beta", "linear_frame", 14),
     ("linear(frame)?omega", "linear_frame", 16),
 )
-_LIMB = re.compile(r"(?<!part of )\bcyber[ -]?(arm|leg)(s?)\b(?!.*upgrade)", re.IGNORECASE)
+_SIDE = re.compile(r"\b(left|right)\b")
+_LIMB = re.compile(r"(?<!part of )(?<!\()\bcyber[ -]?(arm|leg)(s?)\b(?!.*upgrade)", re.IGNORECASE)
 
 
 def read_ware(item: Document, fitted: Sequence[Ware]) -> list[Ware]:
@@ -58,6 +63,8 @@ def read_ware(item: Document, fitted: Sequence[Ware]) -> list[Ware]:
                 break
             if effect in HARDWIRING:
                 item.note(f"these rules replace it with {effect.capitalize()} hardwiring")
+            else:
+                item.note(f"by its name it works as these rules' {spaced(effect)}")
             return [replace(ware, effects=(effect,), level=level)]
     return [ware]
 
@@ -73,16 +80,42 @@ def _humanity_cost(item: Document) -> str:
 
 
 def _limbs(item: Document, fitted: Sequence[Ware]) -> list[Limb]:
-    if not (found := _LIMB.search(item.name)):
+    if item.flag("Module.IsModule"):  # An option in a limb.
         return []
-    side = re.search(r"\b(left|right)\b", item.name.lower())
+    mount = bare(item.text("MountZone") or item.text("CyberBodyType.Type"))
+    named = _LIMB.search(item.name)
+    is_stated = mount in ("arm", "leg") and works_as(item, "implant") and number_in(item.get("CyberWorkType.SDP"))
+    if not (kind := mount if is_stated else named and named[1].lower()):
+        return []
+    if not is_stated:
+        item.note(f"by its name it is a cyber{kind}")
+    side = _SIDE.search(item.text("CyberBodyType.Location").lower()) or _SIDE.search(item.name.lower())
+    is_pair = named and named[2]
     taken = {ware.limb for ware in fitted}
-    free = [
-        it
-        for it in LIMBS
-        if it.endswith(found[1].lower()) and it.startswith(side[1] if side else "") and it not in taken
-    ]
-    limbs = free if found[2] else free[:1]
-    if limbs and not side:
+    free = [it for it in LIMBS if it.endswith(kind) and it not in taken]
+    limbs = free if is_pair else [it for it in free if it.startswith(side[1] if side else "")][:1]
+    if not limbs:
+        item.note(f"that {kind} is replaced already, so this one does nothing")
+    elif not side:
         item.note(f"the file gives no side, so it is the {listing(map(spaced, limbs))}")
     return limbs
+
+
+def stat_changes(item: Document, ware: Ware) -> dict[Stat, int]:
+    """A sheet has no place for a bonus but the stat itself. An effect of these rules takes the place of any."""
+    changes: Counter[Stat] = Counter()
+    for kind, table, sign in (("characteristic", "Stat", 1), ("armor", "Penalties", -1)):
+        stated = item.figures(f"CyberWorkType.{table}") if works_as(item, kind) else {}
+        changes.update({STAT_KEYS[key]: sign * by for key, by in stated.items() if key in STAT_KEYS})
+    bonuses = item.figures("CyberWorkType.Skill") | item.figures("CyberWorkType.Checks")
+    if bonuses and works_as(item, "characteristic"):
+        item.note("the file's bonuses to skills and checks are left out")
+    if not any(changes.values()):
+        return {}
+    told = listing(f"{by:+} {stat.upper()}" for stat, by in changes.items() if by)
+    if ware.effects or is_dormant(item):
+        why = "these rules have their own effect" if ware.effects else "it is switched off"
+        item.note(f"its {told} is left out, since {why}")
+        return {}
+    item.note(f"its {told} is written into the stats")
+    return dict(changes)

@@ -32,12 +32,28 @@ class Document:
         self.type = bare(raw.get("type"))
         self.name = _clean(raw.get("name"))[:_MAX_NAME].strip() or "Unnamed"
         self._fields = raw.get("system", raw.get("data"))  # It was "data" before Foundry 10.
+        self.id = _clean(raw.get("_id"))
+        sources = (_at(raw, "_stats.compendiumSource"), _at(raw, "flags.core.sourceId"))
+        self.ids = (self.id, *(_clean(source).rpartition(".")[2] for source in sources))
+        """Its own, and that of the pack's item of which it is a copy."""
 
     def get(self, path: str) -> Any:
-        value = self._fields
-        for key in path.split("."):
-            value = value.get(key) if isinstance(value, dict) else None
-        return value
+        return _at(self._fields, path)
+
+    def part(self, path: str, name: str) -> "Document":
+        """A group of its fields, as a document of that name."""
+        return Document({"name": name, "system": self.get(path)}, self.notes)
+
+    def words(self, path: str) -> set[str]:
+        """Of a list, or of one word where a list should be."""
+        value = self.get(path)
+        return {bare(it) for it in (value if isinstance(value, list) else [value or ""])} - {""}
+
+    def figures(self, path: str) -> dict[str, int]:
+        """A table of whole numbers, without its zeros."""
+        table = self.get(path)
+        read = ((key, number_in(value)) for key, value in table.items()) if isinstance(table, dict) else ()
+        return {_clean(key)[:60]: round(number) for key, number in read if number and round(number)}
 
     def text(self, path: str) -> str:
         text = _clean(self.get(path))
@@ -65,6 +81,12 @@ class Document:
         if (word := bare(self.text(path))) and word not in meanings:
             self.instead(label, path, str(usual).replace("_", " ") if usual else "not given")
         return meanings.get(word, usual)
+
+
+def _at(value: Any, path: str) -> Any:
+    for key in path.split("."):
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
 
 
 def _clean(value: object) -> str:
