@@ -43,7 +43,7 @@ def _is_ally(asking: Asking[Scene], other: Punk) -> bool:
 
 
 def _is_waiting(asking: Asking[Scene], other: Punk) -> bool:
-    return any(other.id in prompt.blocks for prompt in asking.scene.prompts.values())
+    return any(other.id in prompt.blocks for prompt in asking.scene.prompts_seen_by(asking.seat).values())
 
 
 def others(asking: Asking[Scene]) -> list[Choice]:

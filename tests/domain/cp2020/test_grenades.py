@@ -131,3 +131,12 @@ def test_a_headline_starts_with_the_dead_however_many_are_hurt(game):
     add(game, "xi")
     place(game, xi=(0, 0), zed=(0, 0))
     assert game.served(game.explode("100", 5, at=at(0, 0)).seq)["headline"].startswith("Xi and Zed die.")
+
+
+@pytest.mark.parametrize("names", [["grenade"], ["grenade", "grenade"], ["Frag grenade"]])
+@pytest.mark.parametrize("line", ["throw grenade at 12, 4", "I throw a grenade at 12, 4"])
+def test_grenades_that_are_alike_need_no_naming(game, names, line):
+    add(game, items=[{"name": name} for name in names])
+    place(game, vee=(0, 0))
+    game.send_line(line, by=VEE, dice=[[9], [1] * 7])
+    assert len(game.sheet("vee").items) == len(names) - 1

@@ -40,8 +40,8 @@ def test_the_shared_commands_run_a_fight_by_these_rules(pair):
 def test_the_hidden_hold_up_no_player_and_roll_last(pair):
     pair.set_hidden("mark", hidden=True)
     fight(pair, "vee", "mark")
-    pair.next_turn(by=VEE, dice=[[4]])
-    assert (pair.scene.round, pair.scene.fighters["vee"].initiative) == (2, 12)
+    ended = pair.next_turn(by=VEE, dice=[])
+    assert (pair.scene.round, [roll.label for roll in ended.rolls]) == (2, ["initiative:vee", "initiative:mark"])
 
 
 def conditions(game, seat):

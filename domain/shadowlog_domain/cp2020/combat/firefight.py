@@ -37,6 +37,8 @@ class Firefight(FightRules[Scene]):
         if up:
             end_turn(table, table.scene.fighters[up])
         if not table.scene.whose_turn(table.seat):
+            # Which dice a player was asked for would tell whether someone hidden has a save to make.
+            table.rolled_in_secret |= not table.seat.is_gm
             next_round(table)
 
     def set_initiative(self, table: Table[Scene], character: str, to: int) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec.structs import replace
 
@@ -87,6 +87,12 @@ class ThrowGrenade(Command[Scene], tag="cp2020.throw_grenade"):
             if has_a_foe(asking):
                 yield Offer("Throw a grenade at someone", choose=("target", "grenade"))
             yield Offer("Throw a grenade at a place", choose=("at", "grenade"))
+
+    @classmethod
+    def unsaid(cls, asking: Asking[Scene]) -> dict[str, Any]:
+        """Where they are all alike, "a grenade" is the first."""
+        grenades = _grenades(punk) if (punk := asking.actor()) else []
+        return {"grenade": grenades[0].name} if len(set(map(_blast_of, grenades))) == 1 else {}
 
     def reads_secrets(self, seat: Seat) -> bool:
         """The blast may catch someone who is hidden."""

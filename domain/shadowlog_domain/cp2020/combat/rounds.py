@@ -232,7 +232,7 @@ def next_round(table: Table[Scene], hasty: Sequence[str] = ()) -> None:
     aiming = {id for id, fighter in fighters.items() if fighter.steady and not table.scene.punk(id).disabled()}
     pass_time(table, ROUND)
     table.emit(RoundBegan())
-    # Those whom the sender cannot see roll last, since secret dice stop the table's own.
+    # Those whom the sender cannot see roll last, so that no roll of theirs comes before one that is seen.
     for id in sorted(fighters, key=lambda id: (not table.scene.shows(id, table.seat), id)):
         if not table.scene.punk(id).dead:
             aim = min(MAX_AIM, fighters[id].aimed_rounds + 1) if id in aiming else 0
