@@ -162,6 +162,11 @@ class DraftRequest(Value):
     at: Annotated[Seq | None, about("Just after this entry, as corrected, rather than now. For the GM.")] = None
 
 
+class WordSearch(Value):
+    words: Annotated[Text | None, about("In any case and spacing. Without them, all that was typed.")] = None
+    seq: Annotated[Seq | None, about("Only in this entry.")] = None
+
+
 class QueryRequest(Value, Generic[QueryT]):
     query: QueryT
 

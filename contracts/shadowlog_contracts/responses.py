@@ -14,6 +14,7 @@ from shadowlog_domain.core.log.run import OpenDispute
 from shadowlog_domain.core.play.actions import Action
 from shadowlog_domain.core.play.checks import ForeseenCost, ForeseenSum
 from shadowlog_domain.core.play.odds import Chance
+from shadowlog_domain.core.redaction.finding import TypedWords
 from shadowlog_domain.core.rules.cards import Card, Turn
 from shadowlog_domain.core.rules.command import Command
 from shadowlog_domain.core.rules.scene import View
@@ -258,6 +259,10 @@ class SheetHistory(Value):
 class GaugeHistory(Value):
     steps: Annotated[tuple[GaugeStep, ...], about("The last 200, oldest first.")]
     seq: int
+
+
+class FoundWords(Value):
+    places: Annotated[tuple[TypedWords, ...], about("The first 100.")]
 
 
 class ImportedCharacter(ServedEntry, kw_only=True):

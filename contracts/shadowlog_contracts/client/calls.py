@@ -392,6 +392,9 @@ class RunCalls(Generic[R]):
     def revoke_seat(self, id: str) -> R:
         return self._call("DELETE", f"/seats/{_part(id)}")
 
+    def find_words(self, words: str | None = None, seq: int | None = None) -> R:
+        return self._call("POST", "/redactions/preview", json={"words": words, "seq": seq})
+
     def fork(self, **more: Unpack[Forking]) -> R:
         return self._call("POST", "/forks", json=more)
 

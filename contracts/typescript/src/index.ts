@@ -201,6 +201,7 @@ export class Run {
   entries = (query: Page & { upto?: number; character?: string; event?: string; wait?: number; include?: Include } = {}) =>
     this.json<Entries>("GET", "/entries", { query });
   query = (query: Schemas["AnyQuery"]) => this.json<Schemas["QueryAnswer"]>("POST", "/queries", { json: { query } });
+  findWords = (json: Schemas["WordSearch"]) => this.json<Schemas["FoundWords"]>("POST", "/redactions/preview", { json });
   audit = () => this.json<Schemas["Audit"]>("GET", "/audit");
   export = (query: { original?: boolean } = {}) =>
     this.client.attempt("GET", `${this.path}/export`, this.seated({ query }), (response) => response.blob());

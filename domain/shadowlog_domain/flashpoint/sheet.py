@@ -139,6 +139,8 @@ class Claim(Value):
 
 
 class Runner(kit.Character, kw_only=True):
+    editable = ("attributes", "skills", "karma_pool", "nuyen", "contacts", "gear")
+
     attributes: Attributes = {}
     skills: Skills = {}
     karma_pool: KarmaPool = 0

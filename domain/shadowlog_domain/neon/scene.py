@@ -40,10 +40,12 @@ class Gear(Value):
 
 
 class Runner(kit.Character):
+    editable = ("max_hp", "max_rez", "skills", "gear")
+
     hp: Points
-    max_hp: Points
+    max_hp: Annotated[Points, about(label="Maximum HP")]
     rez: Points
-    max_rez: Points
+    max_rez: Annotated[Points, about(label="Maximum rez")]
     skills: tuple[str, ...]
     gear: tuple[Gear, ...]
 

@@ -64,6 +64,18 @@ class Task(Value):
 
 
 class Runner(kit.Character, kw_only=True):
+    editable = (
+        "metatype",
+        "attributes",
+        "essence_hundredths",
+        "initiative_passes",
+        "skills",
+        "knowledge",
+        "nuyen",
+        "karma",
+        "contacts",
+    )
+
     metatype: Metatype
     attributes: Annotated[Attributes, UNSAID]
     essence_hundredths: Essence = 600

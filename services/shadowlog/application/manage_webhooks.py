@@ -62,7 +62,7 @@ async def list_webhooks(services: Services, host: str) -> WebhookList:
 async def try_webhook(services: Services, host: str, id: str) -> WebhookTest:
     async with aclosing(WebhookClient(await _found(services, host, id), services.webhooks.allowed)) as client:
         attempt = await client.send(f"test_{secrets.token_hex(8)}", "test", {"webhook": id})
-    return WebhookTest(attempt.failure is None, *attempt)
+    return WebhookTest(attempt.failure is None, attempt.status, attempt.failure)
 
 
 async def resume_webhook(services: Services, host: str, id: str, after: int | None) -> Webhook:
@@ -104,4 +104,15 @@ async def _found(services: Services, host: str, id: str) -> WebhookInfo:
 async def _described(services: Services, info: WebhookInfo) -> Webhook:
     now = await Checkpoint(services.scheduler, info.id).read()
     retry_at = written(now.retry_at) if now.tries and not now.off else None
-    return Webhook(info.id, info.url, info.view, info.runs, info.events, now.cursor, now.off, retry_at, now.delivered_at, now.failures)
+    return Webhook(
+        info.id,
+        info.url,
+        info.view,
+        info.runs,
+        info.events,
+        now.cursor,
+        now.off,
+        retry_at,
+        now.delivered_at,
+        now.failures,
+    )

@@ -461,6 +461,7 @@ var Shadowlog = class {
   deleteWebhook = (id) => this.json("DELETE", `/v1/webhooks/${encodeURIComponent(id)}`);
   runs = (query = {}) => this.json("GET", "/v1/runs", { query });
   createRun = (json, idempotencyKey = newKey()) => this.json("POST", "/v1/runs", { json, once: idempotencyKey });
+  importCampaign = (data) => this.json("POST", "/v1/campaigns/import", { data });
   importRun = (data, query = {}) => this.json("POST", "/v1/runs/import", { data, query });
   async json(method, path, call = {}) {
     return this.attempt(method, path, call, (response) => response.status === 204 ? void 0 : response.json());
@@ -502,6 +503,10 @@ var Campaign = class {
   summary = () => this.json("GET", "");
   change = (json) => this.json("PATCH", "", { json });
   delete = () => this.json("DELETE", "");
+  export = () => this.client.attempt("GET", `/v1/campaigns/${encodeURIComponent(this.id)}/export`, {}, (response) => response.blob());
+  library = () => this.json("GET", "/library");
+  keep = (json) => this.json("POST", "/library", { json });
+  discard = (item) => this.json("DELETE", `/library/${encodeURIComponent(item)}`);
   characters = () => this.json("GET", "/characters");
   createRun = (json, idempotencyKey = newKey()) => this.json("POST", "/runs", { json, once: idempotencyKey });
   members = (query = {}) => this.json("GET", "/members", { query });
@@ -525,7 +530,7 @@ var Run = class {
   actingAs;
   path;
   summary = () => this.json("GET", "");
-  delete = () => this.json("DELETE", "");
+  delete = (query = {}) => this.json("DELETE", "", { query });
   change = (json) => this.json("PATCH", "", { json });
   /** What the whole table saw, unless `secrets` is set. */
   recap = (query = {}) => this.json("GET", "/recap", { query });
@@ -547,6 +552,7 @@ var Run = class {
   entry = (seq) => this.json("GET", `/entries/${seq}`);
   entries = (query = {}) => this.json("GET", "/entries", { query });
   query = (query) => this.json("POST", "/queries", { json: { query } });
+  findWords = (json) => this.json("POST", "/redactions/preview", { json });
   audit = () => this.json("GET", "/audit");
   export = (query = {}) => this.client.attempt("GET", `${this.path}/export`, this.seated({ query }), (response) => response.blob());
   importCharacter = (data, query = {}) => this.json("POST", "/characters/import", { data, query, once: newKey() });

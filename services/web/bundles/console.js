@@ -1,6 +1,6 @@
 import { build } from "esbuild";
 
-const NOTICE = "/*! Built from services/web. Includes Preact, Signals, noble-hashes (MIT) and canonicalize (Apache-2.0). */";
+const NOTICE = "/*! Built from services/web. Includes Preact, Signals, noble-hashes, uqr (MIT) and canonicalize (Apache-2.0). */";
 
 export default (into, shared) =>
   build({

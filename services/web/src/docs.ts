@@ -62,5 +62,18 @@ spec.components.schemas = usedBy([
 const links = ["Shared", ...games].map((name) => `[${name}](docs?schemas=${name})`);
 spec.info.description += `\n\n[Routes](docs). Commands, events and states: ${links.join(", ")}.`;
 
+// People paste their whole link where the key is asked for.
+function requestInterceptor(request: { headers: Record<string, string> }) {
+  const key = /[#&]key=([^&]+)/.exec(request.headers.Authorization ?? "")?.[1];
+  if (key) request.headers.Authorization = `Bearer ${decodeURIComponent(key)}`;
+  return request;
+}
+
 // No validator badge, which would call another host.
-SwaggerUIBundle({ spec, dom_id: "#docs", validatorUrl: null, defaultModelsExpandDepth: listed.length ? 1 : 0 });
+SwaggerUIBundle({
+  spec,
+  requestInterceptor,
+  dom_id: "#docs",
+  validatorUrl: null,
+  defaultModelsExpandDepth: listed.length ? 1 : 0,
+});

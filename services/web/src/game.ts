@@ -11,10 +11,11 @@ export type Seat = Pick<Schemas["Me"], "id" | "name" | "role" | "characters">;
 export type Item = Schemas["CatalogueItem"];
 
 /** What the states of all rule sets have in common. */
-interface Scene {
+export interface Scene {
   characters: Record<string, { name: string; hidden?: boolean } | undefined>;
   prompts: Record<string, Schemas["OpenPrompt"]>;
   requests: Record<string, Schemas["OpenRequest"]>;
+  counters: { name: string }[];
   options: { table_dice?: "all" | "gm" | "nobody" };
 }
 
@@ -47,7 +48,10 @@ export class Game {
   readonly chosen = signal<string | undefined>(undefined);
   readonly target = signal<string | undefined>(undefined);
   readonly dialogs = new Dialogs();
+  /** By type, what was last asked of the GM, so that a denial does not cost a filled-in form. */
+  readonly lastAsked = new Map<string, Draft>();
 
+  private readonly redactions = signal(0);
   private readonly listeners = new Set<(entry: Entry) => void>();
   private readonly unanswered = new Map<string, { key: string; dice: number[][] }>();
   private refreshing: Promise<void> = Promise.resolve();
@@ -67,6 +71,11 @@ export class Game {
     const first = await snapshotOf(client, run);
     const game = new Game(client, run, await client.ruleset(first.summary.ruleset), first);
     const onEntry = (entry: Entry) => {
+      // What is open may quote the words that have gone.
+      if (!entry.hidden && entry.events.some((it) => it.type === "redacted")) {
+        game.redactions.value++;
+        if (entry.by.seat !== game.seat.id) game.dialogs.closeAll();
+      }
       game.listeners.forEach((listener) => listener(entry));
       void game.refresh();
     };
@@ -89,7 +98,7 @@ export class Game {
   }
 
   get rights() {
-    return [this.seat.role, this.seat.characters];
+    return [this.seat.role, this.seat.characters, this.now.value.summary.record_open, this.redactions.value];
   }
 
   get mayThrow() {
@@ -123,13 +132,18 @@ export class Game {
   }
 
   /** Sending the same thing again after a lost reply uses the same key and dice, so it is played once. */
-  async send(sent: Draft | string, secret = false, confirm?: string): Promise<Entry | Schemas["Help"]> {
-    const what = JSON.stringify([sent, secret, confirm]);
+  async send(
+    sent: Draft | string,
+    secret = false,
+    confirm?: string,
+    character?: string,
+  ): Promise<Entry | Schemas["Help"]> {
+    const what = JSON.stringify([sent, secret, confirm, character]);
     const attempt = this.unanswered.get(what) ?? { key: newKey(), dice: [] };
     const byHand = this.throwsByHand.value && this.mayThrow;
     const dice = byHand ? [...attempt.dice] : undefined;
     const throwDice = async (needed: Parameters<typeof askForDice>[1]) => {
-      const faces = await askForDice(this.dialogs, needed);
+      const faces = await askForDice(this.dialogs, needed, !!needed.character && !this.controls(needed.character));
       attempt.dice.push(faces);
       return faces;
     };
@@ -137,7 +151,7 @@ export class Game {
     this.unanswered.delete(what);
     try {
       const answer = await (typeof sent === "string"
-        ? this.run.sendLine(sent, { ...how, confirm })
+        ? this.run.sendLine(sent, { ...how, confirm, character })
         : this.run.sendDraft(sent, how));
       await this.refresh();
       return answer;

@@ -24,6 +24,7 @@ from shadowlog_domain.core.log.record_commands import Correct, Corrected
 from shadowlog_domain.core.log.run import AnyRun, advance
 from shadowlog_domain.core.log.source import Log
 from shadowlog_domain.core.rules.captions import captioned
+from shadowlog_domain.core.rules.cards import Card
 from shadowlog_domain.core.rules.event import Event
 from shadowlog_domain.core.rules.revisions import CoreChange, Revision
 from shadowlog_domain.core.views.differences import Difference, between_states
@@ -72,6 +73,8 @@ class Preview(Value):
     changed: tuple[Effect, ...]
     dropped: tuple[Effect, ...]
     diff: tuple[Difference, ...]
+    cards: tuple[Card, ...]
+    """Those that would differ, as they would be."""
     confirm: str
     needs_confirm: bool
     settles: tuple[int, ...]
@@ -129,12 +132,15 @@ class Proposal:
 
     def preview(self) -> Preview:
         kept = [it for it in self._replay.touched if it.result.status != "dropped"]
+        before, after = (scene.view(self._seat) for scene in (self._history.run.scene, self.scene))
+        was, now = before.cards(), after.cards()
         return Preview(
-            summary=tuple(self._summary()),
+            summary=(*self._summary(), *card_changes(was, now)),
             edited=tuple(self._effect(it) for it in kept if it.edited),
             changed=tuple(self._effect(it) for it in kept if not it.edited),
             dropped=tuple(self._effect(it) for it in self._replay.touched if it.result.status == "dropped"),
-            diff=between_states(self._history.run.scene.view(self._seat), self.scene.view(self._seat)),
+            diff=between_states(before, after),
+            cards=tuple(it for it in now if it not in was),
             confirm=self.confirm,
             needs_confirm=self.needs_confirm,
             settles=self._disputes.settles,
@@ -155,7 +161,6 @@ class Proposal:
                 yield self._effect(touched).text
             elif not after.matches(before.effect):
                 yield from list(result_changes(before.effect, after, cast)) or [self._effect(touched).text]
-        yield from card_changes(history.run.scene.view(self._seat), self.scene.view(self._seat))
 
     def _effect(self, touched: Touched) -> Effect:
         result = touched.result

@@ -1,6 +1,6 @@
 """A correction as a GM would tell it: "Range: close, now long. Vee's attack on Mutt now misses.\""""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from shadowlog_domain.core.basics.fields import Field, fields_of
@@ -12,7 +12,7 @@ from shadowlog_domain.core.play.verbs import verbs_of
 from shadowlog_domain.core.rules.captions import caption_of
 from shadowlog_domain.core.rules.cards import Card
 from shadowlog_domain.core.rules.ruleset import RuleSet
-from shadowlog_domain.core.rules.scene import Scene, View
+from shadowlog_domain.core.rules.scene import Scene
 from shadowlog_domain.core.views.outcomes import outcomes_of
 
 
@@ -72,8 +72,8 @@ def _roll(label: str, scene: Scene[Any]) -> str:
     return f"{whose[0]}'s {what}" if whose else capitalised(what)
 
 
-def card_changes(before: View, after: View) -> Iterator[str]:
-    was, now = ({card.id: card for card in view.cards()} for view in (before, after))
+def card_changes(before: Iterable[Card], after: Iterable[Card]) -> Iterator[str]:
+    was, now = ({card.id: card for card in cards} for cards in (before, after))
     yield from (f"{card.title} is no longer there." for id, card in was.items() if id not in now)
     for id, card in now.items():
         if id not in was:

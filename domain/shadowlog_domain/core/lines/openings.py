@@ -68,6 +68,7 @@ def _start(rules: RuleSet, line: Line, kind: Kind, subject: Subject) -> Iterator
         cost += _DONE_TO_THEM * (kind.role == "gm") + 2 * bool(ids[1:])
     elif ids and (team := team_field(kind)):
         given = tuple(((team.name,), id) for id in ids)
+        cost += 2 * _DONE_TO_THEM * (kind.role == "gm")
     elif ids and (kind.role == "gm" or ids[1:]):
         return
     cost += _YIELDS * (kind in _STAND_INS and ("_" not in tag_of(kind) or tag_of(kind) not in line.text)) - (

@@ -15,7 +15,7 @@ from shadowlog_domain.core.log.run import AnyRun
 from shadowlog_domain.core.rules.command import Command
 from shadowlog_domain.core.rules.ruleset import RuleSet
 from shadowlog_domain.core.rules.shared.batch import Batch
-from shadowlog_domain.core.rules.shared.hiding import SetHidden, require_no_giveaway
+from shadowlog_domain.core.rules.shared.hiding import require_no_giveaway
 from shadowlog_domain.core.rules.shared.requests import Grant
 from shadowlog_domain.core.rules.table import Table
 
@@ -44,7 +44,7 @@ def require_playable(rules: RuleSet, run: AnyRun, seat: Seat, command: Command[A
     else:
         with suppress(_WouldRoll):
             (table := stand_in_table(rules, run, seat, _stop)).play(command)
-            if isinstance(command, SetHidden):
+            if table.scene.hidden_things and seat.sees_all:
                 require_no_giveaway(table.scene)
 
 

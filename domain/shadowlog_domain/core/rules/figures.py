@@ -31,7 +31,7 @@ def adjustable(sheet: Struct, prefix: str = "") -> Iterator[str]:
             if isinstance(part, Struct):
                 yield from adjustable(part, f"{prefix}{path}.")
             elif prefix + path == "name" or (
-                isinstance(part, int) and path != "hidden" and (its.kind == "flag" or its.most)
+                isinstance(part, int) and path != "hidden" and not its.decimals and (its.kind == "flag" or its.most)
             ):
                 yield prefix + path
 

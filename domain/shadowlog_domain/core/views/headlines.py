@@ -23,17 +23,17 @@ def headline_of(events: Sequence[Event[Any]], scene: Scene[Any], seat: Seat) -> 
     If they do not all fit, the gravest come first.
     """
     for rank in ("result", "detail", "working"):
-        if parts := list(dict.fromkeys(_parts(events, rank, scene, seat))):
-            if len(" ".join(parts)) > MAX_LENGTH:
-                gravest = sorted(
-                    (it for it in events if seat.sees(it) and gravity_of(it)), key=gravity_of, reverse=True
-                )
-                parts = list(dict.fromkeys((*(" ".join(it.text.split()) for it in gravest), *parts)))
-            return _fitted(parts)
+        if parts := dict(_parts(events, rank, scene, seat)):
+            fits = len(" ".join(parts)) <= MAX_LENGTH
+            return _fitted(list(parts) if fits else sorted(parts, key=lambda it: -max(map(gravity_of, parts[it]))))
     return ""
 
 
-def _parts(events: Sequence[Event[Any]], rank: str, scene: Scene[Any], seat: Seat) -> Iterator[str]:
+def _parts(
+    events: Sequence[Event[Any]], rank: str, scene: Scene[Any], seat: Seat
+) -> Iterator[tuple[str, list[Event[Any]]]]:
+    """Each with the events that it tells of."""
+
     def name_of(character: str) -> str:
         if not scene.shows(character, seat):
             raise _OutOfSight
@@ -52,7 +52,11 @@ def _parts(events: Sequence[Event[Any]], rank: str, scene: Scene[Any], seat: Sea
                 report_fault()
                 told, later.events = event.text, rest
             if told:
-                yield " ".join(told.split())
+                left = set(map(id, later.events)) if later.events is not rest else None
+                yield (
+                    " ".join(told.split()),
+                    [event, *(it for it in rest if id(it) not in left)] if left is not None else [event],
+                )
 
 
 def _fitted(parts: list[str]) -> str:

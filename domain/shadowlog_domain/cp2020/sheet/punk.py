@@ -140,6 +140,19 @@ def _sought(search: Search) -> str:
 
 
 class Punk(Character, kw_only=True):
+    editable = (
+        "career",
+        "stats",
+        "skills",
+        "armor",
+        "guns",
+        "melee_weapons",
+        "cyberware",
+        "humanity_lost",
+        "items",
+        "cash_centimes",
+    )
+
     stats: Stats
     career: Role | None = None
     side: str = "others"
@@ -162,7 +175,9 @@ class Punk(Character, kw_only=True):
     nanotech: bool = False
     timers: Annotated[dict[Process, Timer], about(label="Timer for")] = {}
 
-    cash_centimes: Annotated[int, Meta(ge=0, le=MAX_CENTIMES), about(label="Cash", say=money)] = 0
+    cash_centimes: Annotated[
+        int, Meta(ge=0, le=MAX_CENTIMES), about(label="Cash", say=money, unit="Lv", decimals=2)
+    ] = 0
     armor: Annotated[tuple[Armor, ...], about(label="Armour")] = ()
     """From the inside out."""
     guns: tuple[Gun, ...] = ()

@@ -83,6 +83,21 @@ def _lasting_in_words(effects: tuple[LastingEffect, ...]) -> str:
 
 
 class Runner(kit.Character, kw_only=True):
+    editable = (
+        "metatype",
+        "attributes",
+        "skills",
+        "specialisations",
+        "armor",
+        "gear",
+        "implants",
+        "tradition",
+        "spells",
+        "deck",
+        "nuyen",
+        "karma",
+    )
+
     metatype: Metatype = "human"
     attributes: Attributes
     """Without implants."""

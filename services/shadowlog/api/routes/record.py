@@ -1,5 +1,7 @@
 """Correcting the record, and checking it."""
 
+from itertools import islice
+
 from litestar import Response, Router, get, post
 
 from shadowlog.access.run_access import RunAccess
@@ -12,8 +14,11 @@ from shadowlog.application import correct_run
 from shadowlog.application.audit_run import audit_of
 from shadowlog.application.export_run import export_of
 from shadowlog.application.services import Services
-from shadowlog_contracts.requests import CorrectionRequest, ExportFormat
+from shadowlog.errors import require_reached
+from shadowlog_contracts.requests import CorrectionRequest, ExportFormat, WordSearch
+from shadowlog_contracts.responses import FoundWords
 from shadowlog_domain.core.corrections.proposal import Preview
+from shadowlog_domain.core.redaction.finding import words_to_remove
 from shadowlog_domain.core.verify.audit import Audit
 from shadowlog_domain.core.views.serving import Served
 
@@ -45,6 +50,17 @@ async def correct(
     return await entry_response(services, access, committed)
 
 
+@post("/redactions/preview", status_code=200, guards=[gm_to("remove words")])
+async def find_words(
+    services: Injected[Services], access: Injected[RunAccess], payload: Injected[WordSearch]
+) -> FoundWords:
+    """Find where words were typed, and see what `redact` would leave (GM)"""
+    words, history = (payload.words or "").strip(), access.cached.history
+    require_reached(payload.seq or 0, history.run.seq)
+    found = words_to_remove(history, words, payload.seq) if words or payload.seq else iter(())
+    return FoundWords(await services.scheduler.bulk(lambda: tuple(islice(found, 100))))
+
+
 @get("/audit", guards=[open_record_to("audit the run")])
 async def audit_run(services: Injected[Services], access: Injected[RunAccess]) -> Audit:
     """Verify the log, and list wherever a hand could have touched the dice (GM, auditor, open record)"""
@@ -66,5 +82,7 @@ async def export_run(
 
 
 router = Router(
-    "/", tags=["Corrections and audit"], route_handlers=[run_router(preview_correction, correct, audit_run, export_run)]
+    "/",
+    tags=["Corrections and audit"],
+    route_handlers=[run_router(preview_correction, correct, find_words, audit_run, export_run)],
 )

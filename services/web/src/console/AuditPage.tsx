@@ -1,7 +1,7 @@
 import type { ComponentChildren } from "preact";
 import type { Schemas } from "shadowlog-client";
 import { useGame } from "../game";
-import { Await, Box, Button, Fold } from "../parts/controls";
+import { Await, Box, Button, Fold, download } from "../parts/controls";
 import { Rolls } from "../parts/Dice";
 import { explain, useLoaded } from "../parts/tasks";
 import { count, entries } from "../parts/words";
@@ -13,9 +13,13 @@ import { verify } from "./verify";
 
 type Audit = Schemas["Audit"];
 
+const AFTER_A_PAUSE_MS = 300;
+
 const dice = (number = 0) => count(number, "die", "dice");
 
 const unused = (audit: Audit) => audit.previews.filter((it) => !it.committed);
+
+const standing = (audit: Audit) => audit.corrections.filter((it) => !it.reverted);
 
 function Link({ seq }: { seq: number }) {
   const { run } = useGame();
@@ -46,11 +50,7 @@ function Verdict({ audit, reload }: { audit: Audit; reload: () => void }) {
   const game = useGame();
   const suspect = audit.faces.filter((it) => it.fairness.reading === "suspect");
   const doubts = [
-    audit.sent_again.length && `${count(audit.sent_again.length, "roll was", "rolls were")} taken back and made again.`,
-    audit.corrections.some((it) => it.replaced.some(({ covered }) => covered.length)) &&
-      "Dice that the service rolled were replaced by hand.",
-    unused(audit).length &&
-      `${count(unused(audit).length, "roll was", "rolls were")} seen in a preview and not committed.`,
+    ...audit.findings.map((it) => it.text),
     ...suspect.map((it) => `${it.name}'s d${it.sides} are unlikely for fair dice.`),
   ].filter(Boolean);
   const title = !audit.ok
@@ -58,6 +58,7 @@ function Verdict({ audit, reload }: { audit: Audit; reload: () => void }) {
     : doubts.length
       ? "The record is whole, but look at these"
       : "The record is whole, and nothing stands out";
+  const byHand = standing(audit).flatMap((it) => it.replaced.filter(({ covered }) => covered.length)).length;
   const { checked, sealed, table } = audit.dice ?? {};
   return (
     <Box title={title} kind={`verdict ${!audit.ok ? "broken" : doubts.length ? "doubtful" : "sound"}`}>
@@ -77,6 +78,10 @@ function Verdict({ audit, reload }: { audit: Audit; reload: () => void }) {
         The server went through {entries(audit.entries ?? 0)}, and checked {dice(checked)} against the secret that it
         promised before they were rolled.
       </p>
+      {byHand > 0 && <p>Dice that the service rolled were replaced by hand, in {entries(byHand)}.</p>}
+      {unused(audit).length > 0 && (
+        <p>{count(unused(audit).length, "roll was", "rolls were")} seen in a preview and not committed.</p>
+      )}
       {!!table && <p>Thrown by hand, and so taken on trust: {dice(table)}.</p>}
       {!!sealed && <p>Not checked until the GM reveals the secret: {dice(sealed)}.</p>}
       {!!sealed && game.isGm && (
@@ -115,25 +120,45 @@ function OwnCheck({ head }: { head: unknown }) {
 
 export function AuditPage() {
   const game = useGame();
-  const loaded = useLoaded(game.run.audit, []);
+  const loaded = useLoaded(game.run.audit, [game.version], AFTER_A_PAUSE_MS);
   return (
     <Await loaded={loaded}>
       {(audit) => (
         <>
           <Verdict audit={audit} reload={loaded.reload} />
           {game.now.value.summary.record_open && <OwnCheck head={audit.head} />}
+          <Button act={async () => download(await game.run.export(), `${game.now.value.summary.name}.jsonl`)}>
+            Export the record
+          </Button>
+          <Findings title="Findings" found={audit.findings}>
+            {(it) => (
+              <>
+                <p>
+                  <strong>{it.name}</strong>, in{" "}
+                  {it.seqs.map((seq) => (
+                    <>
+                      <Link seq={seq} />{" "}
+                    </>
+                  ))}
+                </p>
+                {it.rolls.map((told) => (
+                  <p>{told}</p>
+                ))}
+              </>
+            )}
+          </Findings>
           <Findings title="Rolled again" found={audit.sent_again}>
             {(it) => (
               <>
                 <p>
-                  The roll in <Link seq={it.voided} /> was taken out of play by <Link seq={it.taken_out_by} />, and made
-                  again in <Link seq={it.again} />.
+                  The roll in <Link seq={it.voided} /> was taken back in <Link seq={it.taken_out_by} />. One like it
+                  stands in <Link seq={it.again} />.
                 </p>
                 <BeforeAndAfter {...it} />
               </>
             )}
           </Findings>
-          <Findings title="Corrections" found={audit.corrections}>
+          <Findings title="Corrections" found={standing(audit)}>
             {(it) => (
               <>
                 <p>

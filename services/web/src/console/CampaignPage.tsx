@@ -1,7 +1,7 @@
 import { useEffect } from "preact/hooks";
 import type { Campaign, Schemas, Shadowlog } from "shadowlog-client";
 import { Card } from "../parts/Card";
-import { Button, Fold, Labelled, Tick, textIn, textsIn } from "../parts/controls";
+import { Button, Fold, Labelled, Tick, download, textIn, textsIn } from "../parts/controls";
 import { useLoaded } from "../parts/tasks";
 import { Masthead, Stuck, dialogs } from "./frame";
 import { RunTile } from "./Lobby";
@@ -68,11 +68,20 @@ export function CampaignPage({ client, me, id }: { client: Shadowlog; me: Schema
   if (error) return <Stuck error={error} />;
   if (!value) return <main class="narrow muted">Loading…</main>;
 
-  const [{ name, runs }, { characters }] = value;
+  const [{ name, runs, stale }, { characters }] = value;
   const { createMember: create, changeMember: change, rekeyMember: rekey, revokeMember: revoke } = campaign;
   const roster = { list: async () => (await campaign.members()).members, create, change, rekey, revoke };
   const rename = () =>
     dialogs.text("Rename the campaign", "Name", "Rename", (name) => campaign.change({ name }), name).then(reload);
+  const remove = () =>
+    dialogs
+      .confirm(
+        "Delete the campaign?",
+        "Its library is gone, and its members' links stop working. Its runs stay with you.",
+        "Delete it",
+        campaign.delete,
+      )
+      .then(() => go({}));
   return (
     <>
       <Masthead title={name} who={me.name}>
@@ -85,13 +94,19 @@ export function CampaignPage({ client, me, id }: { client: Shadowlog; me: Schema
               {runs.length ? "Start the next run" : "Start the first run"}
             </Button>
             <Button act={rename}>Rename</Button>
+            <Button act={async () => download(await campaign.export(), `${name}.jsonl`)}>Export</Button>
+            {me.kind !== "member" && (
+              <Button kind="danger" act={remove}>
+                Delete
+              </Button>
+            )}
           </div>
         )}
         <h2>Runs</h2>
         {!runs.length && <p class="muted">No run has been opened yet.</p>}
         <div class="tiles">
           {runs.toReversed().map((it) => (
-            <RunTile key={it.id} run={it} />
+            <RunTile key={it.id} run={it} isStale={stale.includes(it.id)} />
           ))}
         </div>
         {me.role === "gm" && <People title="Members" roster={roster} cast={characters} />}

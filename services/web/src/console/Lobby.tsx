@@ -6,21 +6,31 @@ import { useLoaded } from "../parts/tasks";
 import { count, entries, wallDate } from "../parts/words";
 import { Masthead, dialogs } from "./frame";
 import { Hosts } from "./Hosts";
+import { Invitation } from "./Invitation";
 import { NewGame } from "./NewGame";
 import { go, linkTo } from "./place";
 import { Webhooks } from "./Webhooks";
 
 const PAGE = 24;
 
-export const RunTile = ({ run, game }: { run: Schemas["ListedRun"]; game?: string }) => (
+interface TileProps {
+  run: Schemas["ListedRun"];
+  game?: string;
+  campaign?: string;
+  isStale?: boolean;
+}
+
+export const RunTile = ({ run, game, campaign, isStale }: TileProps) => (
   <a class="tile" href={linkTo({ run: run.id })}>
     <span class="row">
       {game && <span class="badge game">{game}</span>}
+      {isStale && <span class="badge amended">needs bringing up to date</span>}
       {run.closed && <span class="badge">closed</span>}
       {run.open_disputes > 0 && <span class="badge amended">{count(run.open_disputes, "dispute")}</span>}
     </span>
     <strong>{run.name}</strong>
     <span class="muted">
+      {campaign && `${campaign} · `}
       {entries(run.seq)} · {wallDate(run.opened_at)}
     </span>
   </a>
@@ -41,13 +51,12 @@ export function Lobby({ client, me }: { client: Shadowlog; me: Schemas["Me"] }) 
     [q, cursors],
     q ? 150 : 0,
   );
-  const campaigns = useLoaded(() => allCampaigns(client), []).value?.filter((it) =>
-    it.name.toLowerCase().includes(q?.toLowerCase() ?? ""),
-  );
+  const everyCampaign = useLoaded(() => allCampaigns(client), []).value;
+  const campaigns = everyCampaign?.filter((it) => it.name.toLowerCase().includes(q?.toLowerCase() ?? ""));
   const gameOf = (id: string) => rulesets.find((it) => it.id === id)?.name ?? id;
   const start = (kind: "run" | "campaign") => dialogs.ask(`New ${kind}`, () => <NewGame client={client} kind={kind} />);
 
-  async function importRun() {
+  function importing<T>(title: string, send: (file: File | string) => Promise<T>) {
     const content = (
       <>
         <p>The export is verified before anything is stored.</p>
@@ -56,10 +65,19 @@ export function Lobby({ client, me }: { client: Shadowlog; me: Schemas["Me"] }) 
         </Labelled>
       </>
     );
-    go({
-      run: (await dialogs.form("Import a run", "Import", content, (data) => client.importRun(data.get("file") ?? "")))
-        .id,
-    });
+    return dialogs.form(title, "Import", content, (data) => send(data.get("file") ?? ""));
+  }
+
+  const importRun = async () => go({ run: (await importing("Import a run", (file) => client.importRun(file))).id });
+
+  async function importCampaign() {
+    const { id, members } = await importing("Import a campaign", client.importCampaign);
+    const links = members.map((it) => <Invitation label={`${it.name}'s new link, shown only now`} secret={it.key} />);
+    try {
+      if (members.length) await dialogs.form("Everyone has a new link", "Go to the campaign", links, () => undefined);
+    } finally {
+      go({ campaign: id });
+    }
   }
 
   return (
@@ -72,6 +90,7 @@ export function Lobby({ client, me }: { client: Shadowlog; me: Schemas["Me"] }) 
           </Button>
           <Button act={() => start("campaign")}>New campaign</Button>
           <Button act={importRun}>Import a run</Button>
+          <Button act={importCampaign}>Import a campaign</Button>
           <input
             class="search"
             type="search"
@@ -106,7 +125,12 @@ export function Lobby({ client, me }: { client: Shadowlog; me: Schemas["Me"] }) 
               )}
               <div class="tiles">
                 {page.runs.map((it) => (
-                  <RunTile key={it.id} run={it} game={gameOf(it.ruleset)} />
+                  <RunTile
+                    key={it.id}
+                    run={it}
+                    game={gameOf(it.ruleset)}
+                    campaign={everyCampaign?.find(({ id }) => id === it.campaign)?.name}
+                  />
                 ))}
               </div>
               <div class="row">

@@ -1,16 +1,17 @@
 // Who sits at a run or belongs to a campaign, and their links.
-import type { Schemas } from "shadowlog-client";
-import { Await, Box, Button, Copyable, Labelled, Tick, textIn, textsIn } from "../parts/controls";
+import { newKey, type Schemas } from "shadowlog-client";
+import { Await, Box, Button, Labelled, Tick, textIn, textsIn } from "../parts/controls";
 import { useLoaded } from "../parts/tasks";
 import { ROLES, type Role } from "../parts/words";
 import { dialogs } from "./frame";
-import { home, linkTo } from "./place";
+import { Invitation } from "./Invitation";
+import { linkTo } from "./place";
 
 type Person = Schemas["SeatSummary"];
 
 export interface Roster {
   list: () => Promise<Person[]>;
-  create: (seat: Schemas["NewSeat"]) => Promise<Schemas["SeatWithKey"]>;
+  create: (seat: Schemas["NewSeat"], once: string) => Promise<Schemas["SeatWithKey"]>;
   change: (id: string, changes: Schemas["SeatChanges"]) => Promise<unknown>;
   rekey: (id: string) => Promise<Schemas["NewKey"]>;
   revoke: (id: string) => Promise<void>;
@@ -26,12 +27,7 @@ interface Props {
 }
 
 const sendLink = (name: string, key: string) =>
-  dialogs.ask(`Send this to ${name}`, () => (
-    <>
-      <p>Whoever has the link has the seat.</p>
-      <Copyable label="Their link, shown only now" text={home + linkTo({ key })} />
-    </>
-  ));
+  dialogs.ask(`Send this to ${name}`, () => <Invitation label="Their link, shown only now" secret={key} />);
 
 export function People({ title, roster, cast, version, run }: Props) {
   const people = useLoaded(roster.list, [version]);
@@ -78,7 +74,8 @@ export function People({ title, roster, cast, version, run }: Props) {
   }
 
   async function invite() {
-    const { name, key } = await edit("Invite someone", "Make their link", {}, roster.create);
+    const once = newKey(); // A second try after a lost answer makes nobody twice.
+    const { name, key } = await edit("Invite someone", "Make their link", {}, (seat) => roster.create(seat, once));
     await sendLink(name, key);
   }
 

@@ -2,12 +2,13 @@
 import { useEffect, useState } from "preact/hooks";
 import type { Entry } from "shadowlog-client";
 import { useGame } from "../game";
+import { MapView, placed } from "../map/MapView";
 import { Card } from "../parts/Card";
 import { Await, Fold } from "../parts/controls";
 import { useLoaded } from "../parts/tasks";
 import { gameTime } from "../parts/words";
 import { Outcome, headlineOf } from "../timeline/Outcome";
-import { insertions, placeOf } from "../timeline/reading";
+import { allEntries, insertions, placeOf } from "../timeline/reading";
 import { Trends } from "./charts";
 import type { PageProps } from "./place";
 
@@ -32,16 +33,28 @@ export function ReplayPage({ place }: PageProps) {
   const inserted = useLoaded(() => insertions(game.run), [game.version]).value ?? [];
 
   async function load() {
-    const [entry, cards] = await Promise.all([game.run.entry(at), game.run.cards({ at, history })]);
-    return { entry, cards, history };
+    const [entry, cards, earlier] = await Promise.all([
+      game.run.entry(at),
+      game.run.cards({ at, history }),
+      game.run.cards({ at: Math.max(1, at - 1), history }),
+    ]);
+    return { entry, cards, earlier: earlier.cards, history };
   }
   const step = useLoaded(load, [at, history, game.version], 40);
 
+  const [followed, follow] = useState("");
+  const theirs = useLoaded(
+    async () => (followed ? (await allEntries(game.run, { character: followed })).map((it) => it.seq) : undefined),
+    [followed, game.version],
+  ).value;
+  const next = theirs ? (theirs.find((it) => it > at) ?? head) : Math.min(head, at + 1);
+  const previous = theirs ? (theirs.findLast((it) => it < at) ?? 1) : Math.max(1, at - 1);
+
   useEffect(() => {
     if (at >= head) setPlaying(false);
-    const timer = playing && step.fresh ? setTimeout(() => setAt(at + 1), STEP_MS) : undefined;
+    const timer = playing && step.fresh ? setTimeout(() => setAt(next), STEP_MS) : undefined;
     return () => clearTimeout(timer);
-  }, [playing, at, head, step.fresh]);
+  }, [playing, at, next, head, step.fresh]);
 
   function play() {
     if (!playing && at >= head) setAt(1);
@@ -64,13 +77,13 @@ export function ReplayPage({ place }: PageProps) {
     <>
       <section class="panel moment" aria-label="Replay">
         <div class="row">
-          <button type="button" onClick={() => setAt(Math.max(1, at - 1))}>
+          <button type="button" onClick={() => setAt(previous)}>
             Previous
           </button>
           <button type="button" class="primary" onClick={play}>
             {playing ? "Pause" : "Play"}
           </button>
-          <button type="button" onClick={() => setAt(Math.min(head, at + 1))}>
+          <button type="button" onClick={() => setAt(next)}>
             Next
           </button>
           <strong>
@@ -80,6 +93,10 @@ export function ReplayPage({ place }: PageProps) {
           <select aria-label="History" value={history} onChange={(it) => setHistory(it.currentTarget.value as History)}>
             <option value="corrected">As corrected</option>
             <option value="recorded">As the table saw it then</option>
+          </select>
+          <select aria-label="Follow" value={followed} onChange={(it) => follow(it.currentTarget.value)}>
+            <option value="">Everyone</option>
+            {game.now.value.cards.cards.map((it) => it.character && <option value={it.character}>{it.title}</option>)}
           </select>
         </div>
         <input
@@ -92,15 +109,25 @@ export function ReplayPage({ place }: PageProps) {
         />
       </section>
       <Await loaded={step}>
-        {({ entry, cards, history }) => (
+        {({ entry, cards, earlier, history }) => (
           <>
             <div class="panel step" role="status">
               {told(entry, history)}
             </div>
+            {placed(cards.cards).length > 0 && (
+              <MapView
+                cards={cards.cards}
+                zones={cards.zones}
+                current={cards.turn?.current}
+                from={Object.fromEntries(earlier.map((it) => [it.id, it.at] as const))}
+              />
+            )}
             <div class="cards">
-              {cards.cards.map((it) => (
-                <Card key={it.id} card={it} />
-              ))}
+              {cards.cards
+                .filter((it) => !followed || it.character === followed)
+                .map((it) => (
+                  <Card key={it.id} card={it} before={earlier.find(({ id }) => id === it.id)} />
+                ))}
             </div>
           </>
         )}

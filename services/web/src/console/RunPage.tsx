@@ -6,6 +6,7 @@ import { Game } from "../game";
 import { Button } from "../parts/controls";
 import { useLoaded } from "../parts/tasks";
 import { ROLES, gameTime } from "../parts/words";
+import { Status } from "../play/Status";
 import { Table } from "../play/Table";
 import { Seated } from "../Seated";
 import { correct } from "../timeline/corrections";
@@ -20,7 +21,7 @@ import { Invitation, SeatsPage } from "./SeatsPage";
 
 // The first two ids are in links that people have saved.
 const PAGES: { id: string; title: string; Page: FunctionComponent<PageProps>; isFor?: (game: Game) => boolean }[] = [
-  { id: "timeline", title: "Play", Page: ({ place }) => <Table entry={Number(place.entry) || undefined} /> },
+  { id: "timeline", title: "Play", Page: ({ place }) => <Table withMap entry={Number(place.entry) || undefined} /> },
   { id: "sheets", title: "Replay", Page: ReplayPage },
   { id: "recap", title: "Recap", Page: RecapPage },
   {
@@ -86,6 +87,7 @@ export function RunPage({ client, me, place }: PageProps & { client: Shadowlog }
             </Button>
           </div>
         )}
+        {current !== pages[0] && <Status withTurn />}
         {current && <current.Page me={me} place={place} />}
       </main>
     </Seated>

@@ -1,7 +1,9 @@
 // Who sits at the table, and what can be done with the run as a whole.
+import { Problem } from "shadowlog-client";
 import { useGame } from "../game";
-import { Box, Button, Labelled, Tick, download, textIn } from "../parts/controls";
+import { Box, Button, Labelled, download, textIn } from "../parts/controls";
 import { useLoaded } from "../parts/tasks";
+import { redact } from "../timeline/redacting";
 import { startNextRun } from "./CampaignPage";
 import { dialogs } from "./frame";
 import { People } from "./People";
@@ -49,7 +51,8 @@ export function SeatsPage({ me }: PageProps) {
   const cast = cards.cards.flatMap((it) => (it.character ? { id: it.character, name: it.title } : []));
   const roster = {
     list: async () => (await run.seats()).seats,
-    create: run.createSeat,
+    // Someone who is invited into a campaign's run is wanted at the next one too.
+    create: campaign ? campaign.createMember : run.createSeat,
     change: run.changeSeat,
     rekey: run.rekeySeat,
     revoke: run.revokeSeat,
@@ -89,15 +92,19 @@ export function SeatsPage({ me }: PageProps) {
       "Close the run",
       () => game.send({ type: "close_run" }),
     );
-  const erase = () =>
-    dialogs
-      .confirm(
-        "Erase the run?",
-        "Its log and its seats are gone for good. Export it first if you may want it back.",
-        "Erase for good",
-        run.delete,
-      )
-      .then(() => go({}));
+  async function erase() {
+    const lost = summary.campaign ? " Its characters go back to how they last stood in another run." : "";
+    const meaning = `Its log and its seats are gone for good.${lost} Export it first if you may want it back.`;
+    await dialogs.confirm("Erase the run?", meaning, "Erase for good", () =>
+      run.delete().catch((error: unknown) => {
+        if (!(error instanceof Problem) || error.body.pointer !== "/roll_back") throw error;
+        return dialogs.confirm("Erase it anyway?", error.message, "Erase anyway", () =>
+          run.delete({ roll_back: true }),
+        );
+      }),
+    );
+    go({});
+  }
 
   async function fork() {
     const content = (
@@ -108,11 +115,10 @@ export function SeatsPage({ me }: PageProps) {
         <Labelled label="Up to entry">
           <input name="at" type="number" required min={1} max={summary.seq} defaultValue={summary.seq} />
         </Labelled>
-        <Tick name="scrub">Leave removed words out of the copy altogether</Tick>
       </>
     );
     const made = await dialogs.form("Fork the run", "Make the fork", content, (data) =>
-      run.fork({ name: textIn(data, "name"), at: Number(textIn(data, "at")), scrub: data.has("scrub") }),
+      run.fork({ name: textIn(data, "name"), at: Number(textIn(data, "at")) }),
     );
     go({ run: made.id });
   }
@@ -142,6 +148,9 @@ export function SeatsPage({ me }: PageProps) {
           act={async () => download(await run.export({ original: true }), `${summary.name} (original).jsonl`)}
         >
           The same with removed words still in it, as the players' receipts fit it. Keep it to yourself.
+        </Deed>
+        <Deed label="Remove words" act={() => redact(game)}>
+          Find words that should not have been typed, and take them out.
         </Deed>
         {isHost && (
           <Deed label="Fork" act={fork}>

@@ -38,7 +38,7 @@ export function Webhooks({ client }: { client: Shadowlog }) {
     await showOnce("A new secret", "Its signing secret", secret);
   };
 
-  const row = ({ id, url, view, off, failures }: Schemas["Webhook"]) => (
+  const row = ({ id, url, view, off, failures, retry_at, delivered_at }: Schemas["Webhook"]) => (
     <div key={id}>
       <div class="row listed-row">
         <strong>{url}</strong>
@@ -46,7 +46,7 @@ export function Webhooks({ client }: { client: Shadowlog }) {
         <Button kind="quiet" act={() => test(id)}>
           Test
         </Button>
-        {off && (
+        {(off ?? retry_at) && (
           <Button kind="quiet" act={() => client.resumeWebhook(id).then(webhooks.reload)}>
             Resume
           </Button>
@@ -64,6 +64,10 @@ export function Webhooks({ client }: { client: Shadowlog }) {
         </Button>
       </div>
       {off && <p class="warning">It is off: {off}</p>}
+      <p class="note">
+        {delivered_at ? `Last delivered ${wallTime(delivered_at)}.` : "Nothing has been delivered yet."}
+        {retry_at && ` The next try is ${wallTime(retry_at)}.`}
+      </p>
       {failures.slice(-3).map((it) => (
         <p class="note">
           {wallTime(it.at)}: {it.detail}

@@ -34,6 +34,7 @@ function typedFrom(field: Field, value: unknown): Typed {
   if (value == null) return value;
   if (field.many && Array.isArray(value)) return value.map((item) => typedFrom(single(field), item));
   if (field.kind === "map") return Object.entries(value).map(([key, item]) => typedAll(rowOf(field), { key, item }));
+  if (field.decimals && typeof value === "number") return String(value / 10 ** field.decimals);
   if (!isGroup(field)) return typeof value === "string" ? value : JSON.stringify(value);
   const values = value as Values;
   const variant = field.variants?.find((it) =>
@@ -85,7 +86,12 @@ function read(field: Field, typed: Typed, within: string): unknown {
 function readText(field: Field, typed: string, within: string): unknown {
   const text = typed.trim();
   if (!text) return undefined;
-  const digits = text.replace("−", "-").replace(/,(?=\d{3}(,|$))/g, "");
+  const digits = text.replace("−", "-").replace(/,(?=\d{3}(,|\.|$))/g, "");
+  if (field.decimals) {
+    if (!new RegExp(`^[-+]?\\d+(\\.\\d{1,${field.decimals}})?$`).test(digits))
+      throw new Error(`${within}${field.label} must be an amount such as 12.50, not “${text}”.`);
+    return Math.round(Number(digits) * 10 ** field.decimals);
+  }
   const isNumber = /^[-+]?\d+$/.test(digits);
   if (field.kind === "number" && !isNumber)
     throw new Error(`${within}${field.label} must be a whole number, not “${text}”.`);

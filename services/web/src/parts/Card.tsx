@@ -31,7 +31,23 @@ function Picture({ shape, value = 0, limit, row, steps = [] }: Gauge) {
   );
 }
 
-function GaugeView({ gauge, onPick }: { gauge: Gauge; onPick?: () => unknown }) {
+interface GaugeProps {
+  gauge: Gauge;
+  onPick?: () => unknown;
+  onWhy?: () => unknown;
+  hasMoved?: boolean;
+}
+
+function GaugeView({ gauge, onPick, onWhy, hasMoved }: GaugeProps) {
+  const moved = hasMoved ? " moved" : "";
+  const figure = (told?: string) =>
+    onWhy ? (
+      <Button kind="why" title={`Why? ${gauge.label}`} act={onWhy}>
+        {told}
+      </Button>
+    ) : (
+      told
+    );
   const label = onPick ? (
     <Button kind="label pick" act={onPick}>
       {gauge.label}
@@ -43,34 +59,34 @@ function GaugeView({ gauge, onPick }: { gauge: Gauge; onPick?: () => unknown }) 
   switch (gauge.shape) {
     case "figure":
       return (
-        <div class="figure">
-          <b>{reading(gauge)}</b>
+        <div class={`figure${moved}`}>
+          <b>{figure(reading(gauge))}</b>
           {label}
           {note}
         </div>
       );
     case "line":
       return (
-        <div class="line">
+        <div class={`line${moved}`}>
           {label}
           {note}
         </div>
       );
     case "location":
       return (
-        <div class={gauge.text ? "location hurt" : "location"} data-part={gauge.label.toLowerCase()}>
+        <div class={(gauge.text ? "location hurt" : "location") + moved} data-part={gauge.label.toLowerCase()}>
           {label}
-          <b>SP {gauge.value ?? 0}</b>
+          <b>{figure(`SP ${gauge.value ?? 0}`)}</b>
           {note}
         </div>
       );
     default: {
       const told = gauge.shape === "ladder" ? gauge.steps?.[gauge.value ?? 0] : reading(gauge);
       return (
-        <div class="gauge">
+        <div class={`gauge${moved}`}>
           {label}
           <Picture {...gauge} />
-          <span class="reading">{told}</span>
+          <span class="reading">{figure(told)}</span>
           {note}
         </div>
       );
@@ -82,13 +98,23 @@ interface CardProps {
   card: Schemas["Card"];
   /** Gives what pressing a gauge's label does, if it does anything. */
   picker?: (label: string) => (() => unknown) | undefined;
+  why?: (gauge: Gauge) => unknown;
+  /** The same card a step earlier. What differs is marked. */
+  before?: Schemas["Card"];
   children?: ComponentChildren;
 }
 
-export function Card({ card, picker, children }: CardProps) {
+export function Card({ card, picker, why, before, children }: CardProps) {
+  const was = before && new Set(before.sections?.flatMap((it) => it.gauges).map((it) => JSON.stringify(it)));
   const drawn = (gauges: Gauge[]) =>
     gauges.map((it) => (
-      <GaugeView key={it.id} gauge={it} onPick={it.shape === "location" ? undefined : picker?.(it.label)} />
+      <GaugeView
+        key={it.id}
+        gauge={it}
+        onPick={it.shape === "location" ? undefined : picker?.(it.label)}
+        onWhy={why && (() => why(it))}
+        hasMoved={was && !was.has(JSON.stringify(it))}
+      />
     ));
   const group = (kind: string, gauges: Gauge[]) => gauges.length > 0 && <div class={kind}>{drawn(gauges)}</div>;
   return (
@@ -96,6 +122,11 @@ export function Card({ card, picker, children }: CardProps) {
       <header>
         <h2>{card.title}</h2>
         <span class="muted">{card.subtitle}</span>
+        {card.conditions
+          ?.filter((it) => !card.subtitle?.includes(it.label))
+          .map((it) => (
+            <span class="badge amended">{it.label}</span>
+          ))}
       </header>
       {children && <div class="row">{children}</div>}
       {card.sections

@@ -73,10 +73,11 @@ function facesIn(typed: string, { count: wanted, sides, explodes }: DiceNeeded):
   });
 }
 
-export function askForDice(dialogs: Dialogs, needed: DiceNeeded): Promise<number[]> {
+export function askForDice(dialogs: Dialogs, needed: DiceNeeded, isAnothers = false): Promise<number[]> {
   const { caption, count: dice, sides, explodes } = needed;
   const content = (
     <>
+      {isAnothers && <p class="warning">This roll is not yours. Ask its player to throw it, and type what they got.</p>}
       <Labelled label="Faces, with spaces between">
         <input name="faces" autocomplete="off" />
       </Labelled>

@@ -8,7 +8,7 @@ import { Forecast } from "./Forecast";
 const MOST_SHOWN = 8;
 
 /** Arrows choose a completion and Tab takes it. Enter takes one that was chosen, and otherwise plays the line. */
-export function CommandLine({ character }: { character?: string }) {
+export function CommandLine({ character, isMeant }: { character?: string; isMeant?: boolean }) {
   const game = useGame();
   const id = useId();
   const task = useTask();
@@ -34,7 +34,7 @@ export function CommandLine({ character }: { character?: string }) {
     setOpen(false);
     if (!line.trim() || foreseen) return;
     setReading("");
-    const answer = await game.send(line);
+    const answer = await game.send(line, false, undefined, isMeant ? character : undefined);
     setHelp("help" in answer ? answer.help : "");
     setReading(("line" in answer && answer.line) || "");
     setLine((now) => (now === line ? "" : now));

@@ -35,6 +35,9 @@ export function Forecast({ sent }: { sent: Draft | string }) {
       {check?.warnings?.map((it) => (
         <p class="warning">{it}</p>
       ))}
+      {check?.changes?.map((it) => (
+        <p>{it}</p>
+      ))}
       {!!check?.costs.length && (
         <p>
           <b>Cost:</b> {check.costs.map((it) => it.text).join(", ")}

@@ -2,6 +2,7 @@ import { useRef } from "preact/hooks";
 import type { Draft, Schemas } from "shadowlog-client";
 import { useGame } from "../game";
 import { Button, Fold, Form, Labelled, Tick, textIn } from "../parts/controls";
+import { useLoaded } from "../parts/tasks";
 import { PlayForm } from "./PlayForm";
 
 export function NewCharacterButton({ kind }: { kind?: string }) {
@@ -18,7 +19,11 @@ export function NewCharacterButton({ kind }: { kind?: string }) {
 function NewCharacter({ done }: { done: () => void }) {
   const game = useGame();
   const { templates, imports, commands } = game.catalogue;
-  const byForm = commands.find((it) => it.type.endsWith(".add_character"));
+  const [asGiven, byTheRules] = [".add_character", ".create_character"].map((end) =>
+    commands.find((it) => it.type.endsWith(end)),
+  );
+  // Where a game has rules for making a character, a player goes by them.
+  const forms = [byTheRules, (game.isGm || !byTheRules) && asGiven].filter((it) => !!it);
   const settings = useRef<HTMLFormElement>(null);
 
   async function spawn(template: Schemas["Template"]) {
@@ -32,8 +37,10 @@ function NewCharacter({ done }: { done: () => void }) {
   async function read(data: FormData) {
     const file = data.get("file");
     if (!(file instanceof File) || !file.name) throw new Error("Choose a file first.");
-    await game.run.importCharacter(file, { hidden: data.has("hidden") });
+    const { left_out } = await game.run.importCharacter(file, { hidden: data.has("hidden") });
     done();
+    if (left_out.length)
+      await game.dialogs.ask("Not everything came over", () => left_out.map((it) => <p class="warning">{it}</p>));
   }
 
   const tiles = (title: string, kind: Schemas["Template"]["kind"]) =>
@@ -67,6 +74,7 @@ function NewCharacter({ done }: { done: () => void }) {
           </>
         )}
       </form>
+      {game.now.value.summary.campaign && <Absent done={done} />}
       {game.isGm && tiles("Foes", "foe")}
       {tiles("Ready-made characters", "character")}
       <Fold title="From a file">
@@ -76,15 +84,41 @@ function NewCharacter({ done }: { done: () => void }) {
           </Labelled>
         </Form>
       </Fold>
-      {byForm && (
-        <Fold title="From a form">
+      {forms.map((item) => (
+        <Fold title={item === byTheRules ? "By the rules" : "From a form"}>
+          {item === byTheRules && <p class="muted rule">{item.description}</p>}
           <PlayForm
-            item={byForm}
-            asked={byForm.fields.filter((it) => it.required || it.name === "skills").map((it) => it.name)}
+            item={item}
+            start={game.lastAsked.get(item.type)}
+            asked={item.fields.filter((it) => it.required || it.name === "skills").map((it) => it.name)}
             done={done}
           />
         </Fold>
-      )}
+      ))}
     </>
   );
+}
+
+/** The campaign's characters who are not in this run, for whoever comes late. */
+function Absent({ done }: { done: () => void }) {
+  const game = useGame();
+  const { campaign, id } = game.now.value.summary;
+  const roster = useLoaded(() => game.client.campaign(campaign ?? "").characters(), []).value?.characters ?? [];
+  const absent = roster.filter((it) => it.run !== id && game.controls(it.id));
+  const bring = (character: string) => {
+    const command = { type: "bring_character", character };
+    return game.send(game.isGm ? command : { type: "request", command }).then(done);
+  };
+  return absent.length ? (
+    <Fold title="From the campaign" open={!game.isGm}>
+      <div class="templates">
+        {absent.map((it) => (
+          <Button act={() => bring(it.id)}>
+            <strong>{it.name}</strong>
+            <span class="note">{it.condition}</span>
+          </Button>
+        ))}
+      </div>
+    </Fold>
+  ) : null;
 }

@@ -5,6 +5,7 @@ import type { Values } from "../forms/typed";
 import { useGame, type Game, type Item } from "../game";
 import { Tick } from "../parts/controls";
 import { Forecast } from "./Forecast";
+import { HouseRules } from "./Editors";
 
 interface Props {
   item: Item;
@@ -23,6 +24,7 @@ export function PlayForm({ item, submit = item.label, done, asked, ...form }: Pr
   const hides = game.isGm && item.fields.some((it) => it.name === "hidden");
   const shown = asked ?? item.fields.filter((it) => it.required).map((it) => it.name);
   async function play(command: Draft, data: FormData) {
+    if (!game.maySend(item)) game.lastAsked.set(item.type, command);
     await game.send(asSent(command), data.has("secret"));
     done();
   }
@@ -34,7 +36,7 @@ export function PlayForm({ item, submit = item.label, done, asked, ...form }: Pr
       submit={game.maySend(item) ? submit : "Ask the GM"}
       act={play}
       foresee={(command) => <Forecast sent={asSent(command)} />}
-      beside={game.isGm && !hides && <Tick name="secret">Players see only its effects</Tick>}
+      beside={game.isGm && !hides && <Tick name="secret">Secret: hide it, and what it makes</Tick>}
     />
   );
 }
@@ -44,8 +46,9 @@ export const asksNothing = (action: Action) => !action.needs.length && !Object.k
 /** Each choice starts as the wanted one if that is on offer, and otherwise as the first. */
 function startOf(game: Game, action: Action, item: Item, wanted: unknown[]): Values {
   const firsts = Object.entries(action.choices).map(([name, choices]) => {
-    const isTarget = (value: unknown) => name !== item.actor && value === game.target.value;
-    const value = (choices.find((it) => wanted.includes(it.value) || isTarget(it.value)) ?? choices[0])?.value;
+    const isTarget = (value: unknown) => name === action.aims_at && value === game.target.value;
+    const found = choices.find((it) => wanted.includes(it.value)) ?? choices.find((it) => isTarget(it.value));
+    const value = (found ?? choices[0])?.value;
     return [name, item.fields.find((it) => it.name === name)?.many ? [value] : value] as const;
   });
   return { ...action.command, ...Object.fromEntries(firsts) };
@@ -55,7 +58,10 @@ export function ActionForm({ action, wanted = [], done }: { action: Action; want
   const game = useGame();
   const item = game.item(String(action.command.type));
   if (!item) return null;
-  const asked = [...Object.keys(action.choices), ...action.needs];
+  if (item.type === "set_options") return <HouseRules done={done} />;
+  // A figure that the button filled in is shown, or it would be added to unseen.
+  const figures = Object.keys(action.command).filter((name) => typeof action.command[name] === "number");
+  const asked = [...Object.keys(action.choices), ...action.needs, ...figures];
   return (
     <>
       <p class="muted rule">{item.summary}</p>

@@ -2,7 +2,9 @@ import type { Action, Schemas } from "shadowlog-client";
 import { useGame } from "../game";
 import { Card } from "../parts/Card";
 import { Button, download } from "../parts/controls";
+import { editSheet } from "./Editors";
 import { openAction } from "./PlayForm";
+import { askWhy } from "./Why";
 
 /** A character's card. A weapon, skill or spell on it opens the likeliest action that takes it. */
 export function Sheet({ card, actions }: { card: Schemas["Card"]; actions: Action[] }) {
@@ -25,12 +27,17 @@ export function Sheet({ card, actions }: { card: Schemas["Card"]; actions: Actio
   }
 
   return (
-    <Card card={card} picker={picker}>
+    <Card card={card} picker={picker} why={(gauge) => askWhy(game, card, gauge)}>
       {game.controls(character) && (
         <>
           {game.isGm && (
             <Button kind="quiet" act={() => game.send({ type: "set_hidden", character, hidden: !hidden })}>
               {hidden ? "Reveal" : "Hide"}
+            </Button>
+          )}
+          {game.catalogue.sheet_fields.length > 0 && (
+            <Button kind="quiet" act={() => editSheet(game, character)}>
+              Edit
             </Button>
           )}
           <Button kind="quiet" act={save}>

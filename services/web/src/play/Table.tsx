@@ -1,6 +1,7 @@
 // Everything that it takes to play. It fits itself to the width that it is given, so a tabletop can use it as a panel.
 import { useState } from "preact/hooks";
 import { useGame } from "../game";
+import { PlayMap } from "../map/PlayMap";
 import { Card } from "../parts/Card";
 import { Button } from "../parts/controls";
 import { redo, undo } from "../timeline/corrections";
@@ -9,13 +10,16 @@ import { Timeline } from "../timeline/Timeline";
 import { Actions, useActions } from "./Actions";
 import { Cast } from "./Cast";
 import { CommandLine } from "./CommandLine";
+import { openLibrary } from "./Library";
 import { NewCharacterButton } from "./NewCharacter";
 import { Sheet } from "./Sheet";
+import { Status } from "./Status";
 import { Waiting } from "./Waiting";
 
-const PANES = ["Actions", "Sheet", "Log"] as const;
+const PANES = ["Actions", "Map", "Sheet", "Log"] as const;
 
-export function Table({ entry }: { entry?: number }) {
+/** A tabletop has a map of its own, and so asks for none. */
+export function Table({ entry, withMap = false }: { entry?: number; withMap?: boolean }) {
   const game = useGame();
   const [pane, setPane] = useState<(typeof PANES)[number]>(entry ? "Log" : "Actions");
   const {
@@ -30,6 +34,7 @@ export function Table({ entry }: { entry?: number }) {
   const seatActions = useActions(undefined);
   const actions = useActions(actor);
   const plays = game.isGm || game.seat.role === "player";
+  const hasMap = withMap && cards.some((it) => it.character && (it.at ?? game.isGm));
 
   function choose(character: string) {
     game.chosen.value = character === game.chosen.value ? undefined : character;
@@ -40,8 +45,10 @@ export function Table({ entry }: { entry?: number }) {
     <div class="table">
       <div class={`panes showing-${pane.toLowerCase()}`}>
         <Cast chosen={shown?.character ?? undefined} choose={choose} />
+        <Status />
+        <LastResult />
+        {hasMap && <PlayMap actor={actor} actions={actions} />}
         <div class="act stack">
-          <LastResult />
           <Waiting actions={seatActions} />
           {summary.closed && (
             <p class="panel muted">This run is closed. It can still be read, disputed and corrected.</p>
@@ -50,7 +57,7 @@ export function Table({ entry }: { entry?: number }) {
             <section class="panel" aria-label="Actions">
               <h2>{actor ? game.nameOf(actor) : game.isGm ? "Nobody is here yet" : "You have no character yet"}</h2>
               {actor ? <Actions actions={actions} character={actor} /> : <NewCharacterButton kind="primary" />}
-              <CommandLine character={actor} />
+              <CommandLine character={actor} isMeant={actor === game.chosen.value || actor === turn?.current} />
               {game.mayThrow && (
                 <label class="check">
                   <input
@@ -68,6 +75,7 @@ export function Table({ entry }: { entry?: number }) {
               <div class="row heading">
                 <h2>The table</h2>
                 {actor && !summary.closed && <NewCharacterButton />}
+                {withMap && summary.campaign && <Button act={() => openLibrary(game)}>Library</Button>}
                 <Button act={() => undo(game)}>Undo</Button>
                 <Button act={() => redo(game)}>Redo</Button>
               </div>
@@ -87,7 +95,7 @@ export function Table({ entry }: { entry?: number }) {
           <Timeline key={entry} around={entry} />
         </div>
         <nav class="switcher" aria-label="Panes">
-          {PANES.map((it) => (
+          {PANES.filter((it) => hasMap || it !== "Map").map((it) => (
             <button type="button" aria-pressed={it === pane} onClick={() => setPane(it)}>
               {it}
             </button>

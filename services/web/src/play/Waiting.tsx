@@ -3,10 +3,11 @@ import type { Action, Draft, Schemas } from "shadowlog-client";
 import { CommandForm } from "../forms/CommandForm";
 import { CommandPicker } from "../forms/CommandPicker";
 import { useGame } from "../game";
-import { Button } from "../parts/controls";
+import { Card } from "../parts/Card";
+import { Button, Fold } from "../parts/controls";
 import { useLoaded } from "../parts/tasks";
-import { amend, correct, gameCommands, isPlayed } from "../timeline/corrections";
-import { headlineOf } from "../timeline/Outcome";
+import { gameCommands } from "../timeline/corrections";
+import { Dispute } from "../timeline/Dispute";
 import { asksNothing, openAction } from "./PlayForm";
 
 export function Waiting({ actions }: { actions: Action[] }) {
@@ -54,6 +55,8 @@ function Request({ request }: { request: Schemas["OpenRequest"] }) {
   const game = useGame();
   const asked = request.command as Draft;
   const grant = (command?: Draft) => game.send({ type: "grant", request: request.id, command });
+  const check = useLoaded(() => (game.isGm ? game.run.check(asked) : undefined), [request.id, game.version]).value;
+  const sheet = check?.card;
   const change = () =>
     game.dialogs.ask<unknown>(`Change ${request.name}'s request`, (done) => (
       <CommandPicker items={gameCommands(game)} first={asked.type}>
@@ -74,8 +77,23 @@ function Request({ request }: { request: Schemas["OpenRequest"] }) {
   return (
     <section class="panel dispute" aria-label={`${request.name}'s request ${request.id}`}>
       <p>
-        <strong>{request.name} asks for</strong> {request.text}
+        <strong>{request.name} asks for</strong>{" "}
+        {!sheet || asked.type === "spawn"
+          ? request.text
+          : check.changes?.length
+            ? `a change to ${sheet.title}:`
+            : `a character, ${sheet.title}.`}
       </p>
+      {check?.changes?.map((it) => (
+        <p>{it}</p>
+      ))}
+      {[check?.problem?.detail, ...(check?.warnings ?? [])].map((it) => it && <p class="warning">{it}</p>)}
+      {sheet && (
+        <Fold title="The sheet">
+          <Card card={sheet} />
+          <p class="note">{request.text}</p>
+        </Fold>
+      )}
       {game.isGm ? (
         <div class="row">
           <Button kind="now" act={() => grant()}>
@@ -86,37 +104,6 @@ function Request({ request }: { request: Schemas["OpenRequest"] }) {
         </div>
       ) : (
         <p class="muted">Waiting for the GM.</p>
-      )}
-    </section>
-  );
-}
-
-function Dispute({ dispute: { seq, name, reason, raised_at } }: { dispute: Schemas["OpenDispute"] }) {
-  const game = useGame();
-  const { value: entry } = useLoaded(() => game.run.entry(seq), [seq, game.rights]);
-  const dismiss = () =>
-    game.dialogs.text("Let it stand", "Why does it stand?", "Let it stand", (reason) =>
-      game.send({ type: "dismiss_dispute", seq, reason }),
-    );
-  return (
-    <section class="panel dispute" aria-label={`Dispute ${raised_at}`}>
-      <p>
-        <strong>
-          {name} disputes entry {seq}:
-        </strong>{" "}
-        {reason}
-      </p>
-      {entry && <p class="muted">{headlineOf(entry)}</p>}
-      {game.isGm && (
-        <div class="row">
-          {entry && !entry.hidden && isPlayed(entry) && (
-            <>
-              <Button act={() => correct(game, [{ op: "void", seq }], `Void entry ${seq}`)}>Void it</Button>
-              <Button act={() => amend(game, entry)}>Change it</Button>
-            </>
-          )}
-          <Button act={dismiss}>Let it stand</Button>
-        </div>
       )}
     </section>
   );

@@ -4,7 +4,8 @@ import { Button, Fold } from "../parts/controls";
 import { Rolls } from "../parts/Dice";
 import { wallTime } from "../parts/words";
 import { Sum } from "../play/Forecast";
-import { amend, correct, dispute, insertAfter, isAboutTheRecord, isPlayed, redact } from "./corrections";
+import { amend, correct, dispute, insertAfter, isAboutTheRecord, isPlayed } from "./corrections";
+import { redact } from "./redacting";
 import { Outcome, Sentences, headlineOf } from "./Outcome";
 
 const MOST_ROLLS = 6;

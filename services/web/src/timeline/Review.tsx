@@ -2,7 +2,8 @@
 import { useState } from "preact/hooks";
 import { Problem, newKey, type Edit, type Schemas } from "shadowlog-client";
 import { useGame } from "../game";
-import { Form, Labelled, Tick, textIn } from "../parts/controls";
+import { MapView } from "../map/MapView";
+import { Fold, Form, Labelled, Tick, textIn } from "../parts/controls";
 import { entries } from "../parts/words";
 import { BeforeAndAfter } from "./Outcome";
 
@@ -37,13 +38,19 @@ export function Review({ edits, first, done, back }: Props) {
     done();
   }
 
-  const { edited, changed, dropped, diff, settles, reopens, downstream = [] } = preview;
+  const { summary, cards: touched, edited, changed, dropped, diff, settles, reopens, downstream = [] } = preview;
+  const { cards } = game.now.value.cards;
+  const then = cards.map((card) => touched.find((it) => it.id === card.id) ?? card);
+  const moved = then.filter((it, i) => JSON.stringify(it.at) !== JSON.stringify(cards[i]?.at));
   return (
     <Form
       submit="Commit the correction"
       act={commit}
       beside={
         <>
+          <Labelled label="Reason, told to the table">
+            <input name="reason" autocomplete="off" />
+          </Labelled>
           <button type="button" onClick={back}>
             Back
           </button>
@@ -55,19 +62,21 @@ export function Review({ edits, first, done, back }: Props) {
       <p class="muted" tabIndex={-1} autofocus>
         Nothing is stored until you commit.
       </p>
-      <Effects title="What you asked for" effects={edited} />
-      <Effects title={`${entries(dropped.length)} can no longer happen`} effects={dropped} />
-      <Effects title={`${entries(changed.length)} would come out differently`} effects={changed} />
-      <h3>The game as it stands</h3>
-      {diff.length ? (
-        <ul>
-          {diff.slice(0, MOST_LISTED).map((it) => (
-            <li>{it.text}</li>
-          ))}
-        </ul>
-      ) : (
-        <p class="muted">It stays as it is.</p>
+      <ul class="summary">
+        {summary.slice(0, MOST_LISTED).map((it) => (
+          <li>{it}</li>
+        ))}
+        {summary.length > MOST_LISTED && <li>and {summary.length - MOST_LISTED} more</li>}
+      </ul>
+      {!diff.length && <p class="muted">The game as it stands stays as it is.</p>}
+      {moved.length > 0 && (
+        <MapView cards={then} from={Object.fromEntries(cards.map((it) => [it.id, it.at] as const))} />
       )}
+      <Fold title="Entry by entry">
+        <Effects title="What you asked for" effects={edited} />
+        <Effects title={`${entries(dropped.length)} can no longer happen`} effects={dropped} />
+        <Effects title={`${entries(changed.length)} would come out differently`} effects={changed} />
+      </Fold>
       {settles.map((seq) => (
         <p>This settles the dispute of entry {seq}.</p>
       ))}
@@ -77,9 +86,6 @@ export function Review({ edits, first, done, back }: Props) {
       {downstream.length > 0 && (
         <p class="warning">Later runs will need bringing up to date: {downstream.map((it) => it.name).join(", ")}.</p>
       )}
-      <Labelled label="Reason, told to the table">
-        <input name="reason" autocomplete="off" />
-      </Labelled>
     </Form>
   );
 }

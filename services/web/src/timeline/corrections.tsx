@@ -2,12 +2,21 @@
 import { withTableDice, type Draft, type Edit, type Schemas, type ShownEntry } from "shadowlog-client";
 import { CommandForm } from "../forms/CommandForm";
 import { CommandPicker } from "../forms/CommandPicker";
-import type { Game } from "../game";
-import { Tick } from "../parts/controls";
+import type { Game, Scene } from "../game";
+import { Labelled, Tick, textIn } from "../parts/controls";
 import { askForDice } from "../parts/Dice";
 import { Review } from "./Review";
 
-const RECORD_COMMANDS = ["dispute", "dismiss_dispute", "reveal_dice", "close_run", "open_record", "redact"];
+const RECORD_COMMANDS = [
+  "dispute",
+  "reply",
+  "withdraw_dispute",
+  "dismiss_dispute",
+  "reveal_dice",
+  "close_run",
+  "open_record",
+  "redact",
+];
 
 export const gameCommands = (game: Game) => game.catalogue.commands.filter((it) => !RECORD_COMMANDS.includes(it.type));
 
@@ -17,18 +26,21 @@ export const isAboutTheRecord = (entry: ShownEntry) =>
 
 export const isPlayed = (entry: ShownEntry) => (entry.corrects ? !!entry.inserted_after : !isAboutTheRecord(entry));
 
-export const dispute = (game: Game, seq: number) =>
-  game.dialogs.text(`Dispute entry ${seq}`, "What is wrong with it?", "Send the dispute", (reason) =>
-    game.send({ type: "dispute", seq, reason }),
+export function dispute(game: Game, seq: number) {
+  const content = (
+    <>
+      <Labelled label="What is wrong with it?">
+        <input name="reason" autocomplete="off" />
+      </Labelled>
+      <Labelled label="What should have been played, if you like">
+        <input name="instead" autocomplete="off" placeholder="A line, or for your own entry just what differs" />
+      </Labelled>
+    </>
   );
-
-export const redact = (game: Game, seq: number) =>
-  game.dialogs.confirm(
-    `Remove the words of entry ${seq}?`,
-    "What was typed there will read [removed] for everyone. This cannot be undone. The same words in other entries stay.",
-    "Remove them",
-    () => game.send({ type: "redact", seqs: [seq] }),
+  return game.dialogs.form(`Dispute entry ${seq}`, "Send the dispute", content, (data) =>
+    game.send({ type: "dispute", seq, reason: textIn(data, "reason"), instead: textIn(data, "instead") || undefined }),
   );
+}
 
 const review = (game: Game, edits: Edit[], title: string, preview: Schemas["Preview"]) =>
   game.dialogs.ask(title, (done, back) => <Review edits={edits} first={preview} done={done} back={back} />);
@@ -36,18 +48,18 @@ const review = (game: Game, edits: Edit[], title: string, preview: Schemas["Prev
 export const correct = async (game: Game, edits: Edit[], title: string) =>
   review(game, edits, title, await game.run.preview(edits));
 
-export function amend(game: Game, entry: ShownEntry) {
+export async function amend(game: Game, entry: ShownEntry) {
   const sent = entry.command as Draft | undefined;
   const inserted = (sent?.edits as { op: string; command: Draft }[] | undefined)?.find(
     (it) => it.op === "insert",
   )?.command;
-  return rewrite(
-    game,
-    `Amend entry ${entry.seq}`,
-    { op: "amend", seq: entry.seq },
-    entry.inserted_after ?? entry.seq - 1,
-    inserted ?? sent,
-  );
+  const [was, at] = [inserted ?? sent, entry.inserted_after ?? entry.seq - 1];
+  const [title, edit] = [`Amend entry ${entry.seq}`, { op: "amend", seq: entry.seq }] as const;
+  if (was?.type !== "grant") return rewrite(game, title, edit, at, was);
+  // The form shows what was granted, and the entry stays a grant.
+  const { requests } = (await game.run.state<Scene>({ at, history: "corrected" })).state;
+  const granted = (was.command ?? requests[String(was.request)]?.command) as Draft | undefined;
+  return rewrite(game, title, edit, at, granted, (command) => ({ ...was, command }));
 }
 
 export const insertAfter = (game: Game, after: number) =>
@@ -59,10 +71,11 @@ function rewrite(
   edit: { op: "amend"; seq: number } | { op: "insert"; after: number },
   at: number,
   was?: Draft,
+  wrap = (command: Draft) => command,
 ) {
   async function preview(command: Draft, data: FormData) {
     const attempt = async (dice?: number[][]) => {
-      const edits = [{ ...edit, command, dice } as Edit];
+      const edits = [{ ...edit, command: wrap(command), dice } as Edit];
       return [edits, await game.run.preview(edits)] as const;
     };
     const [edits, report] = await (data.has("by hand")

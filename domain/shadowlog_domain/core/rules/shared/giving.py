@@ -69,16 +69,13 @@ class Give(Command[Any], tag="give"):
             raise Refusal("invalid", f"Say whom {giver.name} gives it to.", field="to")
         if not (self.money or self.gear):
             raise Refusal("invalid", "Say what is handed over: money or gear.", field="money")
+        owned = _belongings(table).gear(Asking(table.scene, ALL_SEEING, table.content).about(giver.id))
+        named = next((it.label for it in owned if it.value == self.gear), self.gear)
         if self.money:
             _belongings(table).give_money(table, giver.id, receiver.id, self.money)
         if self.gear:
             _belongings(table).give_gear(table, giver.id, receiver.id, self.gear)
-        table.emit(Given(giver.id, receiver.id, self.money, _belongings(table).currency, _named(table, self)))
-
-
-def _named(table: Table[Any], give: Give) -> str | None:
-    known = _belongings(table).gear(Asking(table.scene, ALL_SEEING, table.content).about(give.to))
-    return next((it.label for it in known if it.value == give.gear), give.gear)
+        table.emit(Given(giver.id, receiver.id, self.money, _belongings(table).currency, named))
 
 
 class Given(Event[Any], tag="given"):

@@ -1,0 +1,99 @@
+"""A GM's jobs before and between games, with no id and no JSON."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.services.console.screen import confirm, dialog, go_to, unfold
+from tests.support.browser import press
+from tests.support.campaigns import League
+from tests.support.commands import KIT
+from tests.support.server import Server
+from tests.support.tours import RULESETS
+
+
+def test_a_player_asks_for_an_edit_and_the_gm_sees_just_what_differs(server, visit):
+    gm = server.admin.new_run("cp2020", {"type": "spawn", "template": "solo", "name": "Vee", "ids": ["vee"]})
+    page, gms = visit(gm.new_seat("player", "vee", name="Sam")), visit(gm)
+    press(page, "Edit")
+    dialog(page).get_by_label("Cash (Lv)").fill("1,234.50")
+    unfold(dialog(page), "Skills")
+    dialog(page).get_by_label("Dance", exact=True).fill("3")
+    confirm(page, "Ask the GM")
+    asked = gms.locator("section.dispute")
+    expect(asked.locator("> p")).to_have_count(3)
+    expect(asked).to_contain_text("Vee's skills dance would become 3.")
+    press(asked, "Grant")
+    expect(page.locator(".sheet")).to_contain_text("1,234.50")
+
+
+@pytest.mark.parametrize("game", RULESETS)
+def test_every_sheet_opens_in_its_editor_and_takes_a_change(server, visit, game):
+    gm = server.admin.new_run(game, {"type": "spawn", "template": RULESETS[game].templates[0].id, "ids": ["it"]})
+    page, before = visit(gm), gm.state()["characters"]["it"]
+    press(page, "Edit")
+    label, field = {"neon": ("Maximum rez", "max_rez"), "cp2020": ("Humanity lost", "humanity_lost")}.get(
+        game, ("Nuyen", "nuyen")
+    )
+    dialog(page).get_by_label(label).first.fill("77" if field == "nuyen" else "9")
+    confirm(page, "Save")
+    assert gm.entry(3)["command"]["changes"] == {field: 77 if field == "nuyen" else 9} != {field: before[field]}
+
+
+def test_a_foe_is_kept_and_brought_in_and_house_rules_need_no_ids(server, visit):
+    league = League(server.admin)
+    first = league.run(server.admin)
+    first.send(KIT | {"name": "Rival"})
+    page = visit(server.admin, run=first.run)
+    press(page, "Library")
+    unfold(dialog(page), "Keep something")
+    dialog(page).get_by_label("Rival").check()
+    press(dialog(page), "Keep it")
+    confirm(page, "Bring in, hidden")
+    expect(page.locator(".cast button", has_text="Rival 2")).to_contain_text("hidden")
+
+    table = page.get_by_role("region", name="The GM's actions")
+    unfold(table, "All actions")
+    table.get_by_role("button", name="Set options").last.click()
+    dialog(page).get_by_label("Table dice").select_option("nobody")
+    confirm(page, "Set them")
+    assert first.entry(first.head)["command"]["options"] == {"table_dice": "nobody"}
+
+    go_to(page, "Campaign")
+    with page.expect_download() as saved:
+        press(page, "Export")
+    press(page, "Delete")
+    confirm(page, "Delete it")
+    press(page, "Import a campaign")
+    page.get_by_label("Export file").set_input_files(saved.value.path())
+    confirm(page, "Import")
+    expect(page.locator(".tile")).to_have_count(1)
+
+
+def test_a_device_that_remembers_two_games_opens_the_one_that_is_bookmarked(server, visit):
+    one, two = (server.admin.new_run(name=it).new_seat("player") for it in ("First game", "Second game"))
+    first, bookmarks = visit(), []
+    for seat in (one, two):
+        (page := first.context.new_page()).goto(f"{server.url}/#key={seat.key}")
+        page.locator(".who summary").click()
+        page.get_by_label("Remember me").check()
+        bookmarks.append(page.url)
+    for bookmark, name in zip(bookmarks, ("First game", "Second game"), strict=True):
+        (page := first.context.new_page()).goto(bookmark)
+        expect(page.locator("h1")).to_have_text(name)
+
+
+def invite(page):
+    press(page, "Invite someone")
+    page.get_by_label("Name").fill("Sam")
+    press(dialog(page), "Make their link")
+    return page.get_by_label("Their link").input_value()
+
+
+def test_an_invitation_uses_the_public_address_or_says_that_it_cannot_work(gm, visit, tmp_path):
+    invite(page := visit(gm, page="seats"))
+    expect(dialog(page)).to_contain_text("works only on this computer")
+    with Server(tmp_path / "db", public_url="https://play.example/") as other:
+        page = visit(other.admin.new_run(), url=other.url, page="seats")
+        assert invite(page).startswith("https://play.example/#key=seat_")
+        expect(page.get_by_role("img", name="QR code")).to_be_visible()
+        page.close()
