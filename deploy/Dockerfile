@@ -6,12 +6,12 @@ COPY pyproject.toml uv.lock README.md ./
 COPY domain domain
 COPY contracts/shadowlog_contracts contracts/shadowlog_contracts
 COPY services services
-RUN UV_PROJECT_ENVIRONMENT=/opt/shadowlog uv sync --frozen --no-dev --no-editable --compile-bytecode
+RUN UV_PROJECT_ENVIRONMENT=/opt/shadowlog uv sync --frozen --no-dev --extra discord --no-editable --compile-bytecode
 
 FROM python:3.11-slim
 RUN useradd --uid 10001 --create-home shadowlog && install --directory --owner shadowlog /data
 COPY --from=build /opt/shadowlog /opt/shadowlog
-ENV PATH=/opt/shadowlog/bin:$PATH SHADOWLOG_DATABASE=/data/shadowlog.db
+ENV PATH=/opt/shadowlog/bin:$PATH SHADOWLOG_DATABASE=/data/shadowlog.db SHADOWLOG_DISCORD_DATA=/data/discord.db
 USER 10001
 VOLUME /data
 EXPOSE 8000
