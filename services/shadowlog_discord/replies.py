@@ -33,9 +33,10 @@ async def reply(
     *first, last = pages(lines) or ["Done."]
     if len(first) >= MAX_PAGES:
         first, last = first[: MAX_PAGES - 1], "There is more than fits here. The console has all of it."
-    for page in first:
-        await interaction.followup.send(page, ephemeral=True)
-    await interaction.followup.send(last, ephemeral=True, view=view_of(channel, buttons))
+    opening, *rest = [*((page, view_of(channel, ())) for page in first), (last, view_of(channel, buttons))]
+    await interaction.edit_original_response(content=opening[0], view=opening[1])
+    for page, view in rest:
+        await interaction.followup.send(page, ephemeral=True, view=view)
 
 
 async def reply_with_error(interaction: discord.Interaction, error: Exception) -> None:

@@ -19,6 +19,9 @@ CREATE TABLE IF NOT EXISTS posts (
 TABLE = 0
 """The reader of whatever goes to the channel. Any other reader is a user's id."""
 
+OWED = ""
+"""The digest of a message that Discord would not let the bot change."""
+
 
 class Binding(NamedTuple):
     channel: int
@@ -115,6 +118,15 @@ class Store:
         """Those whose topic starts so."""
         query = "SELECT run, reader, topic FROM posts WHERE run = ? AND topic GLOB ?"
         return [Subject(*row) for row in self._db.execute(query, (run, f"{kind}*"))]
+
+    def owed(self, run: str) -> list[tuple[Subject, int]]:
+        """Each with its channel."""
+        query = "SELECT run, reader, topic, channel FROM posts WHERE run = ? AND digest = ?"
+        return [(Subject(*row[:3]), row[3]) for row in self._db.execute(query, (run, OWED))]
+
+    def direct_channel(self, user: int) -> int | None:
+        row = self._db.execute("SELECT channel FROM posts WHERE reader = ? LIMIT 1", (user,)).fetchone()
+        return row[0] if row else None
 
     def knows_message(self, message: int) -> bool:
         return self._db.execute("SELECT 1 FROM posts WHERE message = ?", (message,)).fetchone() is not None

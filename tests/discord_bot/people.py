@@ -110,7 +110,10 @@ class Person:
             where = {"channel": shapes.direct_channel(channel, user), "user": user}
         else:
             member = shapes.member(self._permissions) | {"user": user}
-            where = {"channel": shapes.text_channel(channel), "guild_id": shapes.GUILD, "member": member}
+            thread = self._discord.threads.get(channel)
+            assert not (thread and thread.archived), "no command can be used in an archived thread"
+            place = shapes.thread(channel, thread) if thread else shapes.text_channel(channel)
+            where = {"channel": place, "guild_id": shapes.GUILD, "member": member}
         payload = {"type": kind, "data": data, "channel_id": channel, "app_permissions": str(self._room.bot_may)}
         return self._room.wait_for(self._discord.interact(self.id, payload | where | more))
 

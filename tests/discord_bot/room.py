@@ -7,7 +7,7 @@ from shadowlog_discord.bot import Bot
 from shadowlog_discord.store import Store
 from tests.discord_bot import shapes
 from tests.discord_bot.people import Person, as_read
-from tests.discord_bot.stand_in import TOKEN
+from tests.discord_bot.stand_in import TOKEN, Thread
 from tests.support.backends import eventually
 from tests.support.server import Seated
 
@@ -25,6 +25,10 @@ class Room:
     def move_to_a_new_channel(self):
         self.channel = self.discord.new_id()
         self.discord.channels[self.channel] = {}
+
+    def move_to_a_new_thread(self, **state):
+        self.move_to_a_new_channel()
+        return self.discord.threads.setdefault(self.channel, Thread(**state))
 
     def wait_for(self, coroutine):
         return asyncio.run_coroutine_threadsafe(coroutine, self._loop).result(60)

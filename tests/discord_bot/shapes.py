@@ -2,7 +2,7 @@
 
 APPLICATION, GUILD = "1100000000000000001", "1100000000000000002"
 WHEN = "2026-01-01T00:00:00+00:00"
-MANAGE_CHANNELS, VIEW_AND_SEND = 1 << 4, 1 << 10 | 1 << 11
+MANAGE_CHANNELS, VIEW_AND_SEND = 1 << 4, 1 << 10 | 1 << 11 | 1 << 38
 EPHEMERAL = 64
 
 
@@ -44,6 +44,13 @@ def direct_channel(id, recipient):
 
 def text_channel(id):
     return {"id": id, "type": 0, "guild_id": GUILD, "name": "table", "position": 0, "permission_overwrites": []}
+
+
+def thread(id, state):
+    metadata = {"archived": state.archived, "locked": state.locked, "auto_archive_duration": 1440}
+    counts = {"message_count": 0, "member_count": 1, "total_message_sent": 0, "flags": 0}
+    made = {"id": id, "type": 12 if state.private else 11, "guild_id": GUILD, "name": "table", "owner_id": "1"}
+    return made | counts | {"parent_id": "2", "thread_metadata": metadata | {"archive_timestamp": WHEN}}
 
 
 def message(id, channel, sent):

@@ -41,11 +41,23 @@ class Interaction:
     messages: list = field(default_factory=list)
 
 
+@dataclass
+class Thread:
+    """The bot lacks Manage Threads, as its invitation leaves it."""
+
+    private: bool = False
+    has_the_bot: bool = False
+    archived: bool = False
+    locked: bool = False
+
+
 class StandIn:
     def __init__(self):
         self.users, self.commands, self.interactions = {}, {}, {}
         self.channels = {}
         """Each one's messages, by id."""
+        self.threads = {}
+        """The channels that are threads."""
         self.direct = {}
         """Each user's channel."""
         self.closed_to_direct_messages = set()
@@ -73,6 +85,9 @@ class StandIn:
             ("POST", "/users/@me/channels", self._open_direct),
             ("POST", "/interactions/{id}/{token}/callback", self._callback),
             ("POST", "/webhooks/{application}/{token}", self._follow_up),
+            ("PATCH", "/webhooks/{application}/{token}/messages/@original", self._edit_original),
+            ("PATCH", "/channels/{channel}", self._unarchive),
+            ("PUT", "/channels/{channel}/thread-members/@me", self._join),
             ("GET", "/channels/{channel}/messages", self._history),
             ("POST", "/channels/{channel}/messages", self._send),
             ("PUT", "/channels/{channel}/messages/pins/{message}", self._pin),
@@ -225,14 +240,39 @@ class StandIn:
 
     def _follow_up(self, body, application, token):
         interaction = self.interactions[token]
+        if not interaction.messages:
+            raise limits.OverLimit("a follow-up in place of the deferred answer is deprecated")
+        return self._answer(interaction, body, body.get("flags", 0))
+
+    def _edit_original(self, body, application, token):
+        interaction = self.interactions[token]
         if not interaction.answer or interaction.answer["type"] != 5:
-            raise limits.OverLimit("a follow-up to an interaction that was not deferred")
-        # The first takes the place of "thinking", and is as private as that was.
-        flags = (body if interaction.messages else interaction.answer.get("data", {})).get("flags", 0)
+            raise limits.OverLimit("an edit of an answer that was not deferred")
+        if interaction.messages:
+            raise limits.OverLimit("an answer was written over")
+        # It takes the place of "thinking", and is as private as that was.
+        return self._answer(interaction, body, interaction.answer.get("data", {}).get("flags", 0))
+
+    def _answer(self, interaction, body, flags):
         self._show(body, interaction.user if flags & shapes.EPHEMERAL else None)
         message = shapes.message(self.new_id(), interaction.payload["channel_id"], body | {"flags": flags})
         interaction.messages.append(message)
         return message
+
+    def _unarchive(self, body, channel):
+        self._channel(channel)
+        if body != {"archived": False} or channel not in self.threads:
+            raise limits.OverLimit("the bot may change a channel only by unarchiving a thread")
+        thread = self.threads[channel]
+        if thread.locked or not thread.has_the_bot:
+            raise Refusal(403, 50001, "Missing Access")
+        thread.archived = False
+        return shapes.thread(channel, thread)
+
+    def _join(self, _, channel):
+        self._channel(channel)
+        self._require_active(channel)
+        self.threads[channel].has_the_bot = True
 
     def _history(self, _, channel):
         return list(self._channel(channel).values())[::-1][:50]
@@ -241,6 +281,9 @@ class StandIn:
         messages, reader = self._channel(channel), self._reader(channel)
         if reader in self.closed_to_direct_messages:
             raise Refusal(403, 50007, "Cannot send messages to this user")
+        if thread := self.threads.get(channel):
+            self._require_unlocked(channel)
+            thread.archived, thread.has_the_bot = False, True
         if body.get("enforce_nonce") and body["nonce"] in self._nonces:
             return self._nonces[body["nonce"]]
         self._show(body, reader)
@@ -250,16 +293,30 @@ class StandIn:
 
     def _edit(self, body, channel, message):
         found = self._message(channel, message)
+        self._require_active(channel)
+        self._require_unlocked(channel)
         self._show(body, self._reader(channel))
         found |= shapes.body_of(body) | {"edited_timestamp": shapes.WHEN}
         return found
 
     def _pin(self, _, channel, message):
-        self._message(channel, message)["pinned"] = True
+        found = self._message(channel, message)
+        self._require_active(channel)
+        found["pinned"] = True
 
     def _delete(self, _, channel, message):
         self._message(channel, message)
+        if channel in self.threads and self.threads[channel].locked:
+            self._require_active(channel)
         del self.channels[channel][message]
+
+    def _require_active(self, channel):
+        if channel in self.threads and self.threads[channel].archived:
+            raise Refusal(400, 50083, "Thread is archived")
+
+    def _require_unlocked(self, channel):
+        if channel in self.threads and self.threads[channel].locked:
+            raise Refusal(403, 160005, "Thread is locked")
 
     def _show(self, body, reader):
         limits.check_message(body)
@@ -272,6 +329,8 @@ class StandIn:
     def _channel(self, id):
         if id not in self.channels:
             raise Refusal(404, 10003, "Unknown Channel")
+        if (thread := self.threads.get(id)) and thread.private and not thread.has_the_bot:
+            raise Refusal(403, 50001, "Missing Access")
         return self.channels[id]
 
     def _message(self, channel, id):

@@ -70,6 +70,19 @@ def test_an_edit_of_an_old_message_waits_its_turn(table, status):
     assert table.lines[3:] == ["Snow.", "The GM corrects the record."]
 
 
+def test_a_direct_message_waits_if_they_are_opened_too_fast_and_its_channel_is_opened_once(table):
+    fault = Fault("POST", "/users/@me/channels", 400, code=40003)
+    table.discord.faults.append(fault)
+    table.sam.do("whisper One.")
+    table.settle()
+    table.stop_bot()
+    table.start_bot()
+    table.sam.do("whisper Two.")
+    table.settle()
+    assert [words in table.gm.told for words in ("One.", "Two.")] == [True, True]
+    assert [status for _, path, _, status, _ in table.discord.exchanges if path == "/users/@me/channels"] == [400, 200]
+
+
 def test_a_backlog_keeps_to_the_rate_limit(table):
     table.stop_bot()
     table.discord.per_channel = (5, 0.2)

@@ -89,11 +89,23 @@ class Game(commands.GroupCog, group_name="game", group_description="Choose what 
         allowed, in_thread = interaction.app_permissions, isinstance(interaction.channel, discord.Thread)
         if not (allowed.view_channel and (allowed.send_messages_in_threads if in_thread else allowed.send_messages)):
             raise Declined("The bot may not post here. Let it view this channel and send messages in it.")
+        if isinstance(interaction.channel, discord.Thread):
+            await _enter(interaction.channel)
         return interaction.channel_id
 
     async def _begin(self, interaction: discord.Interaction, binding: Binding, name: str) -> None:
         await self._relays.restart(binding.game)
         await reply(interaction, [f"This channel now plays **{plain(name)}**, with you as GM. Players can /join."])
+
+
+async def _enter(thread: discord.Thread) -> None:
+    """Commands work in a private thread that the bot cannot see, and its permissions there do not show that."""
+    if thread.locked:
+        raise Declined("This thread is locked. Unlock it first.")
+    try:
+        await thread.join()
+    except discord.Forbidden:
+        raise Declined("The bot is not in this private thread. Mention it here to add it, then try again.") from None
 
 
 def _require_gm(invitation: Invitation, seats: list[Json]) -> None:

@@ -3,15 +3,20 @@
 import logging
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
 import discord
 
 from shadowlog_discord.buttons import Button, digest, view_of
-from shadowlog_discord.store import TABLE, Post, Store, Subject
+from shadowlog_discord.posting.threads import is_shut_out, waking
+from shadowlog_discord.store import OWED, TABLE, Post, Store, Subject
 
+LEFT_OVER = "left:"
+"""The topic of a message that is still to be deleted."""
 _LOOK_BACK = 50
-_TOO_MANY_OLD_EDITS = 30046
+_TOO_FAST = (30046, 40003)
+"""Editing old messages, and opening direct ones. Neither need come as a 429, so the library does not wait."""
 
 log = logging.getLogger(__name__)
 
@@ -43,27 +48,40 @@ class Poster:
         if not (post := await self._sent(subject, pinned=message.pinned)):
             return False
         if post.digest != message.digest:
+            change = partial(
+                self._message(post).edit,
+                content=message.content,
+                view=view_of(channel or post.channel, message.buttons),
+                allowed_mentions=discord.AllowedMentions.none(),
+            )
             try:
-                await self._message(post).edit(
-                    content=message.content,
-                    view=view_of(channel or post.channel, message.buttons),
-                    allowed_mentions=discord.AllowedMentions.none(),
-                )
+                await waking(self._client, post.channel, change)
             except discord.NotFound:  # Someone has deleted it.
                 self._store.forget_post(subject)
                 return False
             except discord.HTTPException as error:
-                if not _is_final(error, in_the_games_channel=post.channel == channel):
+                if not _can_be_passed(error, in_the_games_channel=post.channel == channel):
                     raise
-                log.warning("A message in channel %s cannot be edited: %s", post.channel, error)
+                if post.digest != OWED:
+                    log.warning("A message in channel %s cannot be edited: %s", post.channel, error)
+                self._store.note_post(subject, post._replace(digest=OWED if is_shut_out(error) else message.digest))
             else:
                 self._store.note_post(subject, post._replace(digest=message.digest))
         return True
 
     async def remove(self, subject: Subject) -> None:
         if post := await self._sent(subject):
-            with suppress(discord.NotFound, discord.Forbidden):
-                await self._message(post).delete()
+            try:
+                await waking(self._client, post.channel, self._message(post).delete)
+            except discord.NotFound:
+                pass
+            except discord.HTTPException as error:
+                if not is_shut_out(error):
+                    raise
+                if subject.topic.startswith(LEFT_OVER):
+                    return
+                # Under another topic, so that its own is free for a message elsewhere.
+                self._store.note_post(subject._replace(topic=f"{LEFT_OVER}{post.message}"), post._replace(digest=OWED))
             self._store.forget_post(subject)
 
     async def _send(self, subject: Subject, message: Message, channel: int) -> None:
@@ -76,7 +94,7 @@ class Poster:
                 message.content, view=view_of(channel, message.buttons), allowed_mentions=pings, suppress_embeds=True
             )
         except discord.HTTPException as error:
-            if not _is_final(error, in_the_games_channel=subject.reader == TABLE):
+            if not _can_be_passed(error, in_the_games_channel=subject.reader == TABLE):
                 raise
             log.warning("Discord refused a message about %s: %s", subject, error)
             self._store.forget_post(subject)
@@ -99,7 +117,7 @@ class Poster:
     async def _settle(self, subject: Subject, post: Post, pinned: bool) -> Post:
         if pinned:
             try:
-                await self._message(post).pin()
+                await waking(self._client, post.channel, self._message(post).pin)
             except discord.HTTPException as error:
                 if error.status >= 500:
                     raise
@@ -108,18 +126,21 @@ class Poster:
         return post
 
     async def _direct_channel(self, user: int) -> int:
-        return (await self._client.create_dm(discord.Object(user))).id
+        """Discord limits how fast they are opened, so one that is known is not opened again."""
+        return self._store.direct_channel(user) or (await self._client.create_dm(discord.Object(user))).id
 
     def _message(self, post: Post) -> discord.PartialMessage:
         assert post.message
         return self._client.get_partial_messageable(post.channel).get_partial_message(post.message)
 
 
-def _is_final(error: discord.HTTPException, *, in_the_games_channel: bool) -> bool:
+def _can_be_passed(error: discord.HTTPException, *, in_the_games_channel: bool) -> bool:
     """Closed direct messages, or words that a filter blocks, must not hold up all that follows.
 
     Anything else is waited out, a lost permission in the game's own channel included.
     """
-    if error.status == 400:
-        return error.code != _TOO_MANY_OLD_EDITS
-    return error.status in (403, 404) and not in_the_games_channel
+    if error.code in _TOO_FAST:
+        return False
+    if is_shut_out(error) or error.status == 404:
+        return not in_the_games_channel
+    return error.status == 400

@@ -6,11 +6,10 @@ import logging
 import aiohttp
 import discord
 
-from shadowlog_contracts.client import AsyncRun, NotFound, Problem
+from shadowlog_contracts.client import AsyncRun, Json, NotFound, Problem
 from shadowlog_discord.games import Games
-from shadowlog_discord.posting import board
-from shadowlog_discord.posting.poster import Message, Poster
-from shadowlog_discord.posting.story import Story
+from shadowlog_discord.posting import board, story
+from shadowlog_discord.posting.poster import LEFT_OVER, Message, Poster
 from shadowlog_discord.store import TABLE, Followed, Subject
 
 _POLL_SECONDS = 25
@@ -68,19 +67,40 @@ class Relay:
         run, _, seat, after = self._followed
         table = self._view(seat)
         page = await table.entries(after=after, wait=wait)
-        if wait and not page["entries"]:
-            return
+        if not page["entries"]:
+            await self._make_up_for_refusals()
+            if wait:
+                return
         game = self._followed.game
         binding, seats = self._store.binding_of(game), await self._games.seats(game, run)
         if page["entries"]:
-            views = {TABLE: table} | {user: self._view(it["id"]) for user, it in seats.items()}
-            await Story(self._poster, self._store, views, binding and binding.channel).tell(after, page["next"])
+            await self._story(seats).tell(after, page["next"])
         if not page["more"]:
             if binding and binding.run == run:
                 await self._put_up(await board.board_of(self._games, table, seats, page["next"]), binding.channel)
             else:
                 await self._put_up({}, 0)
         self._store.follow(self._followed._replace(after=page["next"]))
+
+    async def _make_up_for_refusals(self) -> None:
+        """In a quiet moment, since a locked thread must neither hold up play nor keep words that were redacted."""
+        if not (owed := self._store.owed(self._run)):
+            return
+        told, shut = self._story(await self._games.seats(self._followed.game, self._run)), set[int]()
+        for subject, channel in owed:
+            if channel in shut:
+                continue
+            if subject.topic.startswith(story.TOPIC):
+                await told.mend(subject)
+            elif subject.topic.startswith(LEFT_OVER):
+                await self._poster.remove(subject)
+            if (subject, channel) in self._store.owed(self._run):
+                shut.add(channel)
+
+    def _story(self, seats: dict[int, Json]) -> story.Story:
+        binding = self._store.binding_of(self._followed.game)
+        views = {TABLE: self._view(self._followed.seat)} | {user: self._view(it["id"]) for user, it in seats.items()}
+        return story.Story(self._poster, self._store, views, binding and binding.channel)
 
     async def _put_up(self, wanted: dict[Subject, Message], channel: int) -> None:
         for subject in self._store.subjects(self._run, board.TOPIC):

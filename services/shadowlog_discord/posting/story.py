@@ -9,7 +9,7 @@ from shadowlog_discord.posting.poster import Message, Poster
 from shadowlog_discord.store import TABLE, Store, Subject
 from shadowlog_discord.text import cut, plain
 
-_TOPIC = "entry:"
+TOPIC = "entry:"
 _STRUCK = {"voided": "taken back", "dropped": "no longer possible"}
 _CUT_SHORT = re.compile("\N{HORIZONTAL ELLIPSIS}" r"( \(\d+ more\))?$")
 
@@ -35,9 +35,17 @@ class Story:
         if redacted:
             await self._retell(upto)
 
+    async def mend(self, subject: Subject) -> None:
+        """Brings one message up to date. If its reader has lost their seat, it cannot be, and so it goes."""
+        if view := self._views.get(subject.reader):
+            entry = await view.entry(int(subject.topic.removeprefix(TOPIC)))
+            await self._poster.edit(subject, _message(entry), self._channel)
+        else:
+            await self._poster.remove(subject)
+
     async def _retell(self, upto: int) -> None:
         """A redaction does not say what it removed, so all that was posted is read again."""
-        for subject in self._store.subjects(self._run, _TOPIC):
+        for subject in self._store.subjects(self._run, TOPIC):
             if subject.reader not in self._views:  # They have lost their seat, so it cannot be.
                 await self._poster.remove(subject)
         for reader, view in self._views.items():
@@ -61,7 +69,7 @@ class Story:
         return entry["headline"] != entry["table_headline"] and not had_it_as_a_reply
 
     def _subject(self, reader: int, entry: Json) -> Subject:
-        return Subject(self._run, reader, f"{_TOPIC}{entry['seq']}")
+        return Subject(self._run, reader, f"{TOPIC}{entry['seq']}")
 
 
 async def _entries(view: AsyncRun, after: int, upto: int, include: str | None = None) -> AsyncIterator[Json]:
