@@ -12,7 +12,7 @@ from shadowlog_discord.text import cut
 
 MAX_BUTTONS = 25
 
-Verb = Literal["join", "actions", "act", "read", "confirm"]
+Verb = Literal["join", "actions", "act", "read", "confirm", "dispute"]
 
 
 class Button(NamedTuple):
@@ -60,6 +60,26 @@ def action_button(run: str, action: Json, character: str | None) -> Button:
 def answer_button(run: str, label: str, command_type: str, waiting: str) -> Button:
     """For anyone's eyes. It stands for every answer of one type to the prompt or request with that id."""
     return Button(label, "act", f"{digest(run, command_type, waiting)}:", stressed=True)
+
+
+class DisputeStep(NamedTuple):
+    name: str
+    dispute: str
+    """A digest, since a campaign's next run has the same seqs."""
+    confirm: str
+    """On a button that corrects the record: the start of the `confirm` of the preview that it stands under."""
+
+    @classmethod
+    def of(cls, about: str) -> "DisputeStep":
+        return cls(*about.split(":"))
+
+    def is_about(self, run: str, dispute: Json) -> bool:
+        return self.dispute == digest(run, dispute["raised_at"])
+
+
+def dispute_button(run: str, dispute: Json, label: str, step: str, confirm: str = "") -> Button:
+    about = ":".join(DisputeStep(step, digest(run, dispute["raised_at"]), confirm))
+    return Button(label, "dispute", about, stressed=bool(confirm))
 
 
 def stands_for(about: str, run: str, action: Json) -> bool:

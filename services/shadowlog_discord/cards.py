@@ -7,7 +7,11 @@ from shadowlog_discord.text import plain
 
 
 def heading(card: Json) -> str:
-    return " · ".join(filter(None, (f"**{plain(card['title'], 200)}**", plain(card["subtitle"], 200))))
+    """A subtitle often names the worst condition, which is then not said twice."""
+    said = card["subtitle"].split(", ")
+    conditions = ", ".join(dict.fromkeys(it["label"] for it in card["conditions"] if it["label"] not in said))
+    parts = f"**{plain(card['title'], 200)}**", plain(card["subtitle"], 200), plain(conditions, 400)
+    return " · ".join(filter(None, parts))
 
 
 def card_lines(card: Json) -> Iterator[str]:

@@ -15,7 +15,7 @@ def test_a_scene_is_played_from_an_empty_channel_by_buttons_alone(room):
     assert "not yours" in sam.press("Grant").text
     gm.press("Grant")
 
-    sam.press("What can I do?").press("Propose with gear or skill").submit(action="break in", gear=["holdout pistol"])
+    sam.press("What can I do?").press("Propose with gear").submit(action="break in", gear=["holdout pistol"])
     assert room.console.entry(4)["command"]["gear"] == "holdout pistol"
     gm.press("State stakes").submit(stakes="An alarm")
     assert room.lines[-1] == f"<@{sam.id}> At stake: An alarm. Does Netrunner still break in?"
@@ -61,7 +61,7 @@ def test_a_dispute_is_tracked_until_the_gm_undoes_its_entry(table):
     told = table.lines[-1]
     (seq,) = table.sam.suggestions("dispute", entry="4:").values()
     table.sam.slash("dispute", entry=seq, reason="I had cover")
-    assert table.lines[-1] == "Sam disputes entry 4: I had cover."
+    assert table.lines[-2] == "Sam disputes entry 4: I had cover."
     assert "Disputed: 4" in table.tracker
     assert "played nothing" in table.sam.slash("undo").text
 
@@ -134,6 +134,7 @@ def test_the_tracker_is_put_back_if_it_is_deleted(table):
     del table.discord.channels[table.channel][pinned]
     table.console.send(damage("kit", "12"))
     assert "**Kit** · unhurt" not in table.tracker
+    assert table.tracker.count("taken out") == 1
     assert "**Moss** · unhurt" in table.tracker
 
 
@@ -146,14 +147,20 @@ def test_one_pinned_message_tracks_the_turn_and_each_player_is_called_to_theirs(
     gm.do("fight")
     first, second = (room.console.name_of(id) for id in ok(room.console.get("/cards"))["turn"]["order"])
     assert room.tracker.splitlines()[:3] == [
-        "### Night City · round 1",
+        f"### Night City · round 1 · {first}'s turn",
         f"► **{first}** · unhurt",
         f"**{second}** · unhurt",
     ]
     assert room.lines[-1] == f"<@{players[first].id}> It is {first}'s turn."
 
     players[first].do("end turn")
-    assert room.tracker.splitlines()[1:3] == [f"**{first}** · unhurt", f"► **{second}** · unhurt"]
+    gm.do(f"{first} is prone")
+    room.console.send({"type": "set_cover", "character": first, "cover": 10})
+    assert room.tracker.splitlines()[:3] == [
+        f"### Night City · round 1 · {second}'s turn",
+        f"**{first}** · unhurt, prone · in cover: 10",
+        f"► **{second}** · unhurt",
+    ]
     assert [line for line in room.lines if line.startswith("<@")] == [f"<@{players[second].id}> It is {second}'s turn."]
     assert room.discord.pings == [players[first].id, players[second].id]
     assert sum(method == "PUT" and "/pins/" in path for method, path, *_ in room.discord.exchanges) == 1

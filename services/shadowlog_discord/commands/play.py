@@ -61,10 +61,17 @@ class Play(commands.Cog):
         await reply(interaction, (line for card in cards for line in card_lines(card)))
 
     @app_commands.command()
-    @app_commands.describe(entry="The number under its message", reason="What is wrong with it")
-    async def dispute(self, interaction: discord.Interaction, entry: Seq, reason: str) -> None:
+    @app_commands.describe(
+        entry="The number under its message",
+        reason="What is wrong with it",
+        instead="What should have been played, as for /do. For your own entry, just what differs",
+    )
+    async def dispute(
+        self, interaction: discord.Interaction, entry: Seq, reason: str, instead: str | None = None
+    ) -> None:
         """Object to an entry"""
-        await play(interaction, await self._player(interaction), {"type": "dispute", "seq": entry, "reason": reason})
+        command = {"type": "dispute", "seq": entry, "reason": reason} | ({"instead": instead} if instead else {})
+        await play(interaction, await self._player(interaction), command)
 
     @app_commands.command()
     @app_commands.describe(entry="The number under its message, if it is not the last")

@@ -7,6 +7,7 @@ import discord
 from discord.ext import commands
 
 from shadowlog_discord.buttons import Press, action_button, character_in, stands_for
+from shadowlog_discord.commands.disputes import dispute_pressed
 from shadowlog_discord.forms import Form
 from shadowlog_discord.games import Declined, Games, Player
 from shadowlog_discord.playing import go_ahead, offer_actions, own_character, play, welcome
@@ -33,6 +34,8 @@ class Presses(commands.Cog):
     async def _pressed(self, interaction: discord.Interaction, press: Press, submitted: list[Any] | None) -> None:
         if press.verb == "act":
             return await self._act(interaction, press, submitted)
+        if press.verb == "dispute":
+            return await dispute_pressed(self._games, interaction, press, submitted)
         await acknowledge(interaction)
         if press.verb == "join":
             joined = await self._games.join(self._games.binding(press.channel), interaction.user)

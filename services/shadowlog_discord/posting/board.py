@@ -6,7 +6,7 @@ They are worked out from the state rather than from events, so corrections and r
 from collections.abc import Iterator, Sequence
 
 from shadowlog_contracts.client import AsyncRun, Json
-from shadowlog_discord.buttons import ACTIONS, JOIN, Button, answer_button, digest
+from shadowlog_discord.buttons import ACTIONS, JOIN, Button, answer_button, digest, dispute_button
 from shadowlog_discord.cards import card_lines, heading
 from shadowlog_discord.games import Games
 from shadowlog_discord.posting.poster import Message
@@ -19,21 +19,23 @@ _MAX_PINGS = 10
 
 async def board_of(games: Games, table: AsyncRun, seats: dict[int, Json], at: int) -> dict[Subject, Message]:
     """`table` is the run as a spectator sees it, and `seats` is by user."""
-    whole = (await games.api.run(table.id).state(at=at))["state"]
+    run = games.api.run(table.id)
+    whole = (await run.state(at=at))["state"]
     public, cards, summary = (await table.state(at=at))["state"], await table.cards(at=at), await table.summary()
     wanted = [(TABLE, "tracker", _tracker(summary, cards))]
     if not summary["closed"]:
         waiting = _Waiting(table.id, seats, public, await games.commands(table.id))
         wanted += [*waiting.turn(cards), *waiting.prompts(whole["prompts"]), *waiting.requests(whole["requests"])]
+        wanted += waiting.disputes([it for it in (await run.summary())["disputes"] if it["raised_at"] <= at])
     return {Subject(table.id, reader, TOPIC + topic): message for reader, topic, message in wanted}
 
 
 def _tracker(summary: Json, seen: Json) -> Message:
     turn, cast = seen["turn"], {card["character"]: card for card in seen["cards"] if card["character"]}
-    stage = " · closed" if summary["closed"] else f" · round {turn['round']}" if turn else ""
-    lines = [f"### {plain(summary['name'], 200)}{stage}"]
-    if summary["disputes"]:
-        lines.append(f"Disputed: {plain(', '.join(str(it['seq']) for it in summary['disputes']), 200)}")
+    stage = ["closed"] if summary["closed"] else _stage(turn, cast) if turn else []
+    lines = [" · ".join((f"### {plain(summary['name'], 200)}", *stage))]
+    if disputed := dict.fromkeys(str(it["seq"]) for it in summary["disputes"]):
+        lines.append(f"Disputed: {plain(', '.join(disputed), 200)}")
     for id in turn["order"] if turn else cast:
         if id in cast:
             lines.append(
@@ -41,6 +43,13 @@ def _tracker(summary: Json, seen: Json) -> Message:
             )
     lines += [line for card in seen["cards"] if not card["character"] for line in card_lines(card)]
     return Message(pages(lines)[0], [JOIN, ACTIONS], pinned=True)
+
+
+def _stage(turn: Json, cast: dict[str, Json]) -> Iterator[str]:
+    """Whoever is up is named at the top, since a long order is cut off."""
+    yield f"round {turn['round']}" + (f", pass {turn['phase']}" if turn["phase"] > 1 else "")
+    if turn["current"] in cast:
+        yield f"{plain(cast[turn['current']]['title'], 200)}'s turn"
 
 
 Wanted = tuple[int, str, Message]
@@ -59,7 +68,7 @@ class _Waiting:
         """An edit notifies nobody, so a player's turn gets a message beside the tracker."""
         current = seen["turn"] and seen["turn"]["current"]
         if (players := self._players_of(current)) and (sheet := self._public["characters"].get(current)):
-            topic = f"turn:{seen['turn']['round']}:{current}"
+            topic = f"turn:{seen['turn']['id']}"
             yield from self._calling(players, topic, f"It is {sheet['name']}'s turn.", [ACTIONS], is_public=True)
 
     def prompts(self, prompts: Json) -> Iterator[Wanted]:
@@ -79,6 +88,15 @@ class _Waiting:
             is_public = by_a_player and request["character"] in (None, *self._public["characters"])
             words = f"{request['name']} waits for the GM's word."
             yield from self._calling(self._gms, f"request:{id}", words, buttons, is_public=is_public)
+
+    def disputes(self, disputes: list[Json]) -> Iterator[Wanted]:
+        """What should have been played is not the table's to see, so it waits behind Review."""
+        for it in disputes:
+            buttons = [dispute_button(self._run, it, step.title(), step) for step in ("review", "reply", "withdraw")]
+            words = f"{it['name']}'s dispute of entry {it['seq']} waits for the GM's word."
+            yield from self._calling(
+                self._gms, f"dispute:{it['raised_at']}", words, buttons, is_public=not it["secret"]
+            )
 
     def _players_of(self, character: str | None) -> list[int]:
         return [user for user, it in self._seats.items() if it["role"] == "player" and character in it["characters"]]
