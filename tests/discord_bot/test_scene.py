@@ -164,3 +164,17 @@ def test_one_pinned_message_tracks_the_turn_and_each_player_is_called_to_theirs(
     assert [line for line in room.lines if line.startswith("<@")] == [f"<@{players[second].id}> It is {second}'s turn."]
     assert room.discord.pings == [players[first].id, players[second].id]
     assert sum(method == "PUT" and "/pins/" in path for method, path, *_ in room.discord.exchanges) == 1
+
+
+def test_a_typed_shot_is_ranged_from_the_map_and_goes_with_the_move_that_brought_it_in_range(room):
+    gm = room.gm
+    gm.slash("game new", rules="cp2020", name="Night City")
+    for line in ("spawn solo Vee", "spawn solo Jo", "place Vee at 0, 0", "place Jo at 0, 900"):
+        gm.do(line)
+    gm.slash("seat", user=room.sam, character="Vee")
+    assert "900 m away" in room.sam.do("shoot Jo").text
+    gm.do("place Jo at 0, 10")
+    room.sam.do("shoot Jo")
+    assert "Vee" in room.message_of(7)["content"]
+    gm.slash("undo", entry=6).press("Go ahead")
+    assert room.message_of(7)["content"].endswith("no longer possible")
