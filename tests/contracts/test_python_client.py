@@ -134,7 +134,7 @@ def test_a_server_that_is_not_there_is_a_problem_too():
 
 
 def test_the_bot_sample(server):
-    (bot,) = samples("docs/integrating.md", "python")
+    bot, _ = samples("docs/integrating.md", "python")
     env = os.environ | {"SERVER": server.url, "KEY": server.new_host().key}
     told = subprocess.run([sys.executable, "-c", bot], env=env, capture_output=True, text=True, check=True).stdout
     working, outcome, refusal = told.splitlines()

@@ -39,7 +39,7 @@ def test_house_rules_and_counters_go_on_unless_the_campaign_says_otherwise(host,
 
 @pytest.mark.parametrize("way", ["command", "batch", "insert", "request", "line"])
 def test_a_latecomer_is_brought_in_any_way_and_stays_linked(host, league, way):
-    second = league.run(host, characters=["Kit"])
+    second = host.at(league.run(host, characters=["Kit"]))
     assert second.check(BRING_MOSS | {"run": league.first.run})["ok"]
     match way:
         case "command":
@@ -79,7 +79,7 @@ def test_an_encounter_is_kept_and_brought_in_hidden_by_name(host):
     league = League(host, "universes")
     sam, first = league.member("player"), league.run(host)
     first.send(RENRAKU | {"name": "Renraku"})
-    first.send({"type": "universes.add_node", "name": "Vault", "authority": "Renraku", "rating": 3})
+    first.send({"type": "universes.add_node", "name": "Vault", "authority": "Renraku", "security": 3})
     first.say("spawn 2 guards")
     first.say("place guard 1 at 3, 4")
     wanted = {"name": "The vault", "run": first.run, "characters": ["Guard 1", "Guard 2"], "things": ["Vault"]}
@@ -87,7 +87,7 @@ def test_an_encounter_is_kept_and_brought_in_hidden_by_name(host):
     assert kept["contents"] == ["Vault", "Renraku", "Guard 1", "Guard 2"]
     problem(sam.get(f"{league.path}/library"), 403, "forbidden")
 
-    second = league.run(host)
+    second = host.at(league.run(host))
     for _ in range(2):
         second.say("bring in the vault")
     state = second.state()
@@ -139,7 +139,7 @@ def test_a_campaign_moves_whole_and_plays_on(server, host):
         Seated(server, other.key, run["id"], None).correct({"op": "recarry"})
     fourth = other.seated(ok(other.post(f"{path}/runs", {"name": "Four"}), 201))
     assert Key(server, moved["members"][0]["key"]).at(fourth).state()["characters"]["vee"]["wounds"] == 1
-    assert "Oda 2" in fourth.say("bring in rival")["text"]
+    assert "Oda 2" in other.at(fourth).say("bring in rival")["text"]
 
 
 def test_a_sheet_is_edited_and_a_players_edit_shows_just_what_differs(gm, player):

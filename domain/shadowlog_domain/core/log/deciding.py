@@ -30,6 +30,7 @@ from shadowlog_domain.core.log.run import AnyRun, Run, advance
 from shadowlog_domain.core.rules.asking import labelled
 from shadowlog_domain.core.rules.command import Command
 from shadowlog_domain.core.rules.event import Event
+from shadowlog_domain.core.rules.fight.placing import MoveTo
 from shadowlog_domain.core.rules.game_time import shifted
 from shadowlog_domain.core.rules.ruleset import RuleSet
 from shadowlog_domain.core.rules.scene import Scene, Tally
@@ -37,6 +38,7 @@ from shadowlog_domain.core.rules.shared.batch import Batch
 from shadowlog_domain.core.rules.shared.cast import introduce
 from shadowlog_domain.core.rules.shared.clock import TimePassed
 from shadowlog_domain.core.rules.shared.counters import CounterSet
+from shadowlog_domain.core.rules.shared.giving import Give
 from shadowlog_domain.core.rules.shared.hiding import play_entry
 from shadowlog_domain.core.rules.shared.options import OptionsSet, require_table_dice, settle
 from shadowlog_domain.core.rules.shared.requests import CharacterAssigned, Grant, Request, parts_asked
@@ -202,8 +204,12 @@ def needs_approval(scene: Scene[Any], seat: Seat, command: Command[Any]) -> bool
     """Under `all`, talk and the answers to prompts still go straight through."""
     if seat.role != "player" or scene.options.approval == "none":
         return False
-    acts = (it for it in parts_asked(command) if "." in tag_of(type(it)) and not hasattr(it, "prompt"))
+    acts = (it for it in parts_asked(command) if _is_a_deed(it))
     return command.claims(scene) or (scene.options.approval == "all" and next(acts, None) is not None)
+
+
+def _is_a_deed(command: Command[Any]) -> bool:
+    return isinstance(command, MoveTo | Give) or ("." in tag_of(type(command)) and not hasattr(command, "prompt"))
 
 
 def _decide_about_the_record(

@@ -105,8 +105,8 @@ def _perils(run: AnyRun, samples: list[list[Event[Any]]]) -> Iterator[str]:
         for events in samples
     ]
     for sheet in run.scene.cast():
-        if times := sum(sheet.id in it for it in dead):
-            yield f"{sheet.name} {'will' if times == len(dead) else 'may'} die in that time."
+        if any(sheet.id in it for it in dead):
+            yield f"{sheet.name} may die in that time."
 
 
 def _spent_by(event: Event[Any]) -> list[Cost]:

@@ -129,6 +129,8 @@ class _Shown(NamedTuple):
 
 
 def serve(history: History, entry: AnyEntry, seat: Seat) -> Served:
+    if history.run.record_open and seat.role == "player":  # A spectator's view may feed a public chat.
+        seat = replace(seat, role="auditor")
     if entry.secret and not seat.sees_all:
         return _hidden(entry, seat)
     state = history.state_of(entry, lambda by, result: by == entry.seq or seat.sees(result))

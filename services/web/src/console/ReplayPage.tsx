@@ -119,7 +119,7 @@ export function ReplayPage({ place }: PageProps) {
                 cards={cards.cards}
                 zones={cards.zones}
                 current={cards.turn?.current}
-                from={Object.fromEntries(earlier.map((it) => [it.id, it.at] as const))}
+                earlier={earlier}
               />
             )}
             <div class="cards">

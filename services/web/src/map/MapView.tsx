@@ -11,8 +11,8 @@ interface Props {
   zones?: Schemas["Zone"][];
   current?: string | null;
   marked?: string;
-  /** Where someone stood before, drawn as a trail to where they are. */
-  from?: Record<string, Place | null | undefined>;
+  /** The cards as they were. Whoever stood elsewhere has a trail. */
+  earlier?: Card[];
   mayMove?: (character: string) => boolean;
   onMove?: (character: string, at: Place) => Promise<unknown>;
   onPress?: (character: string) => void;
@@ -35,7 +35,7 @@ function described({ title, side, health, conditions = [], at }: Placed) {
   return `${parts.filter(Boolean).join(", ")}, at ${said(at)}`;
 }
 
-export function MapView({ cards, zones = [], current, marked, from = {}, mayMove, onMove, onPress }: Props) {
+export function MapView({ cards, zones = [], current, marked, earlier = [], mayMove, onMove, onPress }: Props) {
   const svg = useRef<SVGSVGElement>(null);
   const grab = useRef<{ x: number; y: number; dragged: boolean }>(undefined);
   const [size, setSize] = useState({ width: 800, height: 300 });
@@ -48,8 +48,8 @@ export function MapView({ cards, zones = [], current, marked, from = {}, mayMove
   }, []);
 
   const tokens = placed(cards);
-  const origins = Object.values(from).filter((it) => !!it);
-  const frame = frameOf([...tokens.map((it) => it.at), ...origins], size.width / size.height, zoom);
+  const origins = placed(earlier);
+  const frame = frameOf([...tokens.map((it) => it.at), ...origins.map((it) => it.at)], size.width / size.height, zoom);
   const pixel = frame.width / size.width;
   const sides = [...new Set(tokens.map((it) => it.side).filter(Boolean))].sort();
 
@@ -148,7 +148,7 @@ export function MapView({ cards, zones = [], current, marked, from = {}, mayMove
           </g>
         ))}
         {tokens.map((it) => {
-          const was = from[it.id];
+          const was = origins.find(({ id }) => id === it.id)?.at;
           return was && said(was) !== said(it.at) && <line class="trail" {...line(was, it.at)} />;
         })}
         {ghost && mover && <line class="trail" {...line(mover.at, ghost.at)} />}

@@ -70,7 +70,7 @@ export function Review({ edits, first, done, back }: Props) {
       </ul>
       {!diff.length && <p class="muted">The game as it stands stays as it is.</p>}
       {moved.length > 0 && (
-        <MapView cards={then} from={Object.fromEntries(cards.map((it) => [it.id, it.at] as const))} />
+        <MapView cards={then} earlier={cards} />
       )}
       <Fold title="Entry by entry">
         <Effects title="What you asked for" effects={edited} />
