@@ -3,7 +3,7 @@ from urllib.parse import urlencode
 import pytest
 
 from tests.owlbear.people import Person
-from tests.owlbear.stand_in.room import Room, token
+from tests.owlbear.stand_in.room import NEW_GRID, Room, token
 from tests.support.browser import browser as browser
 from tests.support.commands import GHOST, KIT, MOSS
 from tests.support.server import Server
@@ -28,6 +28,7 @@ def server(tmp_path_factory, stand_in):
 @pytest.fixture
 def room(stand_in):
     stand_in.scenes.clear()
+    stand_in.grid = NEW_GRID
     stand_in.show([token("a", 525, 225), token("b", 825, 225), token("c", 675, 525)])
     return stand_in
 
@@ -42,7 +43,7 @@ def enter(browser, server, room):
     """A script error, a breach of the pages' policy or a call to another host fails the test."""
     contexts, trouble = [], []
 
-    def enter(role, at=room.url, storage=True):
+    def enter(role, at=room.url, storage=True, user=None):
         contexts.append(context := browser.new_context(viewport={"width": 1080, "height": 760}))
         page = context.new_page()
         page.set_default_timeout(15_000)
@@ -51,7 +52,8 @@ def enter(browser, server, room):
         page.on("request", lambda it: it.url.startswith((server.url, at)) or trouble.append(it.url))
         if not storage:
             page.add_init_script(NO_STORAGE)
-        query = {"role": role, "user": f"user-{len(contexts)}", "manifest": f"{server.url}/owlbear/manifest.json"}
+        user = user or f"user-{len(contexts)}"
+        query = {"role": role, "user": user, "manifest": f"{server.url}/owlbear/manifest.json"}
         page.goto(f"{at}/?{urlencode(query)}")
         return Person(page)
 

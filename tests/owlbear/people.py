@@ -11,6 +11,7 @@ class Person:
         self.panel = page.frame_locator("#panel")
         self.menu = page.frame_locator("#menu iframe")
         self.action = page.locator("#action")
+        self.notice = page.locator("#notices")
 
     def paste(self, link):
         self.panel.get_by_label("Your link").fill(link)
@@ -27,7 +28,16 @@ class Person:
 
     def bar(self, token):
         """The newest, since it is drawn just before the old one is removed."""
-        return self.page.locator(f".TEXT[data-on={token}]").last
+        return self.page.locator(f".TEXT[data-on={token}][data-name=Health]").last
+
+    def tags(self, token, name):
+        return self.page.locator(f".TEXT[data-on={token}][data-name={name}]")
+
+    def drag(self, token, x, y):
+        self.token(token).hover()
+        self.page.mouse.down()
+        self.page.mouse.move(x, y)
+        self.page.mouse.up()
 
     def bind(self, token, name):
         self.token(token).click(button="right")

@@ -43,11 +43,21 @@ function takeScene(next) {
   if (next.version <= scene.version) return;
   record.fromServer.push(next);
   const wasReady = !!scene.items;
+  const isNewGrid = JSON.stringify(scene.grid) !== JSON.stringify(next.grid);
   scene = next;
   if (!scene.items) local = [];
   if (wasReady !== !!scene.items) emit("SCENE_READY", "SCENE_EVENT_READY_CHANGE", { ready: !wasReady });
+  else if (scene.items && isNewGrid) emit("SCENE_GRID", "SCENE_GRID_EVENT_CHANGE", { grid: { ...scene.grid, dpi: DPI } });
   else if (scene.items) emit("SCENE_ITEMS", "SCENE_ITEMS_EVENT_CHANGE", { items: scene.items });
   draw();
+}
+
+const change = async (updates) =>
+  takeScene(await (await fetch(`/scene?${player.id}`, { method: "POST", body: JSON.stringify(updates) })).json());
+
+function scaleOf(raw) {
+  const [, figure, decimals = "", unit] = /^(\d*(?:\.(\d*))?)(.*)$/.exec(raw);
+  return { raw, parsed: { multiplier: Number(figure), unit, digits: decimals.length } };
 }
 
 const answers = {
@@ -60,10 +70,11 @@ const answers = {
   CONTEXT_MENU_CREATE: (menu, frame) => void menus.set(menu.id, { ...menu, frame }),
   SCENE_IS_READY: () => ({ ready: !!scene.items }),
   SCENE_GRID_GET_DPI: () => ({ dpi: DPI }),
+  SCENE_GRID_GET_TYPE: () => ({ type: scene.grid.type }),
+  SCENE_GRID_GET_SCALE: () => scaleOf(scene.grid.scale),
   SCENE_ITEMS_GET_ALL_ITEMS: () => ({ items: scene.items }),
   SCENE_ITEMS_GET_ITEMS: ({ ids }) => ({ items: scene.items.filter((it) => ids.includes(it.id)) }),
-  SCENE_ITEMS_UPDATE_ITEMS: async ({ updates }) =>
-    takeScene(await (await fetch("/scene", { method: "POST", body: JSON.stringify(updates) })).json()),
+  SCENE_ITEMS_UPDATE_ITEMS: ({ updates }) => change(updates),
   SCENE_LOCAL_GET_ALL_ITEMS: () => ({ items: local }),
   SCENE_LOCAL_ADD_ITEMS: ({ items }) => ((local = [...local, ...items]), draw()),
   SCENE_LOCAL_DELETE_ITEMS: ({ ids }) => ((local = local.filter((it) => !ids.includes(it.id))), draw()),
@@ -87,6 +98,16 @@ function select(token, adding) {
   player.selection = [...(adding ? player.selection : []), token.id];
   emit("PLAYER", "PLAYER_EVENT_CHANGE", { player });
   byId("menu").replaceChildren();
+}
+
+// A drag changes the scene once, when the token is dropped, and it lands in the middle of a cell.
+function pickUp({ id, type, position }, down) {
+  const snap = (pixels) => (Math.floor(pixels / DPI) + 0.5) * DPI;
+  const drop = (up) => {
+    const [x, y] = [up.x - down.x, up.y - down.y];
+    if (x || y) void change([{ id, type, position: { x: snap(position.x + x), y: snap(position.y + y) } }]);
+  };
+  addEventListener("pointerup", drop, { once: true });
 }
 
 function openMenu(token) {
@@ -115,6 +136,7 @@ function elementOf(item) {
     element.style.cssText = place(position.x - size / 2, position.y - size / 2, size, size);
     element.id = `token-${item.id}`;
     element.textContent = item.name;
+    element.onpointerdown = (event) => event.button === 0 && pickUp(item, event);
     element.onclick = (event) => select(item, event.shiftKey);
     element.oncontextmenu = (event) => (event.preventDefault(), openMenu(item));
     return element;
@@ -124,7 +146,7 @@ function elementOf(item) {
     ? `font-size: ${text.style.fontSize}px`
     : `background: ${style.fillColor}; box-shadow: 0 0 0 ${style.strokeWidth / 2}px ${style.strokeColor}`;
   element.style.cssText = `${place(position.x, position.y, width, height)} z-index: ${item.zIndex + 1}; ${paint}`;
-  element.dataset.on = item.attachedTo;
+  Object.assign(element.dataset, { on: item.attachedTo, name: item.name });
   element.textContent = text?.plainText ?? "";
   return element;
 }

@@ -2,10 +2,13 @@
 
 import json
 import threading
+from datetime import UTC, datetime, timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 FILES = {"/": ("host.html", "text/html"), "/host.js": ("host.js", "text/javascript")}
+EPOCH = datetime(2026, 1, 1, tzinfo=UTC)
+NEW_GRID = {"type": "SQUARE", "scale": "5ft"}
 
 
 def token(id, x, y, **more):
@@ -16,6 +19,8 @@ def token(id, x, y, **more):
         "name": id,
         "layer": "CHARACTER",
         "visible": True,
+        "lastModified": EPOCH.isoformat(),
+        "lastModifiedUserId": "someone",
         "position": {"x": x, "y": y},
         "rotation": 0,
         "scale": {"x": 1, "y": 1},
@@ -29,6 +34,7 @@ class Room:
     def __init__(self):
         self.changed = threading.Condition()
         self.scenes = []  # Every version, which is all that a player is ever sent.
+        self.grid = NEW_GRID
         self.closed = False
         self.http = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self.http.room = self
@@ -53,12 +59,25 @@ class Room:
             self.scenes.append(items)
             self.changed.notify_all()
 
-    def update(self, id, **changes):
+    def set_grid(self, **changes):
         with self.changed:
+            self.grid = self.grid | changes
+            self.show(self.scenes[-1])
+
+    def update(self, id, by="someone", **changes):
+        with self.changed:
+            now = EPOCH + timedelta(seconds=len(self.scenes))
+            changes |= {"lastModified": now.isoformat(), "lastModifiedUserId": by}
             self.show([it | changes if it["id"] == id else it for it in self.scenes[-1]])
 
+    def item(self, id):
+        return next(it for it in self.scenes[-1] if it["id"] == id)
+
     def metadata(self, id):
-        return next(it["metadata"] for it in self.scenes[-1] if it["id"] == id)
+        return self.item(id)["metadata"]
+
+    def position(self, id):
+        return tuple(round(self.item(id)["position"][axis]) for axis in "xy")
 
 
 class _Handler(BaseHTTPRequestHandler):
@@ -77,12 +96,13 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         with self.server.room.changed:
             for update in json.loads(self.rfile.read(int(self.headers["content-length"]))):
-                self.server.room.update(**update)
+                self.server.room.update(by=self.path.partition("?")[2], **update)
             self.answer_with_scene()
 
     def answer_with_scene(self):
-        scenes = self.server.room.scenes
-        self.answer(json.dumps({"version": len(scenes), "items": scenes[-1]}).encode(), "application/json")
+        room = self.server.room
+        scene = {"version": len(room.scenes), "items": room.scenes[-1], "grid": room.grid}
+        self.answer(json.dumps(scene).encode(), "application/json")
 
     def answer(self, body, media_type):
         try:

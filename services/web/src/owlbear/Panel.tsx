@@ -7,6 +7,7 @@ import { Table } from "../play/Table";
 import { Seated } from "../Seated";
 import { characterOf } from "./bindings";
 import type { Kept } from "./kept";
+import { FREELY } from "./moves";
 import { keyIn, sit } from "./seat";
 
 export function Panel({ kept }: { kept: Kept }) {
@@ -35,6 +36,7 @@ export function Panel({ kept }: { kept: Kept }) {
       {game && (
         <Seated key={game.run.id} game={game}>
           <Target game={game} kept={kept} />
+          {game.isGm && <Freely kept={kept} />}
           <Table />
         </Seated>
       )}
@@ -63,6 +65,17 @@ const Door = ({ kept }: { kept: Kept }) => (
       <p class="note">If you are the GM, make the links in the Shadowlog console, with one for yourself.</p>
     </section>
   </main>
+);
+
+const Freely = ({ kept }: { kept: Kept }) => (
+  <label class="row freely">
+    <input
+      type="checkbox"
+      checked={!!kept.get(FREELY)}
+      onChange={(it) => kept.set(FREELY, it.currentTarget.checked ? "yes" : undefined)}
+    />
+    Drag freely, with no rule and no cost
+  </label>
 );
 
 /** Takes the chosen character and the target from the map. */

@@ -1,11 +1,11 @@
-// The frame that runs for as long as the room is open: menus, bindings and bars.
-import OBR, { isImage, type Item, type KeyFilter } from "@owlbear-rodeo/sdk";
+// The frame that runs for as long as the room is open: menus, bindings, places and bars.
+import OBR, { type Item, type KeyFilter } from "@owlbear-rodeo/sdk";
 import { effect } from "@preact/signals";
-import type { Game } from "../game";
-import { drawBars } from "./bars";
-import { CHARACTER, characterOf, settle } from "./bindings";
+import { CHARACTER, characterOf } from "./bindings";
+import { Drags } from "./drags";
 import type { Kept } from "./kept";
 import { tellNews } from "./news";
+import { updateScene } from "./scene";
 import { sit } from "./seat";
 
 const RETRY_MS = 3000;
@@ -13,13 +13,14 @@ const RETRY_MS = 3000;
 export async function runInBackground(kept: Kept) {
   const sitting = sit(kept);
   const seated = () => (sitting.value.game?.gone.value ? undefined : sitting.value.game);
-  const update = oneAtATime(() => updateScene(seated(), kept));
+  const update = oneAtATime(() => updateScene(seated(), drags, kept));
+  const drags: Drags = new Drags(update);
   effect(() => {
     void [seated()?.now.value, kept.values.value];
     update();
   });
-  OBR.scene.onReadyChange(update);
-  OBR.scene.items.onChange(update);
+  OBR.scene.onReadyChange(() => (drags.forgetScene(), update()));
+  OBR.scene.items.onChange((items) => (drags.notice(items), update()));
   OBR.scene.grid.onChange(update);
   let role = await OBR.player.getRole();
   OBR.player.onChange((player) => {
@@ -31,20 +32,6 @@ export async function runInBackground(kept: Kept) {
     return game && tellNews(game);
   });
   await addMenus(kept);
-}
-
-async function updateScene(game: Game | undefined, kept: Kept) {
-  if (!(await OBR.scene.isReady())) return;
-  if (!game) return drawBars([]);
-  const [tokens, role] = await Promise.all([OBR.scene.items.getItems(isImage), OBR.player.getRole()]);
-  const { cards, turn } = game.now.value.cards;
-  const wearers = tokens.flatMap((token) => {
-    const character = characterOf(token, kept);
-    const card = character && cards.find((it) => it.character === character);
-    return card && (token.visible || role === "GM") ? { token, card, hasTurn: turn?.current === character } : [];
-  });
-  await drawBars(wearers);
-  if (game.isGm && role === "GM") await settle(tokens, game, kept);
 }
 
 async function addMenus(kept: Kept) {

@@ -2,6 +2,7 @@
 // there only while the table can see the character. Until then it is kept in the GM's browser.
 import OBR, { type Item } from "@owlbear-rodeo/sdk";
 import type { Game } from "../game";
+import { STAMP } from "./drags";
 import type { Kept } from "./kept";
 
 export const CHARACTER = "shadowlog/character";
@@ -46,7 +47,7 @@ async function publish(changes: Map<string, string | undefined>) {
     for (const token of tokens) {
       const character = changes.get(token.id);
       if (character) token.metadata[CHARACTER] = character;
-      else delete token.metadata[CHARACTER];
+      else for (const name of [CHARACTER, STAMP]) delete token.metadata[name];
     }
   });
 }
