@@ -1,12 +1,15 @@
 """Tokens as places. The stand-in's cells are 150 pixels wide, so at 3 m a cell a pixel is 2 cm."""
 
 import json
+import re
 
 from playwright.sync_api import expect
 
+from tests.domain.cp2020.cast import PISTOL, STATS
 from tests.owlbear.stand_in.room import token
 from tests.owlbear.test_room import CHARACTER, hide, hurt
 from tests.support.backends import eventually
+from tests.support.browser import press
 from tests.support.server import ok
 
 
@@ -26,6 +29,48 @@ def sent(gm, after):
 def bind(room, **characters):
     for id, character in characters.items():
         room.update(id, metadata={CHARACTER: character})
+
+
+def test_voiding_a_drag_puts_the_token_back_and_turns_the_shot_after_it_into_a_miss(enter, room, server):
+    """A pistol's range is close to 12 m, and then medium, which adds 5 to the target's REF and die."""
+    gm = server.admin.new_run("cp2020", options={"table_dice": "all"})
+    for id in "vee", "jo", "mark":
+        sheet = {"stats": dict.fromkeys(STATS, 6), "guns": [PISTOL], "skills": {"handgun": 4}}
+        gm.send({"type": "cp2020.add_character", "id": id, "name": id.capitalize()} | sheet)
+    room.set_grid(scale="5m")
+    room.update("b", position={"x": 975, "y": 225})
+    bind(room, a="vee", b="mark", c="jo")
+    referee, player = enter("GM").join(gm), enter("PLAYER").join(gm.new_seat("player", "vee"))
+    eventually(lambda: places(gm).get("mark") == (3250, 750))
+    expect(player.bar("b")).to_have_text("unhurt")
+
+    player.drag("a", 675, 225)  # From 15 m away to 10 m.
+    eventually(lambda: places(gm)["vee"] == (2250, 750))
+    move = gm.head
+    player.token("b").click()
+    expect(player.panel.locator(".aim")).to_contain_text("Target: Mark")
+    player.panel.get_by_label("I throw my own dice").check()
+    player.panel.get_by_role("button", name=re.compile("^Shoot")).first.click()
+    player.panel.get_by_role("dialog").get_by_role("button", name=re.compile("^Shoot")).click()
+    for roll, faces in ("attack", "6"), ("dodge", "8"), ("location", "3 3 4"), ("damage", "2 2"), ("stun", "10"):
+        asking = player.panel.get_by_role("dialog", name=re.compile(f"^Roll .*{roll}", re.IGNORECASE))
+        asking.get_by_label("Faces").fill(faces)
+        press(asking, "Use these dice")
+
+    def shot():
+        (fired,) = (it for it in gm.entry(move + 1)["events"] if it["type"] == "cp2020.shot_fired")
+        return fired["total"], fired["against"], fired["hits"]
+
+    expect(player.tags("b", "Condition")).to_contain_text(["stunned"])
+    assert shot() == (6 + 4 + 6, 6 + 8, 1)
+
+    referee.type(f"void {move}")
+    press(referee.panel, "Go ahead")
+    for person in referee, player:
+        expect(person.token("a")).to_have_css("left", "450px")
+        expect(person.tags("b", "Condition")).to_have_count(0)
+    expect(player.bar("b")).to_have_text("unhurt")
+    assert shot() == (6 + 4 + 6, 6 + 8 + 5, 0)
 
 
 def test_a_drag_is_one_move_and_one_that_does_not_stand_is_put_back(enter, room, gm):
