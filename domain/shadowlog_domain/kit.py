@@ -12,7 +12,7 @@ from shadowlog_domain.core.rules.asking import Asking, Offer, one_of
 from shadowlog_domain.core.rules.cards import Card, Gauge, HealthBar, Section, Turn
 from shadowlog_domain.core.rules.command import Command, Query
 from shadowlog_domain.core.rules.event import Cost, Event, Later, Names, SheetEvent
-from shadowlog_domain.core.rules.fight.events import MovedTo, ZoneBegan, ZoneEnded
+from shadowlog_domain.core.rules.fight.events import FightJoined, MovedTo, RoundStarted, TurnTaken, ZoneBegan, ZoneEnded
 from shadowlog_domain.core.rules.fight.rules import FightRules
 from shadowlog_domain.core.rules.fight_state import Condition, Cover
 from shadowlog_domain.core.rules.figures import Figure
@@ -73,6 +73,7 @@ __all__ = [
     "EachCharacter",
     "Event",
     "Faces",
+    "FightJoined",
     "FightRules",
     "Figure",
     "Formula",
@@ -100,6 +101,7 @@ __all__ = [
     "PromptId",
     "Query",
     "Refusal",
+    "RoundStarted",
     "RuleSet",
     "Scene",
     "Seat",
@@ -115,6 +117,7 @@ __all__ = [
     "Timetable",
     "Tour",
     "Turn",
+    "TurnTaken",
     "Value",
     "View",
     "Zone",

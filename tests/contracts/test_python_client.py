@@ -15,6 +15,7 @@ from tests.support.commands import KIT, act, damage, note, roll
 from tests.support.docs import samples
 from tests.support.edits import void
 from tests.support.server import ADMIN_KEY, Server
+from tests.support.tours import RULESETS
 
 
 async def done(result):
@@ -140,6 +141,16 @@ def test_the_bot_sample(server):
     working, outcome, refusal = told.splitlines()
     assert working.startswith("to user-1: Kit's total") and outcome.startswith("to everyone: Kit tries to crack")
     assert refusal == "to user-2: This seat does not control Kit."
+
+
+def test_the_fight_sample_plays_every_game_and_names_none(server):
+    _, fight = samples("docs/integrating.md", "python")
+    env = os.environ | {"SERVER": server.url, "KEY": server.new_host().key}
+    told = subprocess.run([sys.executable, "-c", fight], env=env, capture_output=True, text=True, check=True).stdout
+    games = dict(it.split("\n", 1) for it in told.split("== ")[1:])
+    assert set(games) == set(RULESETS) and not any(id in fight for id in games)
+    assert all("move: " in it and "moves 1 m" in it and "turn: " in it for it in games.values())
+    assert {id for id, it in games.items() if "attack: " in it} == {"cp2020", "universes"}
 
 
 def test_the_polling_sample(server):

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from shadowlog_domain.core.rules.fight.events import FightJoined, RoundStarted
-from shadowlog_domain.kit import FightRules, MovedTo, Place, Table, metres_along
+from shadowlog_domain.kit import FightJoined, FightRules, MovedTo, Place, RoundStarted, Table, metres_along
 from shadowlog_domain.sr4.distance import Distance
 from shadowlog_domain.sr4.initiative import TurnEnded, end_turn_of, roll_initiative
 from shadowlog_domain.sr4.movement import MovementUsed, gait_for

@@ -6,7 +6,6 @@ from typing import Annotated
 from msgspec import UNSET, UnsetType
 from msgspec.structs import replace
 
-from shadowlog_domain.core.rules.fight.events import TurnTaken
 from shadowlog_domain.kit import (
     Asking,
     CharacterId,
@@ -18,6 +17,7 @@ from shadowlog_domain.kit import (
     Outcome,
     Table,
     Term,
+    TurnTaken,
     about,
     due_event,
     listing,

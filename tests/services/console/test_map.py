@@ -35,10 +35,7 @@ def test_a_player_moves_and_shoots_on_the_map_and_the_gm_takes_the_move_back(ser
     aimed = page.get_by_role("group", name="Aimed at Mutt")
     expect(aimed).to_contain_text("7 m from Vee")
     aimed.get_by_role("button", name="Shoot").first.click()
-    page.wait_for_timeout(1500)
-    page.screenshot(path="/tmp/a.png")
-    gms.screenshot(path="/tmp/b.png")
-    expect(dialog(page).locator(".odds").first).to_be_visible()
+    expect(dialog(page)).to_contain_text("Cost: 1 round")
     dialog(page).locator("button.primary").click()
     expect(row(gms, moved + 1)).to_contain_text("Mutt")
 

@@ -109,6 +109,6 @@ class Plan:
                 reach = self.corrections[edit.seq].reach
                 yield OPENING if reach == 1 and OPENING in self.first_places(edit.seq) else (reach, 0)
             elif isinstance(edit, Recarry):
-                yield from ((carried.link.into,) for carried in edit.carried)
+                yield from (self.place(carried.link.into) for carried in edit.carried)
             else:
                 yield self.place(edit.seq)

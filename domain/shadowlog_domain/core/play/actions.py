@@ -84,7 +84,7 @@ def _action(rules: RuleSet, run: AnyRun, offered: Offered) -> Action | None:
 
 def _choices(field: Field, asking: Asking[Any]) -> list[Choice]:
     found = asking.choices(field)
-    if field.id_of == "characters" and (field.name in _TARGETS or not field.lookup):
+    if field.id_of == "characters" and not field.lookup:
         return sorted(found, key=lambda it: _unlikeliness(str(it.value), asking, is_target=field.name in _TARGETS))
     return sorted(found, key=lambda choice: choice.value != field.default)
 

@@ -115,12 +115,7 @@ export function ReplayPage({ place }: PageProps) {
               {told(entry, history)}
             </div>
             {placed(cards.cards).length > 0 && (
-              <MapView
-                cards={cards.cards}
-                zones={cards.zones}
-                current={cards.turn?.current}
-                earlier={earlier}
-              />
+              <MapView cards={cards.cards} zones={cards.zones} current={cards.turn?.current} earlier={earlier} />
             )}
             <div class="cards">
               {cards.cards

@@ -69,9 +69,7 @@ export function Review({ edits, first, done, back }: Props) {
         {summary.length > MOST_LISTED && <li>and {summary.length - MOST_LISTED} more</li>}
       </ul>
       {!diff.length && <p class="muted">The game as it stands stays as it is.</p>}
-      {moved.length > 0 && (
-        <MapView cards={then} earlier={cards} />
-      )}
+      {moved.length > 0 && <MapView cards={then} earlier={cards} />}
       <Fold title="Entry by entry">
         <Effects title="What you asked for" effects={edited} />
         <Effects title={`${entries(dropped.length)} can no longer happen`} effects={dropped} />
