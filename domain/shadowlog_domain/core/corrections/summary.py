@@ -5,10 +5,9 @@ from typing import Any
 
 from shadowlog_domain.core.basics.fields import Field, fields_of
 from shadowlog_domain.core.basics.seats import ALL_SEEING
-from shadowlog_domain.core.basics.values import plain
+from shadowlog_domain.core.basics.values import plain, tag_of
 from shadowlog_domain.core.basics.words import capitalised, said, spaced
 from shadowlog_domain.core.log.history import Outcome
-from shadowlog_domain.core.play.verbs import verbs_of
 from shadowlog_domain.core.rules.captions import caption_of
 from shadowlog_domain.core.rules.cards import Card
 from shadowlog_domain.core.rules.ruleset import RuleSet
@@ -17,7 +16,10 @@ from shadowlog_domain.core.views.outcomes import outcomes_of
 
 
 def command_changes(rules: RuleSet, scene: Scene[Any], old: dict[str, Any], new: dict[str, Any]) -> Iterator[str]:
-    was, kind = (verbs_of(rules).by_tag[it["type"]] for it in (old, new))
+    kinds = {tag_of(kind): kind for kind in rules.shapes}
+    if old["type"] not in kinds:  # The correction itself is refused for editing it.
+        return
+    was, kind = kinds[old["type"]], kinds[new["type"]]
     if was is not kind:
         yield f"{was.title()}, now {kind.title()}."
     asking = rules.asking(scene, ALL_SEEING)
