@@ -16,7 +16,7 @@ from shadowlog.api.metrics import Metrics
 from shadowlog.api.middleware import head_as_get, with_access_log, with_headers
 from shadowlog.api.node import running
 from shadowlog.api.problems import problem_response
-from shadowlog.api.routes import TOPICS, foundry, owlbear, pages
+from shadowlog.api.routes import TOPICS, foundry, owlbear, pages, planarally
 from shadowlog.logs import AccessLog, log_as_json
 from shadowlog.registry import installed_rulesets
 from shadowlog.settings import Settings
@@ -48,7 +48,7 @@ def create_app() -> Any:
 
 def build_app(**more: Any) -> Litestar:
     return Litestar(
-        [*TOPICS, foundry.router, pages.router, owlbear.router],
+        [*TOPICS, foundry.router, pages.router, owlbear.router, planarally.router],
         dependencies=guards.DEPENDENCIES | inputs.DEPENDENCIES,
         before_request=inputs.refuse_unknown_parameters,
         # A command's answer is short, and the compressor is set up before its size is known.
