@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.planarally.people import Person
@@ -20,17 +22,16 @@ def tabletop(tmp_path):
 
 @pytest.fixture
 def sign_up(browser, server, tabletop):
-    """A script error in the mod, or a call to another host, fails the test. Such a call is not let out."""
+    """A script error in the mod, or a call to another host, fails the test."""
     contexts, trouble = [], []
 
-    def stop(route):
-        trouble.append(route.request.url)
-        route.abort()
-
     def sign_up(name):
-        contexts.append(context := browser.new_context(base_url=tabletop, viewport={"width": 1400, "height": 900}))
-        context.route(lambda url: not url.startswith((f"{server.url}/", f"{tabletop}/")), stop)
+        contexts.append(context := browser.new_context(base_url=tabletop, viewport={"width": 1700, "height": 800}))
+        context.on("request", lambda it: it.url.startswith((server.url, tabletop)) or trouble.append(it.url))
         assert context.request.post("/api/register", data={"username": name, "password": "a password"}).ok
+        # Otherwise its release notes cover the board.
+        release = context.request.get("/api/version").json()["release"]
+        context.add_init_script(f"if (location.host) localStorage.setItem('last-version', {json.dumps(release)})")
         page = context.new_page()
         page.set_default_timeout(20_000)
         page.on("pageerror", lambda error: "/static/mods/" in (error.stack or "") and trouble.append(error.stack))

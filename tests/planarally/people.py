@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from tests.support.browser import press
 
 CELL = 50
+ALL_ACCESS = "{edit: true, movement: true, vision: true}"
 SHAPE = "window.idMap.get(window.getLocalId(uuid, false))"
 
 
@@ -16,13 +17,15 @@ class Person:
         self.frames = []
         page.on("websocket", lambda socket: socket.on("framereceived", lambda it: self.frames.append(str(it))))
 
-    def open(self, room):
+    def open(self, room, modded=True):
         self.page.goto(room)
         self.page.wait_for_function("window.state?.game?.raw.boardInitialized")
+        if modded:
+            press(self.panel, "Shadowlog")
 
     def install(self, mod):
         self.page.locator("#radialmenu #rm-settings").click()
-        self.page.get_by_text("DM Settings", exact=True).click()
+        self.page.get_by_role("button", name="DM Settings").click()
         self.page.get_by_text("Mods", exact=True).click()
         form = self.page.locator(".row", has=self.page.locator("input[accept='.pam']"))
         form.locator("input").set_input_files({"name": "shadowlog.pam", "mimeType": "application/zip", "buffer": mod})
@@ -37,26 +40,38 @@ class Person:
         self.paste(f"{seat.server.url}/#key={seat.key}")
         expect(self.panel.locator("main > header .badge")).to_have_text("live")
 
-    def on_screen(self, cell):
-        point = self.page.evaluate("([x, y]) => window.g2l({x, y})", [CELL * (it + 0.5) for it in cell])
+    def on_screen(self, cell, into=0.6):
+        """Off the middle, since PlanarAlly loses a token that is dragged by its very centre."""
+        point = self.page.evaluate("([x, y]) => window.g2l({x, y})", [CELL * (it + into) for it in cell])
         return point["x"], point["y"]
 
     def new_token(self, text, cell):
-        self.page.mouse.click(*self.on_screen(cell), button="right")
+        below = cell[0], cell[1] + 1
+        self.page.mouse.click(*self.on_screen(below, 0.5), button="right")
         self.page.get_by_text("Create basic token").locator("visible=true").click()
         self.page.locator("#createtokendialog-name").fill(text)
         self.page.locator("#createtokendialog-name").press("Enter")
         expect(self.page.locator("#createtokendialog-name")).to_be_hidden()
         # A drag snaps it to the middle of its cell.
-        self.drag(cell, cell, by=(cell[0], cell[1] + 1))
+        self.drag(below, cell)
         return self.page.evaluate("window.getGlobalId(window.state.selected.raw.focus)")
 
-    def drag(self, start, end, by=None):
+    def share(self, uuid, user):
+        self.page.evaluate(
+            f"([uuid, user]) => window.systems.access.addAccess({SHAPE}.id, user, {ALL_ACCESS}, {{server: true}})",
+            [uuid, user],
+        )
+
+    def set_invisible(self, uuid, on):
+        self.page.evaluate(
+            f"([uuid, on]) => window.systems.properties.setIsInvisible({SHAPE}.id, on, {{server: true}})", [uuid, on]
+        )
+
+    def drag(self, start, end):
         self.page.mouse.move(*self.on_screen(start))
         self.page.mouse.down()
-        for cell in filter(None, (by, end)):
-            self.page.mouse.move(*self.on_screen(cell), steps=3)
-        # PlanarAlly throttles the mouse, so the last step may still be on its way.
+        self.page.mouse.move(*self.on_screen(end))
+        # PlanarAlly throttles the mouse, so the move may still be on its way.
         self.page.wait_for_function(
             "([x, y]) => window.systems.selected.get({}).some((it) => it.contains({x, y}))",
             arg=[CELL * (it + 0.5) for it in end],
@@ -72,6 +87,12 @@ class Person:
     def type(self, line):
         self.panel.get_by_label("Command line").fill(line)
         self.panel.get_by_label("Command line").press("Enter")
+
+    def throws(self, *rolls):
+        for dice, faces in rolls:
+            dialog = self.panel.get_by_role("dialog", name=f"Roll {dice} ")
+            dialog.get_by_role("textbox").fill(faces)
+            press(dialog, "Use these dice")
 
     def sees(self, uuid, cell):
         self.page.wait_for_function(

@@ -24,9 +24,7 @@ export function MapBox({ watch }: { watch: Watch }) {
 
   return (
     <section class="stack map" aria-label="The map">
-      {game.isGm && shape && !second && (
-        <Binder key={shape} board={board} shape={shape} bind={(it) => void task.run(() => board.bind(shape, it))} />
-      )}
+      {game.isGm && shape && !second && <Binder key={shape} board={board} shape={shape} />}
       {target && (
         <div class="row">
           <span>
@@ -60,18 +58,27 @@ export function MapBox({ watch }: { watch: Watch }) {
   );
 }
 
-function Binder({ board, shape, bind }: { board: Board; shape: string; bind: (character?: string) => void }) {
+function Binder({ board, shape }: { board: Board; shape: string }) {
+  const task = useTask();
   const cards = board.game.now.value.cards.cards.filter((it) => it.character);
+  const bind = (character: string) => void task.run(() => board.bind(shape, character || undefined));
   return (
-    <Labelled label="The selected shape is">
-      <select value={board.bindings.of(shape) ?? ""} onChange={(it) => bind(it.currentTarget.value || undefined)}>
-        <option value="">Nobody</option>
-        {cards.map((it) => (
-          <option key={it.id} value={it.character ?? ""}>
-            {it.title}
-          </option>
-        ))}
-      </select>
-    </Labelled>
+    <>
+      <Labelled label="The selected shape is">
+        <select
+          value={board.bindings.of(shape) ?? ""}
+          disabled={task.busy}
+          onChange={(it) => bind(it.currentTarget.value)}
+        >
+          <option value="">Nobody</option>
+          {cards.map((it) => (
+            <option key={it.id} value={it.character ?? ""}>
+              {it.title}
+            </option>
+          ))}
+        </select>
+      </Labelled>
+      <Complaint error={task.error} />
+    </>
   );
 }

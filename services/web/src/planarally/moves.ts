@@ -10,12 +10,15 @@ const DEPEND_ON_PLACES = ["next_turn", "set_cover", "start_fight", "end_fight", 
 export const namesOf = (pieces: Piece[]) => pieces.map((it) => it.card.title).join(", ");
 
 /** A dispute, a correction, the answer to a question or a line that cannot be read moves nobody. */
-async function isAction(game: Game, sent: Draft | string): Promise<boolean> {
-  const command = typeof sent === "string" ? ((await game.run.check(sent)).command as Draft | null) : sent;
+function isAction(command: Draft | null): boolean {
   if (!command || command.prompt) return false;
-  if (command.type === "request") return isAction(game, command.command as Draft);
+  if (command.type === "request") return isAction(command.command as Draft);
+  if (command.type === "batch") return (command.commands as Draft[]).some(isAction);
   return command.type.includes(".") || DEPEND_ON_PLACES.includes(command.type);
 }
+
+const commandIn = async (game: Game, sent: Draft | string) =>
+  typeof sent === "string" ? ((await game.run.check(sent)).command as Draft | null) : sent;
 
 async function playMove(board: Board, { character, here, card }: Piece) {
   let refusal: string | undefined;
@@ -24,10 +27,12 @@ async function playMove(board: Board, { character, here, card }: Piece) {
   } catch (error) {
     if (!(error instanceof Problem) || error.status >= 429) throw error;
     refusal = error.message;
+    // Someone else may have played this very drag a moment ago.
+    await board.game.refresh();
   }
   // The rules can stop a move half way, or hold it for the GM.
   const after = board.pieceOf(character);
-  if (!refusal && here && isSame(here, after?.card.at)) return;
+  if (here && isSame(here, after?.card.at)) return;
   if (after && board.mayMove(after)) await board.putBack(after);
   throw new Error(`${card.title} did not get there, so nothing more was played. ${refusal ?? "See the log."}`);
 }
@@ -46,7 +51,7 @@ export function moveBeforeActing(board: Board): () => void {
   const send = game.send.bind(game);
   game.send = async (sent, ...how) => {
     const strayed = board.pieces().filter(hasStrayed);
-    if (strayed.length && (await isAction(game, sent))) {
+    if (strayed.length && isAction(await commandIn(game, sent))) {
       const others = strayed.filter((it) => !game.controls(it.character));
       const meaning = `Moved on the map, but not yet played: ${namesOf(others)}. Ranges go by where they were.`;
       if (others.length) await game.dialogs.confirm("The map is ahead", meaning, "Act anyway", () => Promise.resolve());

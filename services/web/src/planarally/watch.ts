@@ -22,11 +22,15 @@ export class Watch {
     kept: Kept,
   ) {
     this.follower = new Follower(board, kept);
-    const timer = setInterval(() => this.look(), LOOK_MS);
+    const look = () => this.look();
+    const timer = setInterval(look, LOOK_MS);
+    // A click selects, and the panel must not go on offering to bind the shape before it.
+    addEventListener("click", look, true);
     this.stops = [
       () => clearInterval(timer),
+      () => removeEventListener("click", look, true),
       // At once, or an action sent just after a correction would take the old position for a drag.
-      board.game.now.subscribe(() => this.look()),
+      board.game.now.subscribe(look),
       moveBeforeActing(board),
       tellInChat(board.api, board.game, this.complain),
       () => showHealth(board, []),
