@@ -122,12 +122,18 @@ def test_a_fight_and_a_correction(server, sign_up):
     player.sees_health(vee, 40)
 
     # Someone else's drag is not the player's to play, and they are told before they act.
-    gm.drag(MARK, (14, 5))
-    player.sees(mark, (14, 5))
+    gm.drag(MARK, (13, 5))
+    player.sees(mark, (13, 5))
     player.type("next turn")
     expect(player.panel.get_by_role("dialog")).to_contain_text("not yet played: Mark")
     press(player.panel, "Act anyway")
     eventually(lambda: ok(run.get("/cards"))["turn"]["current"] == "mark")
+
+    # The GM's line names nobody, and is for whoever is selected. A drag can also be played by itself.
+    gm.type("check awareness")
+    expect(gm.panel.get_by_label("Command line")).to_be_empty()
+    assert place_of(run, "mark") == at((13, 5))
+    gm.drag((13, 5), (14, 5))
     press(gm.panel, "Move now")
     eventually(lambda: place_of(run, "mark") == at((14, 5)))
 

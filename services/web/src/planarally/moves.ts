@@ -17,8 +17,12 @@ function isAction(command: Draft | null): boolean {
   return command.type.includes(".") || DEPEND_ON_PLACES.includes(command.type);
 }
 
-const commandIn = async (game: Game, sent: Draft | string) =>
-  typeof sent === "string" ? ((await game.run.check(sent)).command as Draft | null) : sent;
+/** `run.check` cannot say who acts, and a GM's line may not be readable without that. */
+async function commandIn({ client, run }: Game, sent: Draft | string, character?: string): Promise<Draft | null> {
+  if (typeof sent !== "string") return sent;
+  const path = `/v1/runs/${encodeURIComponent(run.id)}/commands/check`;
+  return (await client.json<{ command: Draft | null }>("POST", path, { json: { line: sent, character } })).command;
+}
 
 async function playMove(board: Board, { character, here, card }: Piece) {
   let refusal: string | undefined;
@@ -49,15 +53,15 @@ export async function playMoves(board: Board) {
 export function moveBeforeActing(board: Board): () => void {
   const { game } = board;
   const send = game.send.bind(game);
-  game.send = async (sent, ...how) => {
+  game.send = async (sent, secret, confirm, character) => {
     const strayed = board.pieces().filter(hasStrayed);
-    if (strayed.length && isAction(await commandIn(game, sent))) {
+    if (strayed.length && isAction(await commandIn(game, sent, character))) {
       const others = strayed.filter((it) => !game.controls(it.character));
       const meaning = `Moved on the map, but not yet played: ${namesOf(others)}. Ranges go by where they were.`;
       if (others.length) await game.dialogs.confirm("The map is ahead", meaning, "Act anyway", () => Promise.resolve());
       await playMoves(board);
     }
-    return send(sent, ...how);
+    return send(sent, secret, confirm, character);
   };
   return () => (game.send = send);
 }
