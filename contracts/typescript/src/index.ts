@@ -215,8 +215,8 @@ export class Run {
   /** For the pickers of a form. The GM may ask about the moment after an earlier entry. */
   choices = (command: Draft, at?: number) => this.json<Schemas["Pickers"]>("POST", "/commands/choices", { json: { command, at } });
   /** Of a command or a line. Nothing is stored or rolled. */
-  check = (sent: Command | Draft | string, query: { odds?: boolean } = {}) =>
-    this.json<Schemas["Check"]>("POST", "/commands/check", { query, json: typeof sent === "string" ? { line: sent } : { command: sent } });
+  check = (sent: Command | Draft | string, { character, ...query }: { odds?: boolean; character?: string } = {}) =>
+    this.json<Schemas["Check"]>("POST", "/commands/check", { query, json: typeof sent === "string" ? { line: sent, character } : { command: sent } });
 
   preview = (edits: Edit[], settles?: number[]) =>
     this.json<Schemas["Preview"]>("POST", "/corrections/preview", { json: { edits, settles } });

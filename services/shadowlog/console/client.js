@@ -562,7 +562,7 @@ var Run = class {
   /** For the pickers of a form. The GM may ask about the moment after an earlier entry. */
   choices = (command, at) => this.json("POST", "/commands/choices", { json: { command, at } });
   /** Of a command or a line. Nothing is stored or rolled. */
-  check = (sent, query = {}) => this.json("POST", "/commands/check", { query, json: typeof sent === "string" ? { line: sent } : { command: sent } });
+  check = (sent, { character, ...query } = {}) => this.json("POST", "/commands/check", { query, json: typeof sent === "string" ? { line: sent, character } : { command: sent } });
   preview = (edits, settles) => this.json("POST", "/corrections/preview", { json: { edits, settles } });
   correct = (edits, how = {}) => {
     const { idempotencyKey = newKey(), ...more } = how;

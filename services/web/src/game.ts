@@ -51,6 +51,9 @@ export class Game {
   /** By type, what was last asked of the GM, so that a denial does not cost a filled-in form. */
   readonly lastAsked = new Map<string, Draft>();
 
+  /** For a tabletop that has to bring the run up to date with its map first. */
+  beforeSend?: (sent: Draft | string, character?: string) => Promise<void>;
+
   private readonly redactions = signal(0);
   private readonly listeners = new Set<(entry: Entry) => void>();
   private readonly unanswered = new Map<string, { key: string; dice: number[][] }>();
@@ -138,6 +141,7 @@ export class Game {
     confirm?: string,
     character?: string,
   ): Promise<Entry | Schemas["Help"]> {
+    await this.beforeSend?.(sent, character);
     const what = JSON.stringify([sent, secret, confirm, character]);
     const attempt = this.unanswered.get(what) ?? { key: newKey(), dice: [] };
     const byHand = this.throwsByHand.value && this.mayThrow;

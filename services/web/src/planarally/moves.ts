@@ -17,12 +17,8 @@ function isAction(command: Draft | null): boolean {
   return command.type.includes(".") || DEPEND_ON_PLACES.includes(command.type);
 }
 
-/** `run.check` cannot say who acts, and a GM's line may not be readable without that. */
-async function commandIn({ client, run }: Game, sent: Draft | string, character?: string): Promise<Draft | null> {
-  if (typeof sent !== "string") return sent;
-  const path = `/v1/runs/${encodeURIComponent(run.id)}/commands/check`;
-  return (await client.json<{ command: Draft | null }>("POST", path, { json: { line: sent, character } })).command;
-}
+const commandIn = async ({ run }: Game, sent: Draft | string, character?: string) =>
+  typeof sent === "string" ? ((await run.check(sent, { character })).command as Draft | null) : sent;
 
 async function playMove(board: Board, { character, here, card }: Piece) {
   let refusal: string | undefined;
@@ -52,8 +48,7 @@ export async function playMoves(board: Board) {
 /** Gives the function that stops it. */
 export function moveBeforeActing(board: Board): () => void {
   const { game } = board;
-  const send = game.send.bind(game);
-  game.send = async (sent, secret, confirm, character) => {
+  game.beforeSend = async (sent, character) => {
     const strayed = board.pieces().filter(hasStrayed);
     if (strayed.length && isAction(await commandIn(game, sent, character))) {
       const others = strayed.filter((it) => !game.controls(it.character));
@@ -61,7 +56,6 @@ export function moveBeforeActing(board: Board): () => void {
       if (others.length) await game.dialogs.confirm("The map is ahead", meaning, "Act anyway", () => Promise.resolve());
       await playMoves(board);
     }
-    return send(sent, secret, confirm, character);
   };
-  return () => (game.send = send);
+  return () => (game.beforeSend = undefined);
 }
