@@ -191,6 +191,7 @@ class FeedPosition(Page):
 class RecapFormat(Struct):
     format: Annotated[Literal["json", "markdown"] | None, about("Without it, the Accept header decides.")] = None
     secrets: Annotated[bool, about("All that this seat may see, and not just what the table saw.")] = False
+    days: Annotated[Seq | None, about("Only the last so many game days.")] = None
 
 
 class ExportFormat(Struct):

@@ -25,6 +25,9 @@ class Spool:
     def __exit__(self, *_: object) -> None:
         self._file.close()
 
+    def __del__(self) -> None:
+        self._file.close()
+
     def __len__(self) -> int:
         return len(self._ends) - 1
 

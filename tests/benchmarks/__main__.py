@@ -6,9 +6,11 @@ import sys
 import tempfile
 from pathlib import Path
 
-from tests.benchmarks import console, delivery, length, memory, strain, table, throughput
+from tests.benchmarks import cold, console, delivery, length, memory, strain, table, throughput
 
-PARTS = {it.__name__.rpartition(".")[2]: it for it in (throughput, table, strain, console, length, delivery, memory)}
+PARTS = {
+    it.__name__.rpartition(".")[2]: it for it in (throughput, table, cold, strain, console, length, delivery, memory)
+}
 
 
 def ticks():

@@ -12,11 +12,9 @@ from tests.benchmarks.play import TURNS
 from tests.benchmarks.wire import per_second, request
 from tests.support.backends import LocalPostgres, LocalRedis, accepts, eventually, free_port
 from tests.support.commands import RAZOR
-from tests.support.docs import ROOT
 from tests.support.server import Server
 
 CONNECTIONS, ROUNDS, SECONDS = 32, 5, 2
-RELEASE_1, PACKAGES = "88d79a1", ("domain", "contracts", "services")
 
 
 @contextmanager
@@ -43,14 +41,6 @@ def ours(database, **settings):
         )
 
 
-def release_1(folder):
-    """The command that runs release 1, taken from the repository's history."""
-    archive = subprocess.check_output(["git", "archive", "--prefix=release-1/", RELEASE_1, *PACKAGES], cwd=ROOT)
-    subprocess.run(["tar", "-x"], input=archive, cwd=folder, check=True)
-    path = os.pathsep.join(str(folder / "release-1" / it) for it in PACKAGES)
-    return ["env", f"PYTHONPATH={path}", sys.executable, "-m", "shadowlog"]
-
-
 def measure(folder):
     with ExitStack() as stack:
         postgres = stack.enter_context(closing(LocalPostgres(fsync=True)))
@@ -60,7 +50,6 @@ def measure(folder):
             "stock inline": rival("stock", STOCK_DATABASE=str(folder / "a.db"), STOCK_THREADS="n"),
             "stock threads": rival("stock", STOCK_DATABASE=str(folder / "b.db"), STOCK_THREADS="y"),
             "sqlite": ours(folder / "shadowlog.db"),
-            "release 1": ours(folder / "release-1.db", program=release_1(folder)),
             "postgres": ours(postgres.url, redis=redis.url),
         }
         targets = {name: stack.enter_context(contender) for name, contender in contenders.items()}
@@ -70,7 +59,6 @@ def measure(folder):
     yield "Bare Litestar echo, requests a second", f"{rate['echo']:,.0f}"
     yield "Stock `Aggregate` service at its best setting", f"{stock:,.0f}"
     yield "Shadowlog on SQLite, commands a second", f"{rate['sqlite']:,.0f}"
-    yield "... against release 1", f"{rate['sqlite'] / rate['release 1']:.2f} (of {rate['release 1']:,.0f})"
     yield "... against the echo", f"{rate['sqlite'] / rate['echo']:.2f}"
     yield "... against the stock service", f"{rate['sqlite'] / stock:.2f}"
     yield "Shadowlog on PostgreSQL with Redis", f"{rate['postgres']:,.0f}"

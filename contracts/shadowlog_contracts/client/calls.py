@@ -335,8 +335,8 @@ class RunCalls(Generic[R]):
     def change(self, **changes: Unpack[Named]) -> R:
         return self._call("PATCH", "", json=changes, nulls=("ref",))
 
-    def recap(self, *, secrets: bool = False) -> R:
-        return self._call("GET", "/recap", {"secrets": secrets})
+    def recap(self, *, secrets: bool = False, days: int | None = None) -> R:
+        return self._call("GET", "/recap", {"secrets": secrets, "days": days})
 
     def state(self, **moment: Unpack[When]) -> R:
         return self._call("GET", "/state", moment)

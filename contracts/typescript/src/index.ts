@@ -173,8 +173,8 @@ export class Run {
   delete = (query: { roll_back?: boolean } = {}) => this.json<void>("DELETE", "", { query });
   change = (json: Schemas["RunChanges"]) => this.json<Schemas["RunSummary"]>("PATCH", "", { json });
   /** What the whole table saw, unless `secrets` is set. */
-  recap = (query: { secrets?: boolean } = {}) => this.json<Schemas["Recap"]>("GET", "/recap", { query });
-  recapMarkdown = (query: { secrets?: boolean } = {}) =>
+  recap = (query: { secrets?: boolean; days?: number } = {}) => this.json<Schemas["Recap"]>("GET", "/recap", { query });
+  recapMarkdown = (query: { secrets?: boolean; days?: number } = {}) =>
     this.client.attempt("GET", `${this.path}/recap`, this.seated({ query: { ...query, format: "markdown" } }), (response) => response.text());
   fork = (json: Schemas["NewFork"] = {}) => this.json<Schemas["RunWithKey"]>("POST", "/forks", { json });
   seats = (query: { ref?: string } = {}) => this.json<Schemas["Seats"]>("GET", "/seats", { query });

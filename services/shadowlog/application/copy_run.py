@@ -106,7 +106,7 @@ def _store_copy(
 def verified(
     services: Services, export: Iterable[bytes], spool: Spool, progress: Progress = lambda *_: None
 ) -> tuple[Header, History]:
-    verdict, header, origin = verify(
+    verdict, header, origin, _ = verify(
         export, services.rulesets, lines=spool, on_entry=lambda entry, _: progress(entry.seq, len(spool))
     )
     if verdict.failure:

@@ -4,6 +4,7 @@ import asyncio
 from functools import partial
 
 from shadowlog.access.run_access import RunAccess
+from shadowlog.application.audit_run import forget_audit
 from shadowlog.application.next_run import homes_of, runs_of
 from shadowlog.application.services import Services
 from shadowlog.errors import ServiceError
@@ -25,6 +26,7 @@ async def erase_run(services: Services, access: RunAccess, *, roll_back: bool) -
     try:
         await scheduler.work(partial(erase, store, cached.info))
         cached.forget()
+        forget_audit(cached.id)
     finally:
         cached.end_turn()
     services.notifier.announce(cached.id)

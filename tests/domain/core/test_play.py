@@ -3,6 +3,7 @@
 import pytest
 
 from shadowlog_domain.core.verify.verifier import verify
+from shadowlog_domain.core.views.recap import recap_of
 from shadowlog_domain.neon import NEON
 from shadowlog_domain.testing import GM, SPECTATOR, Game, plain, player, refused
 from tests.support.commands import GHOST, KIT, act, batch, damage, note, roll
@@ -161,3 +162,17 @@ def test_a_headline_is_never_over_200_characters(game):
 def test_a_preview_tells_the_clock_in_days(game):
     game.advance_time(days=2)
     assert [it.text for it in game.preview(void(4)).diff] == ["The clock would go from day 3, 00:00 to day 1, 00:00."]
+
+
+def test_a_recap_tells_a_long_evening_in_two_pages_and_can_keep_to_its_last_day(game):
+    for scene in range(15):
+        game.send(note(f"Scene {scene}: the rain comes down on the docks."))
+        for _ in range(19):
+            game.send(act())
+    game.advance_time(days=1)
+    game.send(note("Morning."))
+    game.send(damage("moss", "20"))
+    first, last = recap_of(game.history, GM, "").days
+    assert len(first.beats) == 15 * 3
+    assert recap_of(game.history, GM, "", 1).days == (last,)
+    assert "Moss is taken out" in " ".join(it.text for it in last.beats)

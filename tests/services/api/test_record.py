@@ -1,9 +1,13 @@
 import json
 
+import msgspec
+
+from shadowlog_domain.core.verify.audit import audit
 from tests.support.commands import RAZOR, RENRAKU, act, damage, dispute, note
-from tests.support.edits import insert, restore, rewind, void
+from tests.support.edits import insert, restore, revert, rewind, void
 from tests.support.forgery import another_outcome, edited
 from tests.support.server import ok, problem
+from tests.support.tours import RULESETS
 
 
 def hack(**more):
@@ -132,3 +136,22 @@ def test_runs_are_listed_in_pages_and_erased_for_good(server, host):
     assert [run["ref"] for run in ok(host.get("/v1/runs"))["runs"]] == ["world-0", "world-2"]
     problem(server.admin.at(runs[1]).get("/export"), 404, "not_found")
     problem(runs[1].attempt(note()), 401, "unauthorized")
+
+
+def test_an_audit_that_goes_on_says_what_a_fresh_one_would(gm, player):
+    def afresh():
+        export = gm.get("/export", original=True).content.splitlines()
+        return msgspec.json.decode(msgspec.json.encode(audit(export, RULESETS)))
+
+    first = player.send(act())["seq"]
+    for step in (
+        lambda: gm.send(act()),
+        lambda: gm.correct(void(first)),
+        lambda: player.send(act()),
+        lambda: player.send(dispute(first, "Zebulon said so.")),
+        lambda: gm.correct(revert(first + 2)),
+        lambda: gm.send({"type": "redact", "seqs": [first + 4]}),
+        lambda: gm.send({"type": "reveal_dice"}),
+    ):
+        step()
+        assert ok(gm.get("/audit")) == afresh()

@@ -23,8 +23,8 @@ from shadowlog_domain.core.rules.command import Command
 from shadowlog_domain.core.rules.ruleset import RuleSet
 from shadowlog_domain.core.verify.fairness import Fairness, fairness_of
 from shadowlog_domain.core.verify.findings import Finding, findings_of
-from shadowlog_domain.core.verify.second_rolls import SentAgain, listed, second_rolls
-from shadowlog_domain.core.verify.verifier import Verdict, verify
+from shadowlog_domain.core.verify.second_rolls import NEARBY, SentAgain, listed, second_rolls
+from shadowlog_domain.core.verify.verifier import Checked, Verdict, verify
 
 
 class FirstThrown(Value):
@@ -124,22 +124,53 @@ def audit(
     lines: Lines | None = None,
     previews: Iterable[Previewed] = (),
 ) -> Audit:
-    verdict, _, history = verify(export, rulesets, lines=lines)
-    notes = _Notes()
-    if history:  # Afterwards, so that what a later entry redacts is masked.
-        notes.read(history)
-    retakes = list(second_rolls(history)) if history else []
-    return Audit(
-        **asdict(verdict),
-        findings=tuple(findings_of(history, retakes)) if history else (),
-        previews=tuple(notes.judged(it, history) for it in previews) if history else (),
-        corrections=tuple(notes.corrections),
-        disputes=tuple(notes.disputes),
-        table_dice=tuple(notes.table_dice),
-        sent_again=tuple(listed(history, retakes)) if history else (),
-        refused=tuple(notes.refused),
-        faces=tuple(notes.histograms()),
-    )
+    return Auditor(verify(export, rulesets, lines=lines)).report(previews)
+
+
+class Auditor:
+    """Keeps its notes, so that it can go on when the run has."""
+
+    def __init__(self, checked: Checked) -> None:
+        self._checked = checked
+        self._notes = _Notes()
+        self._second_rolls: tuple[tuple[Finding, ...], tuple[SentAgain, ...]] = (), ()
+        self._read()
+
+    def go_on(self, more: Iterable[bytes]) -> bool:
+        """False if it must start afresh: a reveal or a redaction changes what the earlier entries come to."""
+        go_on, before = self._checked.go_on, self._checked.history
+        if not (go_on and before):
+            return False
+        self._checked = go_on(more)
+        now = self._checked.history
+        if not now or (now.run.commitment, now.run.redacted_upto) != (before.run.commitment, before.run.redacted_upto):
+            return False
+        self._read()
+        return True
+
+    def _read(self) -> None:
+        """After the check, so that what a later entry redacts is masked."""
+        if history := self._checked.history:
+            was_settled, corrections = self._notes.rolled_since > NEARBY + 1, len(self._notes.corrections)
+            self._notes.read(history)
+            if not was_settled or len(self._notes.corrections) > corrections:
+                retakes = list(second_rolls(history))
+                self._second_rolls = tuple(findings_of(history, retakes)), tuple(listed(history, retakes))
+
+    def report(self, previews: Iterable[Previewed]) -> Audit:
+        notes, history = self._notes, self._checked.history
+        reverted = history.plan.reverted if history else ()
+        return Audit(
+            **asdict(self._checked.verdict),
+            findings=self._second_rolls[0],
+            previews=tuple(notes.judged(it, history) for it in previews) if history else (),
+            corrections=tuple(replace(it, reverted=it.seq in reverted) for it in notes.corrections),
+            disputes=tuple(notes.disputes),
+            table_dice=tuple(notes.table_dice),
+            sent_again=self._second_rolls[1],
+            refused=tuple(notes.refused),
+            faces=tuple(notes.histograms()),
+        )
 
 
 class _Notes:
@@ -150,6 +181,9 @@ class _Notes:
         self.refused: list[RefusedAfterDice] = []
         self.faces: dict[tuple[str, bool, int], Counter[int]] = {}
         self.names: dict[str, str] = {}
+        self.rolled_since = 0
+        """How many entries have had dice since the last correction."""
+        self._run: AnyRun = Run(scene=None)
         self._plan = Plan(())
         self._thrown: dict[tuple[str, str, int], tuple[int, ...]] = {}
         self._senders: dict[str, str] = {}
@@ -166,10 +200,11 @@ class _Notes:
             yield Histogram(seat, self.names[seat], "table" if by_hand else "service", sides, counts, fairness)
 
     def read(self, history: History) -> None:
-        run: AnyRun = Run(scene=history.run.scene, character_ids=history.run.character_ids)
-        for entry in history.log.entries(0, history.run.seq):
-            run = advance(run, entry, run.scene)
-            self._take(entry, history, run)
+        self._run = replace(self._run, scene=history.run.scene, character_ids=history.run.character_ids)
+        for entry in history.log.entries(self._run.seq, history.run.seq):
+            self._run = advance(self._run, entry, self._run.scene)
+            self._take(entry, history, self._run)
+            self.rolled_since = 0 if entry.reach else self.rolled_since + bool(entry.rolls)
 
     def _take(self, entry: AnyEntry, history: History, run: AnyRun) -> None:
         self._count_dice(entry)
@@ -223,7 +258,7 @@ class _Notes:
                 len(entry.results),
                 thrown,
                 replaced,
-                entry.seq in history.plan.reverted,
+                False,
             )
         )
 

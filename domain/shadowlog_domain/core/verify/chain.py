@@ -51,9 +51,13 @@ class Chain:
         self.receipt_seq: int | None = None
         self.failure: Failure | None = None
         self._receipt = receipt
+        self.take(export)
+
+    def take(self, export: Iterable[bytes]) -> None:
+        """A header, and the lines that follow those taken so far."""
         text = (line for line in (raw.strip() for raw in export) if line)
         self.header = _header(next(text, b""))
-        for seq, raw in enumerate(text, 1):
+        for seq, raw in enumerate(text, len(self.lines) + 1):
             entry = _parsed(raw)
             # Secrets past a break are still worth having: they may show up an earlier forgery.
             self._note_secret(entry)

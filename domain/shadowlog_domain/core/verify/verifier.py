@@ -63,6 +63,8 @@ class Checked(NamedTuple):
     verdict: Verdict
     header: Header | None = None
     history: History | None = None
+    go_on: Callable[[Iterable[bytes]], "Checked"] | None = None
+    """Checks further lines, given after a header that counts them. It holds only if they reveal no secret."""
 
 
 def verify(
@@ -86,10 +88,17 @@ def verify(
             )
     except VerificationError as error:
         return Checked(Verdict(ok=False, failure=error.failure))
-    verifier = _Verifier(LinesLog(rulesets[chain.ruleset], chain.lines), chain.secrets)
+    return _checked(chain, _Verifier(LinesLog(rulesets[chain.ruleset], chain.lines), chain.secrets), on_entry)
+
+
+def _checked(chain: Chain, verifier: "_Verifier", on_entry: Callable[[AnyEntry, History], None]) -> Checked:
+    def go_on(more: Iterable[bytes]) -> Checked:
+        chain.take(more)
+        return _checked(chain, verifier, on_entry)
+
     failure = chain.failure
     try:
-        for _ in range(len(chain.lines)):
+        for _ in range(verifier.run.seq, len(chain.lines)):
             entry = verifier.check_next()
             on_entry(entry, verifier.history())
     except VerificationError as error:
@@ -105,7 +114,7 @@ def verify(
         receipt_seq=chain.receipt_seq,
         scrubbed_from=chain.header.scrubbed_from,
     )
-    return Checked(verdict, chain.header, History(verifier.log, run))
+    return Checked(verdict, chain.header, History(verifier.log, run), None if failure else go_on)
 
 
 class _Verifier:

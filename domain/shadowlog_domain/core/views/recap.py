@@ -11,6 +11,7 @@ from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.basics.values import Value, tag_of
 from shadowlog_domain.core.basics.words import count_of, listing
 from shadowlog_domain.core.log.history import EntryState, History, Outcome
+from shadowlog_domain.core.log.in_memory import CHECKPOINT_EVERY
 from shadowlog_domain.core.rules.event import Event
 from shadowlog_domain.core.rules.game_time import DAY
 from shadowlog_domain.core.rules.scene import Scene
@@ -52,10 +53,13 @@ class _Moment(NamedTuple):
     hit: bool = False
 
 
-def recap_of(history: History, seat: Seat, name: str) -> Recap:
+def recap_of(history: History, seat: Seat, name: str, last_days: int | None = None) -> Recap:
+    """With `last_days`, only so many game days, up to the clock's."""
+    first_day = history.run.scene.clock // DAY + 2 - last_days if last_days else 1
     days: dict[int, list[Beat]] = defaultdict(list)
     for (day, _, is_words), found in groupby(
-        _moments(history, seat), lambda it: (it.day, it.fights, it.kind == "words")
+        (it for it in _moments(history, seat, _before_day(history, first_day)) if it.day >= first_day),
+        lambda it: (it.day, it.fights, it.kind == "words"),
     ):
         stretch = list(found)
         days[day] += [it.beat for it in stretch] if is_words else _by_its_results(stretch)
@@ -81,9 +85,17 @@ def _fight(attacks: list[_Moment]) -> Beat:
     return Beat(first.seq, "action", f"A fight: {listing((*told, *more))}.")
 
 
-def _moments(history: History, seat: Seat) -> Iterator[_Moment]:
-    scene, now = history.log.rules.scene(), history.run.scene
-    for state in history.timeline(0, history.run.seq):
+def _before_day(history: History, day: int) -> int:
+    """A checkpoint's seq. The clock never runs back, so the search goes back in growing steps."""
+    seq, step = history.run.seq - history.run.seq % CHECKPOINT_EVERY, CHECKPOINT_EVERY
+    while day > 1 and seq > 0 and history.scene_at(seq).clock // DAY + 1 >= day:
+        seq, step = seq - step, step * 2
+    return max(seq, 0) if day > 1 else 0
+
+
+def _moments(history: History, seat: Seat, after: int) -> Iterator[_Moment]:
+    scene, now = history.scene_at(after), history.run.scene
+    for state in history.timeline(after, history.run.seq):
         before, scene = scene, state.effect.applied_to(scene)
         if state.entry.seq > 1 and (seat.sees_all or not state.entry.secret):
             # Those who leave in this entry are still named in it.

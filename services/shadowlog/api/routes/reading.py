@@ -126,7 +126,7 @@ async def get_recap(
     It is what the whole table saw, unless `secrets` is set.
     """
     history, seat = access.cached.history, access.seat() if params.secrets else ONLOOKER
-    recap = await services.scheduler.work(lambda: recap_of(history, seat, access.cached.info.name))
+    recap = await services.scheduler.work(lambda: recap_of(history, seat, access.cached.info.name, params.days))
     if params.format == "markdown" or (not params.format and "text/markdown" in request.headers.get("accept", "")):
         return Response(cast(Recap, recap_as_markdown(recap)), media_type="text/markdown")
     return Response(recap)
