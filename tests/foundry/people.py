@@ -1,5 +1,7 @@
 """What a person does and sees in Foundry."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.support.browser import press
@@ -30,6 +32,21 @@ def bind(page, token, character):
     page.get_by_role("dialog").get_by_role("combobox").select_option(label=character)
     press(page, "Bind")
     expect(page.get_by_role("dialog")).to_have_count(0)
+
+
+def drag(page, token, *corners):
+    """Through each of these top left corners, in pixels."""
+    page.locator(f"#{token}").hover()
+    page.mouse.down()
+    for i, (x, y) in enumerate(corners):
+        if i:
+            page.keyboard.press("f")
+        page.mouse.move(x + 50, y + 50)
+    page.mouse.up()
+
+
+def stands(page, token, x, y):
+    expect(page.locator(f"#{token}")).to_have_attribute("style", re.compile(f"left: {x}px; top: {y}px"))
 
 
 def health(page, token):

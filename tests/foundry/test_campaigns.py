@@ -56,7 +56,7 @@ def test_a_returning_gm_posts_what_every_run_played_meanwhile_but_nothing_from_b
     first = campaign.next_run("The heist")
     table = enter("gm", campaign.gm_key)
     expect(card(table, first.send(note("Line 1."))["seq"])).to_be_visible()
-    eventually(lambda: any(it["kind"] == "setting" for it in world.changes))
+    eventually(lambda: any(it.get("name") == "shadowlog.posted" for it in world.changes))
 
     table.goto("about:blank")
     first.send(note("Line 2."))

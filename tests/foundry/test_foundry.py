@@ -1,6 +1,7 @@
 import io
 import json
 import zipfile
+from importlib.metadata import version as installed
 
 import pytest
 from playwright.sync_api import expect
@@ -8,13 +9,14 @@ from playwright.sync_api import expect
 from tests.foundry.people import FULL, HALF, bind, card, chat, health, notices, shapes, thrown
 from tests.support.backends import eventually
 from tests.support.browser import press
-from tests.support.commands import RAZOR, damage, note, roll
+from tests.support.commands import RAZOR, damage, dispute, note, roll
 from tests.support.server import ADMIN_KEY, ok
 
 
 def test_the_manifest_and_the_zip_name_the_address_that_was_asked(server):
     manifest = ok(server.http.get("/foundry/module.json"))
     assert manifest["manifest"] == f"{server.url}/foundry/module.json"
+    assert manifest["version"] == installed("shadowlog")
     assert manifest["compatibility"] == {"minimum": "13", "maximum": "14"}
     assert "relationships" not in manifest  # Foundry would offer it only to the game systems listed there.
     with zipfile.ZipFile(io.BytesIO(server.http.get(manifest["download"]).content)) as archive:
@@ -92,12 +94,48 @@ def test_restore_on_a_card_brings_back_its_words_its_dice_and_its_wound(enter, w
     eventually(lambda: world.messages[0] == posted)
 
 
-def test_a_line_played_in_the_panel_becomes_a_card(enter, gm):
-    table, player = enter("gm", gm.key), enter("player", gm.new_seat("player", "kit").key)
-    seq = gm.head + 1
-    player.get_by_label("Command line").fill("note From the panel.")
-    press(player, "Play")
+def test_the_gm_previews_accepts_and_declines_disputes_from_their_cards(enter, gm):
+    seat = gm.new_seat("player", "kit", name="Pat")
+    table, player = enter("gm", gm.key), enter("player", seat.key)
+    bind(table, "Kit", "Kit")
+    seq = gm.send(damage("kit", "9"))["seq"]
+    raised = seat.send(dispute(seq, "It was <b>6</b>.") | {"instead": damage("kit", "6")})["seq"]
+    expect(card(table, raised)).to_contain_text(f"Pat disputes entry {seq}: It was <b>6</b>.")
+    expect(card(player, raised).get_by_role("button")).to_have_text(["Reply", "Withdraw"])
+
+    press(card(table, raised), "See what they ask for")
+    expect(table.get_by_role("dialog")).to_contain_text(f"This settles the dispute of entry {seq}")
+    assert gm.entry(seq)["status"] == "standing"
+    table.get_by_role("dialog").locator("button.primary").click()
+    expect(health(player, "Kit")).to_have_css("width", HALF)
+    expect(card(table, raised).get_by_role("button")).to_have_count(0)
+
+    raised = seat.send(dispute(seq, "It never happened."))["seq"]
+    press(card(table, raised), "Let it stand")
+    table.get_by_label("Why does it stand?").fill("It did.")
+    press(table.get_by_role("dialog"), "Let it stand")
+    expect(player.locator("#chat-log")).to_contain_text("stand: It did.")
+    expect(card(player, seq)).not_to_contain_text("disputed")
+    assert gm.entry(seq)["command"]["roll"] == "6"
+
+
+def test_a_detached_panel_plays_and_dialogs_open_in_the_window_that_was_used(enter, gm):
+    table = enter("gm", gm.key, 14)
+    with table.expect_popup() as opened:
+        table.locator("#shadowlog > header").dblclick()
+    detached, seq = opened.value, gm.head + 1
+    detached.set_default_timeout(15_000)
+    detached.get_by_label("Command line").fill("note From the panel.")
+    press(detached, "Play")
     expect(card(table, seq)).to_contain_text("From the panel.")
+
+    press(card(table, seq), "Undo")
+    press(table.get_by_role("dialog"), "Close")
+    press(detached, "Leave")
+    expect(detached.get_by_role("dialog", name="Leave?")).to_be_visible()
+    expect(table.get_by_role("dialog")).to_have_count(0)
+    detached.evaluate("setTimeout(close)")
+    expect(table.get_by_role("dialog", name="Leave?")).to_be_visible()
 
 
 @pytest.mark.parametrize("version", [13, 14])
@@ -144,8 +182,12 @@ def test_each_entry_is_posted_once_whoever_comes_and_goes(enter, world, gm):
     first = gm.send(note("One."))["seq"]
     expect(card(assistant, first)).to_be_visible()
 
-    for tab in tabs:
-        tab.close()
+    tabs[0].close()
+    expect(card(assistant, gm.send(note("Again."))["seq"])).to_be_visible()
+    assert posted() == [("gm", first), ("gm", first + 1)]
+    first += 1
+
+    tabs[1].close()
     gm.send(note("Two."))
     world.refuses_messages, world.refused = True, 0
     world.apply({"kind": "presence", "by": "gm", "active": False})
@@ -153,14 +195,14 @@ def test_each_entry_is_posted_once_whoever_comes_and_goes(enter, world, gm):
     world.refuses_messages = False
     gm.send(note("Three."))
     expect(card(assistant, first + 2)).to_be_visible()
-    assert posted() == [("gm", first), ("assistant", first + 1), ("assistant", first + 2)]
+    assert posted()[1:] == [("gm", first), ("assistant", first + 1), ("assistant", first + 2)]
 
     assistant.goto("about:blank")
     gm.correct({"op": "rewind", "seq": first})
     assistant.go_back()
     expect(card(assistant, first + 3)).to_be_visible()
     taken_back = "<p><em>Taken back.</em></p>"
-    eventually(lambda: world.messages[:3] == ["<p>One.</p>", taken_back, taken_back])
+    eventually(lambda: world.messages[1:4] == ["<p>Again.</p>", taken_back, taken_back])
 
 
 def test_tokens_wear_health_and_say_who_acts_and_at_whom(enter, server):

@@ -1,66 +1,33 @@
 // As much of Foundry's client as the module touches, for either version. Whatever it shares goes through world.py.
+import { APPLY as DOCUMENTS, Combat, Scene, TokenDocument, combats, scenes } from "./documents.js";
+import { Collection, Flagged, Hooks, randomID, receive, share } from "./wire.js";
+
 const query = new URLSearchParams(location.search);
 const isV14 = query.get("version") === "14";
 const $ = (selector) => document.querySelector(selector);
 const element = (tag, more) => Object.assign(document.createElement(tag), more);
 const escaped = (text) => element("p", { textContent: text }).innerHTML;
 
-class Collection extends Map {
-  get contents() {
-    return [...this.values()];
-  }
-}
-
-const hooks = new Map();
-let lastHook = 0;
-const listenersOf = (name) => [...hooks.values()].filter((it) => it.name === name);
-const Hooks = {
-  on: (name, fn) => (hooks.set(++lastHook, { name, fn }), lastHook),
-  once: (name, fn) => Hooks.on(name, fn),
-  off: (_, id) => hooks.delete(id),
-  call: (name, ...args) => listenersOf(name).every((it) => it.fn(...args) !== false),
-  callAll: (name, ...args) => listenersOf(name).forEach((it) => it.fn(...args)),
-};
-
-// The wire.
-
-let applied = 0;
-
-async function share(change) {
-  const response = await fetch("/changes", { method: "POST", body: JSON.stringify({ ...change, by: game.user.id }) });
-  if (!response.ok) throw new Error(await response.text());
-  const count = Number(await response.text());
-  while (applied < count) await new Promise((resolve) => setTimeout(resolve, 5));
-}
-
-async function receive() {
-  const changes = await (await fetch(`/changes?${applied}`)).json();
-  for (const change of changes) APPLY[change.kind](change);
-  applied += changes.length;
-}
+const tab = randomID();
 
 const APPLY = {
+  ...DOCUMENTS,
+  socket: ({ name, payload, from, by }) => from !== tab && Hooks.callAll(`socket ${name}`, payload, by),
   setting: ({ name, value }) => worldSettings.set(name, JSON.stringify(value)),
   presence({ by, active }) {
     game.users.get(by).active = active;
     if (by !== game.user.id) Hooks.callAll("userConnected", game.users.get(by), active);
   },
+  /** An id that is taken is not refused: the message is drawn again. */
   message({ data }) {
+    document.getElementById(`message-${data._id}`)?.removeAttribute("id");
     game.messages.set(data._id, new ChatMessage(data));
     game.messages.get(data._id).draw();
   },
   edit: ({ id, data }) => Object.assign(game.messages.get(id), data).draw(),
-  flags({ id, flags }) {
-    Hooks.callAll("updateToken", Object.assign(tokens[id].document, { flags }), { flags });
-  },
 };
 
 // Documents.
-
-class Flagged {
-  flags = {};
-  getFlag = (scope, key) => this.flags[scope]?.[key];
-}
 
 class ChatMessage extends Flagged {
   static implementation = ChatMessage;
@@ -71,7 +38,7 @@ class ChatMessage extends Flagged {
   }
 
   static async create(data, { keepId } = {}) {
-    const _id = keepId ? data._id : crypto.randomUUID().replaceAll("-", "").slice(0, 16);
+    const _id = keepId ? data._id : randomID();
     if (!/^[a-zA-Z0-9]{16}$/.test(_id)) throw new Error("An id has 16 letters and digits.");
     if (Hooks.call("preCreateChatMessage", new ChatMessage(data))) await share({ kind: "message", data: { ...data, _id } });
   }
@@ -89,15 +56,6 @@ class ChatMessage extends Flagged {
   }
 }
 
-class TokenDocument extends Flagged {
-  constructor(name) {
-    super();
-    Object.assign(this, { name, uuid: `Scene.street.Token.${name}` });
-  }
-  setFlag = (scope, key, value) => share({ kind: "flags", id: this.name, flags: { [scope]: { [key]: value } } });
-  unsetFlag = (scope) => share({ kind: "flags", id: this.name, flags: { [scope]: {} } });
-}
-
 // The canvas, drawn with elements.
 
 class Container {
@@ -106,11 +64,11 @@ class Container {
 }
 
 class Text extends Container {
-  anchor = { set() {} };
+  anchor = { set: (_, y) => (this.element.firstChild.style[y ? "bottom" : "top"] = "100%") };
   position = { set() {} };
   constructor(textContent) {
     super();
-    this.element.append(element("div", { textContent, style: "bottom: 100%; width: 100%; line-height: 1.4" }));
+    this.element.append(element("div", { textContent, style: "width: 100%; line-height: 1.4" }));
   }
 }
 
@@ -129,16 +87,40 @@ class Token {
   h = 100;
 
   /** A click selects it, and with Alt it targets it, and a right click opens its HUD. */
-  constructor(name, i) {
-    this.document = new TokenDocument(name);
-    const style = `left: ${600 + 200 * (i % 2)}px; top: ${200 + 100 * i}px`;
-    this.element = $("#board").appendChild(element("div", { className: "token", id: name, textContent: name, style }));
+  constructor(document) {
+    const { name } = (this.document = document);
+    this.element = $("#board").appendChild(element("div", { className: "token", id: name, textContent: name }));
     this.element.onclick = (event) => (event.altKey ? this.target() : this.control());
+    this.element.onpointerdown = (event) => event.button || this.drag();
+    Hooks.on("updateToken", () => this.refresh());
+    this.refresh();
     this.element.oncontextmenu = (event) => {
       event.preventDefault();
       $("#token-hud").innerHTML = '<div class="col left"></div><div class="col right"></div>';
       Hooks.callAll("renderTokenHUD", { object: this }, $("#token-hud"));
     };
+  }
+
+  refresh() {
+    const { _source, hidden } = this.document;
+    this.element.style = `left: ${_source.x}px; top: ${_source.y}px; opacity: ${hidden ? 0.5 : 1}`;
+    this.element.hidden = hidden && query.get("user") === "player";
+  }
+
+  /** It snaps to the grid. F makes a waypoint, and with Shift the action is Displace. */
+  drag() {
+    const [path, dropped] = [[], new AbortController()];
+    const { signal } = dropped;
+    let here;
+    const snapped = (pixels) => Math.floor(pixels / 100) * 100;
+    addEventListener("pointermove", ({ x, y }) => (here = { x: snapped(x), y: snapped(y) }), { signal });
+    addEventListener("keydown", ({ key }) => key === "f" && path.push({ ...here, checkpoint: true }), { signal });
+    const drop = ({ shiftKey }) => {
+      dropped.abort();
+      const waypoints = [...path, here].map((it) => ({ ...it, action: shiftKey ? "displace" : "walk" }));
+      if (here) void this.document.move(waypoints, { method: "dragging" });
+    };
+    addEventListener("pointerup", drop, { signal });
   }
 
   control() {
@@ -158,7 +140,27 @@ class Token {
   }
 }
 
-const tokens = Object.fromEntries(["Kit", "Moss", "Stranger"].map((name, i) => [name, new Token(name, i)]));
+// The street is viewed, and neither is active until a test says so.
+const [street, roof] = [new Scene("street"), new Scene("roof")];
+new TokenDocument(roof, "Kit", 100, 100);
+const tokens = ["Kit", "Moss", "Stranger"].map(
+  (name, i) => new Token(new TokenDocument(street, name, 600 + 200 * (i % 2), 200 + 100 * i)),
+);
+
+function drawTracker() {
+  const [combat] = combats.contents;
+  $("#tracker").replaceChildren();
+  if (!combat) return;
+  const row = ({ name, defeated }, i) =>
+    element("li", { textContent: name, ariaCurrent: i === combat.turn, className: defeated ? "defeated" : "" });
+  const buttons = { "Previous Turn": "previousTurn", "Next Turn": "nextTurn", "Next Round": "nextRound", "End Combat": "delete" };
+  $("#tracker").append(
+    element("b", { textContent: `Round ${combat.round}` }),
+    ...combat.turns.map(row),
+    ...Object.entries(buttons).map(([textContent, it]) => element("button", { textContent, onclick: () => combat[it]() })),
+  );
+}
+for (const verb of ["create", "update", "delete"]) for (const it of ["Combat", "Combatant"]) Hooks.on(verb + it, drawTracker);
 
 // The interface.
 
@@ -169,17 +171,28 @@ class ApplicationV2 {
     const innerHTML = `<header>${window.title}</header><section class="window-content"></section>`;
     this.element ??= document.body.appendChild(element("div", { id, className: "application", style, innerHTML }));
     this._replaceHTML(await this._renderHTML(), this.element.lastChild);
+    if (isV14) this.element.firstChild.ondblclick = () => this.detachWindow();
+  }
+
+  /** The element moves into another window, and its code goes on running in this one. */
+  detachWindow() {
+    const detached = open("", "detached", "width=600,height=720");
+    detached.document.head.append($("style").cloneNode(true));
+    Hooks.callAll("openDetachedWindow", "detached", detached);
+    detached.document.body.append(this.element);
+    detached.addEventListener("pagehide", () => Hooks.callAll("closeDetachedWindow", "detached", detached));
   }
 }
 
 const notify = (innerHTML) => $("#notifications").append(element("li", { innerHTML }));
 const ChatLog = isV14 ? { CHAT_COMMANDS: {} } : {};
+const CONFIG = { ui: { chat: ChatLog } };
 
 async function processMessage(typed) {
   const message = isV14 ? `<p>${escaped(typed)}</p>` : typed;
   if (!Hooks.call("chatMessage", ui.chat, message, {})) return;
   const content = isV14 ? escaped(typed) : typed;
-  for (const [command, { rgx, fn }] of Object.entries(ChatLog.CHAT_COMMANDS ?? {}))
+  for (const [command, { rgx, fn }] of Object.entries(CONFIG.ui.chat.CHAT_COMMANDS ?? {}))
     if (rgx.test(content) && (await fn(command, content.match(rgx))) === false) return;
   const whispered = /^\/w \w+ (.*)/.exec(content)?.[1];
   if (typed.startsWith("/") && !whispered) return notify("That is not a valid chat message command.");
@@ -219,7 +232,12 @@ const game = {
   users,
   user: users.get(query.get("user")),
   messages: new Collection(),
-  scenes: { contents: [{ tokens: { contents: Object.values(tokens).map((it) => it.document) } }] },
+  scenes,
+  combats,
+  socket: {
+    on: (name, fn) => Hooks.on(`socket ${name}`, fn),
+    emit: (name, payload) => void (manifest.socket && share({ kind: "socket", name, payload, from: tab })),
+  },
   dice3d: {
     shown: [],
     async show(data, _, synchronize) {
@@ -245,10 +263,12 @@ const game = {
 Object.assign(window, {
   Hooks,
   ChatMessage,
+  Combat,
+  CONFIG,
   game,
   PIXI: { Graphics, Text },
-  canvas: { tokens: { placeables: Object.values(tokens), controlled: [] } },
-  foundry: { applications: { api: { ApplicationV2 }, sidebar: { tabs: { ChatLog } } } },
+  canvas: { tokens: { placeables: tokens, controlled: [] } },
+  foundry: { utils: { randomID }, applications: { api: { ApplicationV2 }, sidebar: { tabs: { ChatLog } } } },
   ui: {
     notifications: { info: notify, warn: notify },
     chat: { isAtBottom: true, scrollBottom: () => $("#chat-log").scrollTo(0, 1e9) },
@@ -258,13 +278,16 @@ Object.assign(window, {
 const manifest = await (await fetch("/modules/shadowlog/module.json")).json();
 for (const script of manifest.esmodules) await import(`/modules/shadowlog/${script}`);
 Hooks.callAll("init");
+// Another package puts in its own chat log, with its own list of commands.
+CONFIG.ui.chat = isV14 ? { CHAT_COMMANDS: {} } : {};
+Hooks.callAll("setup");
 const controls = { tokens: { tools: {} } };
 Hooks.callAll("getSceneControlButtons", controls);
 for (const { title, onChange } of Object.values(controls.tokens.tools))
   $("#controls").append(element("button", { textContent: title, onclick: onChange }));
 const arriving = share({ kind: "presence", active: true });
 void (async () => {
-  for (;;) await receive();
+  for (;;) await receive(APPLY);
 })();
 await arriving;
 Hooks.callAll("ready");

@@ -15,7 +15,7 @@ class World(ThreadingHTTPServer):
     def __init__(self, http, manifest_url):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
-        self.files = {f"/{name}": Path(__file__).with_name(name).read_bytes() for name in ("index.html", "foundry.js")}
+        self.files = {f"/{it.name}": it.read_bytes() for it in Path(__file__).parent.iterdir() if it.suffix in _TYPES}
         manifest = http.get(manifest_url).json()
         with zipfile.ZipFile(io.BytesIO(http.get(manifest["download"]).content)) as archive:
             self.files |= {f"/modules/{manifest['id']}/{name}": archive.read(name) for name in archive.namelist()}
@@ -39,16 +39,27 @@ class World(ThreadingHTTPServer):
                 contents[change.get("id") or change["data"]["_id"]] = change["data"]["content"]
         return list(contents.values())
 
+    def change_scene(self, id, **changes):
+        self.apply({"kind": "scene", "by": "gm", "id": id, "changes": changes})
+
+    def change_token(self, id, scene="street", **changes):
+        self.apply({"kind": "token", "by": "gm", "scene": scene, "id": id, "changes": changes})
+
+    def steps(self, token):
+        """Every corner that players were told of, and how it got there."""
+        moves = [it["changes"] for it in self.changes if it["kind"] == "token" and it["id"] == token]
+        return [(it["x"], it["y"], it["action"]) for it in moves if "x" in it]
+
     def apply(self, change):
         """Gives why it is refused, if it is."""
         with self.changed:
             if change["kind"] == "setting" and change["by"] == "player":
                 return "Only a GM may change a world's settings."
-            if change["kind"] == "message":
-                ids = [it["data"]["_id"] for it in self.changes if it["kind"] == "message"]
-                if self.refuses_messages or change["data"]["_id"] in ids:
-                    self.refused += 1
-                    return "The message cannot be made."
+            if change["kind"].startswith("combat") and change["by"] == "player":
+                return "Only a GM may change a combat."
+            if change["kind"] == "message" and self.refuses_messages:
+                self.refused += 1
+                return "The message cannot be made."
             self.changes.append(change)
             self.changed.notify_all()
             return None

@@ -27,10 +27,15 @@ declare global {
     "shadowlog.links": Record<string, string>;
     "shadowlog.unseen": Record<string, Binding>;
     "shadowlog.posted": Record<string, Cursor>;
+    "shadowlog.placed": Record<string, Record<string, string>>;
+    "shadowlog.placedUnseen": Record<string, Record<string, string>>;
+    "shadowlog.leader": { user?: string; tab?: string };
   }
 
   interface FlagConfig {
     ChatMessage: { shadowlog: { entry: { run: string; seq: number } } };
+    Combat: { shadowlog: { game: string } };
+    Combatant: { shadowlog: { character: string } };
     Token: { shadowlog: { binding: Binding } };
   }
 
@@ -49,6 +54,10 @@ declare module "@league-of-foundry-developers/foundry-vtt-types/configuration" {
   namespace Hooks {
     interface HookConfig {
       getSceneControlButtons: (controls: Record<string, foundry.applications.ui.SceneControls.Control>) => void;
+      preMoveToken: (token: TokenDocument, movement: TokenDocument.MovementOperation, options: object) => false | void;
+      stopToken: (token: TokenDocument) => void;
+      openDetachedWindow: (id: string, opened: Window) => void;
+      closeDetachedWindow: (id: string, closed: Window) => void;
       renderTokenHUD: (hud: foundry.applications.hud.TokenHUD, html: HTMLElement) => void;
     }
   }

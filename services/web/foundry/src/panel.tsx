@@ -1,7 +1,6 @@
 // The window with the console's play panel in it.
 import { GameContext } from "../../src/game";
 import { Button, Form, Labelled, textIn } from "../../src/parts/controls";
-import { DialogStack } from "../../src/parts/dialogs";
 import { Table } from "../../src/play/Table";
 import { part } from "./part";
 import { join, leave, seated, trouble, type Play } from "./session";
@@ -84,11 +83,3 @@ export function offerPanel() {
     tokens.tools[MODULE] = { name: MODULE, title: "Shadowlog", icon: ICON, order, button: true, onChange: openPanel };
   });
 }
-
-function Dialogs() {
-  const play = seated.value;
-  return <GameContext.Provider value={play}>{play && <DialogStack dialogs={play.dialogs} />}</GameContext.Provider>;
-}
-
-/** Outside the window, since a chat card or a token can open one while it is closed. */
-export const showDialogs = () => document.body.append(part("in-front", <Dialogs />));

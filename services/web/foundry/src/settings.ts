@@ -6,6 +6,9 @@ export function registerSettings() {
   const kept = { config: false, type: Object, default: {} };
   game.settings.register(MODULE, "links", { ...kept, scope: "client" });
   game.settings.register(MODULE, "unseen", { ...kept, scope: "client" });
+  game.settings.register(MODULE, "placedUnseen", { ...kept, scope: "client" });
+  game.settings.register(MODULE, "placed", { ...kept, scope: "world" });
+  game.settings.register(MODULE, "leader", { ...kept, scope: "world" });
   game.settings.register(MODULE, "posted", { ...kept, scope: "world" });
 }
 

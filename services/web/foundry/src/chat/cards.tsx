@@ -2,10 +2,12 @@
 import { signal } from "@preact/signals";
 import { useEffect } from "preact/hooks";
 import type { ShownEntry } from "shadowlog-client";
+import { GameContext } from "../../../src/game";
 import { Button } from "../../../src/parts/controls";
 import { Rolls } from "../../../src/parts/Dice";
 import { useLoaded } from "../../../src/parts/tasks";
 import { correct, dispute, isAboutTheRecord } from "../../../src/timeline/corrections";
+import { Dispute } from "../../../src/timeline/Dispute";
 import { headlineOf } from "../../../src/timeline/Outcome";
 import { part } from "../part";
 import { whileSeated, type Play } from "../session";
@@ -47,13 +49,21 @@ function keepScrolledDown() {
 function SeatsCard({ log, seq }: { log: Log; seq: number }) {
   const { play } = log;
   const { value: entry } = useLoaded(() => log.entry(seq), [log.revision.value, play.rights, play.live.value]);
-  useEffect(keepScrolledDown, [entry]);
+  useEffect(keepScrolledDown, [entry, play.now.value.summary.open_disputes]);
   if (!entry || entry.hidden) return <Posted />;
-  const isDisputed = play.now.value.summary.disputes.some((it) => it.seq === seq);
+  const { disputes } = play.now.value.summary;
+  const isDisputed = disputes.some((it) => it.seq === seq);
+  // A secret dispute has no card of its own.
+  const threads = disputes.filter((it) => (it.secret ? it.seq : it.raised_at) === seq);
   return (
     <article class={`panel chat-card ${entry.status in STRUCK ? "struck" : ""}`} aria-label={`Entry ${seq}`}>
-      <p class="words">{headlineOf(entry)}</p>
+      {!threads.some((it) => it.raised_at === seq) && <p class="words">{headlineOf(entry)}</p>}
       <Rolls rolls={entry.rolls.slice(0, MOST_ROLLS)} />
+      <GameContext.Provider value={play}>
+        {threads.map((it) => (
+          <Dispute key={it.raised_at} dispute={it} />
+        ))}
+      </GameContext.Provider>
       <footer class="row">
         <span class="note">
           {seq} · {entry.by.name}
@@ -90,8 +100,6 @@ export function drawCards() {
     const content = html.querySelector(".message-content");
     // Any user can put flags on a message.
     if (!content || !Number.isInteger(entry?.seq)) return;
-    const card = part("in-chat", <Card run={entry.run} seq={entry.seq} />);
-    card.append(...content.childNodes);
-    content.append(card);
+    content.replaceChildren(part("in-chat", <Card run={entry.run} seq={entry.seq} />, [...content.childNodes]));
   });
 }

@@ -30,7 +30,7 @@ function take([, secret, rest = ""]: RegExpMatchArray, read: (typed: string) => 
 
 export function takeCommands() {
   // v14 has a list of commands, and its chat box gives HTML. v13 has only the hook, and gives what was typed.
-  const { CHAT_COMMANDS } = foundry.applications.sidebar.tabs.ChatLog as Commands;
+  const { CHAT_COMMANDS } = CONFIG.ui.chat as Commands;
   if (CHAT_COMMANDS) CHAT_COMMANDS[MODULE] = { rgx: COMMAND, fn: (_, match) => take(match, asText) };
   else
     Hooks.on("chatMessage", (_, typed) => {

@@ -7,7 +7,7 @@ import { asHtml } from "../text";
 
 export const STRUCK: Partial<Record<string, string>> = { voided: "taken back", dropped: "no longer possible" };
 
-/** The same in every browser, so that two tabs of one GM cannot make two messages. */
+/** The same in every browser, so that whoever posts next finds the message. */
 export const idOf = (run: string, seq: number) => bytesToHex(sha256(`${run} ${seq}`)).slice(0, 16);
 
 export const isNews = (entry: Entry) => !entry.hidden && !!entry.table_headline && !STRUCK[entry.status];

@@ -1,11 +1,11 @@
-// The active GM's browser posts and corrects the messages. Its cursor is in the world, so another can take over.
+// The leading tab posts and corrects the messages. Its cursor is in the world, so another can take over.
 import type { Entry, Run } from "shadowlog-client";
-import { earlierRuns, whileSeated, type Play } from "../session";
+import { keepUp } from "../chore";
+import { isLeader, leads } from "../leader";
+import { earlierRuns, type Play } from "../session";
 import { MODULE, withValue } from "../settings";
 import { isRedaction } from "./log";
 import { contentOf, idOf, isNews, messageOf } from "./message";
-
-const RETRY_MS = 3000;
 
 const posted = () => game.settings.get(MODULE, "posted");
 
@@ -24,6 +24,7 @@ async function amend(run: string, entry: Entry) {
 }
 
 async function show(run: string, entry: Entry) {
+  if (!isLeader()) throw new Error("Another tab has taken over.");
   if (game.messages.has(idOf(run, entry.seq))) await amend(run, entry);
   else if (isNews(entry)) await ChatMessage.implementation.create(messageOf(run, entry), { keepId: true });
 }
@@ -56,36 +57,12 @@ async function catchUp(play: Play, joinedAt: number) {
   await postRun(play.run, campaign, isNextRun ? 0 : joinedAt);
 }
 
-export function postCards() {
-  // One queue for all runs, so that the next run's work waits for the last one's.
-  let working = Promise.resolve();
-  whileSeated((play) => {
-    const joinedAt = play.now.value.summary.seq;
-    let [queued, stopped] = [false, false];
-
-    async function work() {
-      queued = false;
-      try {
-        if (!stopped && game.user.isActiveGM) await catchUp(play, joinedAt);
-      } catch (error) {
-        console.warn("Shadowlog: the chat is behind, and will be tried again.", error);
-        setTimeout(wake, RETRY_MS);
-      }
-    }
-
-    function wake() {
-      if (!queued) working = working.then(work);
-      queued = true;
-    }
-
-    const [stopListening, hook] = [play.onEntry(wake), Hooks.on("userConnected", wake)];
-    const stopWatching = earlierRuns.subscribe(() => void (runsBehind().length && wake()));
-    wake();
-    return () => {
-      stopped = true;
-      stopListening();
-      stopWatching();
-      Hooks.off("userConnected", hook);
-    };
+export const postCards = () =>
+  keepUp({
+    what: "the chat",
+    watch: (wake) => earlierRuns.subscribe(() => void (runsBehind().length && wake())),
+    workFor(play) {
+      const joinedAt = play.now.peek().summary.seq;
+      return async () => void ((await leads()) && (await catchUp(play, joinedAt)));
+    },
   });
-}

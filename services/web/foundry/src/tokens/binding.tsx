@@ -10,20 +10,24 @@ import { complain } from "../text";
 /** It rises whenever a token may stand for someone else. */
 export const rebound = signal(0);
 
-const gameOf = ({ now }: Play) => now.peek().summary.campaign ?? now.peek().summary.id;
+export const gameOf = ({ now }: Play) => now.peek().summary.campaign ?? now.peek().summary.id;
 const unseen = () => game.settings.get(MODULE, "unseen");
 const placeOf = (token: TokenDocument) => `${whoAndWhere()}.${token.uuid}`;
 
-function isInSight(play: Play, character: string) {
+export function isInSight(play: Play, character: string) {
   const found = play.now.value.scene.characters[character];
   return !!found && !found.hidden;
 }
+
+export const isUnseen = (token: TokenDocument) => placeOf(token) in unseen();
+export const cardFor = (play: Play, character: string) =>
+  play.now.peek().cards.cards.find((it) => it.character === character);
 
 /** Only someone whom this seat can see. */
 export function cardOf(play: Play, token: TokenDocument) {
   const binding = unseen()[placeOf(token)] ?? token.getFlag(MODULE, "binding");
   if (binding?.game !== gameOf(play)) return undefined;
-  return play.now.peek().cards.cards.find((it) => it.character === binding.character);
+  return cardFor(play, binding.character);
 }
 
 async function bind(play: Play, token: TokenDocument, character: string) {

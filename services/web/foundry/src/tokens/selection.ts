@@ -1,4 +1,5 @@
 // The selected token is who acts, and the targeted token is at whom.
+import type { Schemas } from "shadowlog-client";
 import { whileSeated, type Play } from "../session";
 import { cardOf, rebound } from "./binding";
 
@@ -26,18 +27,31 @@ export function followSelection() {
   });
 }
 
+/** The field that names this command's target, if the command leaves it empty. */
+async function unaimed(play: Play, command: Schemas["Check"]["command"]) {
+  const fields = (command ?? {}) as Record<string, unknown>;
+  if (typeof fields.character !== "string") return undefined;
+  const { actions } = await play.run.actions(fields.character);
+  const field = actions.find((it) => it.aims_at && it.command.type === fields.type)?.aims_at;
+  return field && ![fields[field] ?? []].flat().length ? field : undefined;
+}
+
 /** Fills in only what the server says that a line lacks, so whatever was typed wins. */
 export async function withTokens(play: Play, line: string): Promise<string> {
   const [actor, target] = [selected(play), targeted(play)];
   if (!actor && !target) return line;
-  let { problem } = await play.run.check(line);
-  if (actor && play.controls(actor) && problem?.needs === "character") {
+  let check = await play.run.check(line);
+  if (actor && play.controls(actor) && check.problem?.needs === "character") {
     line = `${line} character=${actor}`;
-    ({ problem } = await play.run.check(line));
+    check = await play.run.check(line);
   }
-  if (!target || !problem?.needs || problem.needs === "character") return line;
-  const aimed = `${line} ${problem.needs}=${target}`;
+  if (!target || !check.problem) return line;
+  const field = check.problem.needs ?? (await unaimed(play, check.command));
+  if (!field || field === "character") return line;
+  const aimed = `${line} ${field}=${target}`;
   // The reading has a name in place of the id only if that field is for a character.
-  const read = (await play.run.check(aimed)).line;
+  const { line: read, problem } = await play.run.check(aimed);
+  // The line was aimed in another way, such as at a place.
+  if (!check.problem.needs && problem?.code === "invalid") return line;
   return read?.includes(play.nameOf(target)) ? aimed : line;
 }
