@@ -119,7 +119,7 @@ def _report(verdict: Verdict) -> Iterator[str]:
 @click.option("--recap", is_flag=True, help="Tell only the story, as corrected, by game day, in Markdown.")
 def replay(file: IO[bytes], at: int | None, markdown: bool, public: bool, recap: bool) -> None:
     """Tell an export as a transcript, followed by the sheets."""
-    with _checked(file) as (verdict, header, history):
+    with _checked(file) as (verdict, header, history, _):
         if verdict.failure and not (at and at <= verdict.entries):
             sound = f" Use --at {verdict.entries} for the part before it." if verdict.entries else ""
             raise click.ClickException(_failed(verdict.failure) + sound)

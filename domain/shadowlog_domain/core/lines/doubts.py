@@ -9,7 +9,7 @@ from shadowlog_domain.core.lines.grammar import labels_of, term_parts, tree_of
 from shadowlog_domain.core.lines.patterns import Path, given_by, ways_of
 from shadowlog_domain.core.lines.search import OwnWords, Partial, Search
 from shadowlog_domain.core.lines.slots import Each, Line
-from shadowlog_domain.core.lines.tokens import stems_of
+from shadowlog_domain.core.lines.tokens import Token, stems_of
 from shadowlog_domain.core.lines.vocabulary import FILLERS, NEGATIONS, UNITS
 from shadowlog_domain.core.log.record_commands import RecordCommand
 from shadowlog_domain.core.play.verbs import Kind
@@ -39,6 +39,7 @@ def doubts_about(line: Line, partial: Partial) -> Iterator[Doubt]:
     ):
         yield keys.index("and"), keys.index("and") + 1, "If the figure is for each of them, add: each."
     if not issubclass(kind, RecordCommand | Note):
+        yield from _unsettled_figures(line, partial)
         for words in partial.own_words:
             yield from _figures_among(line, kind, words)
     for words in (
@@ -48,6 +49,16 @@ def doubts_about(line: Line, partial: Partial) -> Iterator[Doubt]:
     for words in (it for it in partial.own_words if it.end < len(line.tokens)):
         if line.tokens[words.end - 1].key in NEGATIONS and line.tokens[words.end].kind == "word":
             yield words.end - 1, words.end + 1, "Leave out what is not meant."
+
+
+def _unsettled_figures(line: Line, partial: Partial) -> Iterator[Doubt]:
+    """As in "force 4 or 5", and "50 each" of things that are not counted."""
+    tokens, is_shared = line.tokens, any(isinstance(it, Each) or path[-1].endswith("s") for path, it in partial.given)
+    for at in (i for i in range(1, len(tokens) - 1) if tokens[i - 1].kind == "number"):
+        if tokens[at].key == "or" and tokens[at + 1].kind == "number":
+            yield at - 1, at + 2, "Give one figure."
+        elif tokens[at].key in ("each", "apiece", "per") and not is_shared:
+            yield at - 1, at + 1, "Give the whole amount."
 
 
 def _is_an_amount(said: tuple[Path, object]) -> bool:
@@ -80,9 +91,13 @@ def _places(line: Line, partial: Partial, pattern: str) -> Iterator[tuple[int, i
 
 
 def _is_in_the_middle(line: Line, remark: OwnWords, at: int) -> bool:
-    """That is the writer's own affair. Its two ends, and a heading before a colon, may be meant for us."""
+    """That is the writer's own affair. Its two ends, and a heading before a colon or a bracket, may be meant for us."""
     heading = line.tokens[at + 1 : min(remark.end, remark.start + _LONGEST_HEADING)]
-    return remark.start < at < remark.end - 1 and not any(":" in it.before for it in heading)
+    return remark.start < at < remark.end - 1 and not any(_ends_a_heading(it) for it in heading)
+
+
+def _ends_a_heading(token: Token) -> bool:
+    return bool(set(":)]") & set(token.before)) or token.text in (")", "]")
 
 
 @cache

@@ -44,7 +44,7 @@ class Give(Command[Any], tag="give"):
     """Hand money, a piece of gear or both to another character."""
 
     role = "player"
-    also_called = ("hand|pass|lend", "hand_over")
+    also_called = ("hand|pass|lend|send|wire", "hand_over")
     phrases = ("<gear>", "[\u00a5] <money> [nuyen|\u00a5]")
 
     character: Annotated[CharacterId, about("Who gives.")]
