@@ -130,9 +130,13 @@ def check_run(server, then):
 
 
 def facts(entry):
-    """A served entry without the `owners` of a correction's own event, which release 1 gave away."""
+    """A served entry without the `owners` of a correction's own event, which release 1 gave away.
+
+    Headlines are worked out when they are served, and may be reworded.
+    """
     told = [{k: v for k, v in e.items() if (e["type"], k) != ("corrected", "owners")} for e in entry.get("events", ())]
-    return entry | {"events": told} if told else entry
+    stored = {name: it for name, it in entry.items() if not name.endswith("headline")}
+    return stored | {"events": told} if told else stored
 
 
 @each_release
@@ -142,6 +146,11 @@ def test_nothing_has_gone_from_its_contract(release):
     # An amendment is sent with `command` or `line`, and is always served with `command`.
     meant = {
         "SetHidden required",
+        # These are measured on the map when they are left out.
+        *(
+            f"{it} default"
+            for it in ("Cp2020Shoot.range", "Cp2020Suppress.range", "UniversesShoot.range", "Cp2020Caught.distance_m")
+        ),
         *(f"{served}{edit} required" for served in ("", "Recorded") for edit in ("Amend", "Insert")),
     }
     assert set(lost_from_contract(json.loads(unpack(release / "openapi.json.gz")), now)) <= meant

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 import msgspec
-from msgspec import UNSET
-from msgspec.structs import replace
+from msgspec import UNSET, Struct
+from msgspec.structs import asdict, replace
 
 from shadowlog.access.run_access import RunAccess
 from shadowlog.application.arrivals import with_arrivals
@@ -23,6 +23,7 @@ from shadowlog_domain.core.log.entry import AnyEntry
 from shadowlog_domain.core.log.history import History
 from shadowlog_domain.core.log.record_commands import Redact
 from shadowlog_domain.core.play.verbs import verbs_of
+from shadowlog_domain.core.rules.revisions import CORE_REVISION
 from shadowlog_domain.core.sending.commands import decide_sent, understanding_in
 from shadowlog_domain.core.sending.typed import repeats_a_secret
 
@@ -53,7 +54,12 @@ async def send_command(
 
     def same_as(entry: AnyEntry) -> bool:
         by_hand = tuple(roll.faces for roll in entry.rolls if roll.source == "table")
-        asked = (as_decoded(request.command, codec_of(rules).command), request.secret, request.ref, request.dice or ())
+        command = as_decoded(request.command, codec_of(rules).command)
+        if entry.core_revision < CORE_REVISION and isinstance(command, Struct) and type(command) is type(entry.command):
+            # An earlier release stored a default where this one leaves the field out.
+            unset = (name for name, it in asdict(command).items() if it is UNSET)
+            command = replace(command, **{name: getattr(entry.command, name) for name in unset})
+        asked = (command, request.secret, request.ref, request.dice or ())
         return (entry.command, entry.secret, entry.ref, by_hand) == asked
 
     idempotency = (

@@ -200,7 +200,7 @@ class TestSentences:
     def test_a_check_shows_soak_and_no_negative_damage(self, game):
         texts = [it.text for it in game.foresee("samurai: shoot guard with predator").working]
         assert texts[-2:] == [
-            "DV: 9, from Ares Predator, with the drawn token to come.",
+            "DV: the roll + 9, from Ares Predator.",
             "Soak: 4 (armour 2, half Physical +2).",
         ]
         assert game.damage("guard", kind="stun", value=1).working("damage after soak") == {"DV 1 less soak 5": 0}

@@ -39,7 +39,7 @@ def test_one_host_can_reach_nothing_of_anothers(server, gm, player):
     tried = 0
     for method, path, _ in operations(server):
         if "{run}" in path:
-            url = path.format(run=gm.run, seat=player.id, character="kit", seq=2)
+            url = path.format(run=gm.run, seat=player.id, character="kit", seq=2, gauge="health-hp")
             for key in (rival, Key(server, rivals_gm.key)):
                 assert key.request(method, url, {}, id="x").json() == unknown
                 tried += 1

@@ -23,3 +23,13 @@ def test_only_the_gm_is_offered_the_cast_of_an_earlier_moment(server):
     asked = {"command": {"type": "neon.damage"}, "at": 2}
     problem(gm.new_seat("player", "kit").post("/commands/choices", asked), 403, "forbidden")
     problem(gm.post("/commands/choices", {"command": {"type": "dance"}}), 422, "invalid")
+
+
+def test_a_guns_modes_follow_the_gun_whatever_the_order_of_the_fields(host):
+    gm = host.new_run("universes", {"type": "spawn", "template": "samurai", "ids": ["razor"]})
+    draft = {"type": "universes.shoot", "character": "razor"}
+    guns = gm.post("/commands/choices", {"command": draft}).json()["choices"]["weapon"]
+    gear = gm.state()["characters"]["razor"]["gear"]
+    for gun in (it["value"] for it in guns):
+        modes = gm.post("/commands/choices", {"command": draft | {"weapon": gun}}).json()["choices"]["mode"]
+        assert [it["value"] for it in modes] == gear[gun]["weapon"]["modes"]

@@ -57,10 +57,12 @@ def everything_free(host, game, characters, commands):
     """Each route under a run, asked by a new player's seat, without what differs from one copy to the next."""
     gm = host.seated(ok(host.post("/v1/runs/import", content=b"\n".join(game.export())), 201))
     seat, told = gm.new_seat("player", *characters), []
+    cards = ok(seat.get("/cards"))["cards"]
+    gauge = next((its["id"] for it in cards for part in it["sections"] for its in part["gauges"]), "none")
     for path, operations in json.loads((ROOT / "contracts/openapi.json").read_text())["paths"].items():
         path = path.partition("{run}")[2] if "{run}" in path else "/stream"
         for character in game.scene.characters if "{character}" in path else characters[:1]:
-            filled = path.format(character=character, seq=3, seat=seat.id)
+            filled = path.format(character=character, seq=3, seat=seat.id, gauge=gauge)
             for method in operations if path not in ("/stream", "/tickets") else ():
                 told.append(seat.request(method, filled, {} if method != "get" else None).text)
     for command in commands:

@@ -29,6 +29,8 @@ def test_a_dispute_is_settled_by_an_amendment_with_the_cast_of_its_time(gm, visi
     expect(dialog(ruling).get_by_role("group", name="Character").locator("label")).to_have_text(["Kit", "Moss"])
     dialog(ruling).get_by_role("textbox", name="Roll").fill("3")
     press(ruling, "Preview")
+    expect(dialog(ruling).locator(".summary")).to_contain_text("Roll: 5, now 3.")
+    unfold(dialog(ruling), "Entry by entry")
     expect(dialog(ruling).locator("mark")).to_contain_text(["5", "3"])
     assert faults_of(ruling) == []
     confirm(ruling, "Back")
@@ -64,7 +66,7 @@ def test_a_typed_correction_is_confirmed_by_the_gm_and_is_a_dispute_from_a_playe
     type_line(ruling, "rewind to 3")
     expect(dialog(ruling)).to_contain_text("Entry 4 is void")
     press(dialog(ruling), "Go ahead")
-    expect(ruling.locator(".reading")).to_have_text("Read as: rewind to 3")
+    expect(ruling.locator("p.reading")).to_have_text("Read as: rewind to 3")
     assert hp(gm) == 12
     type_line(ruling, "damage mosss 3")
     expect(ruling.get_by_role("alert").filter(has_text="\u00bbmosss\u00ab")).to_be_visible()
@@ -85,6 +87,7 @@ def test_every_other_ruling_from_the_log(gm, visit):
         confirm(page, COMMIT)
         assert hp(gm) == left
     act_on(page, 5, "Remove its words")
+    expect(dialog(page).locator("del")).to_have_text("My address is Pike Street")
     confirm(page, "Remove them")
     expect(row(page, 5)).to_contain_text("[removed]")
     expect(page.locator("main")).not_to_contain_text("Pike")
@@ -116,7 +119,8 @@ def test_the_audit_says_that_a_roll_was_made_again_and_leads_to_it(gm, visit):
     gm.correct(void(4))
     gm.send(act())
     page = visit(gm, page="audit")
-    expect(page.locator(".verdict")).to_contain_text("1 roll was taken back and made again")
+    expect(page.locator(".verdict")).to_contain_text("nothing stands out")
+    expect(page.locator("main")).to_contain_text("The roll in entry 4 was taken back in entry 5")
     page.get_by_role("link", name="entry 6").click()
     expect(row(page, 6)).to_be_focused()
 

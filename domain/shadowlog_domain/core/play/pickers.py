@@ -18,7 +18,8 @@ def pickers_for(rules: RuleSet, asking: Asking[Any], draft: Json) -> dict[str, t
     if not kind:
         raise verbs_of(rules).unknown(str(draft.get("type", "")), asking.seat, "command/type")
     given: Json = {}
-    for field in fields_of(kind).values():
+    # Whose command it is comes first, since the other choices depend on it.
+    for field in sorted(fields_of(kind).values(), key=lambda it: it.name not in ("character", "prompt")):
         value = draft.get(field.name)
         # A lookup is shown only values that were on offer, as it is by an action.
         if not field.many and any(value == it.value for it in asking.about(asking.character, given).nameable(field)):

@@ -70,6 +70,7 @@ def brought_in(history: History, commands: Sequence[Json]) -> Json:
     """One batch, with ids and names that are free in this run."""
     scene, fresh = history.run.scene, new_character_ids(history.run, str(history.run.seq + 1))
     things = {id for kind in scene.hideable for id in getattr(scene, kind)}
+    thing_names = [it.name for kind in scene.hideable for it in getattr(scene, kind).values()]
     names, new, made = [it.name for it in scene.cast()], dict[str, str](), []
     for command in commands:
         fields = fields_of(verbs_of(history.log.rules).by_tag[command["type"]]).values()
@@ -86,6 +87,8 @@ def brought_in(history: History, commands: Sequence[Json]) -> Json:
             ids = (f"{command['id'][:56]}-{n}" if n > 1 else command["id"] for n in count(1))
             sent["id"] = next(it for it in ids if it not in things)
             things.add(sent["id"])
+            if (name := command.get("name", "")) in thing_names:
+                sent["name"] = numbered(unnumbered(name), 1, thing_names)[0]
         new |= {command["id"]: sent["id"]} if "id" in command else {}
         made.append(sent)
     return {"type": "batch", "commands": made}

@@ -91,7 +91,11 @@ def _of_entry(
             kind = _kind(roll, entry)
             near = _neighbours(standing.get(kind, []), entry.seq, ended_by)
             gaps = {seq: min(_between(with_dice, seq, it) for it in (entry.seq, ended_by)) for seq in near}
-            seq = min(gaps, key=lambda seq: (seq != entry.seq, gaps[seq], abs(seq - ended_by), seq), default=None)
+            seq = min(
+                gaps,
+                key=lambda seq: (seq != entry.seq, gaps[seq], seq < entry.seq, abs(seq - ended_by), seq),
+                default=None,
+            )
             if seq and gaps[seq] <= NEARBY and (seq, version.rolls[0]) not in seen:
                 seen.add((seq, version.rolls[0]))
                 again = history.state_of(history.entry(seq))

@@ -33,7 +33,7 @@ from shadowlog_domain.universes.state.world import Authority, Stage
 
 
 class AddAuthority(Command[Scene], tag="universes.add_authority"):
-    """Add whoever handles the security of some systems. Players learn its id and its name."""
+    """Add whoever handles the security of some systems. Unless it is hidden, players learn its name."""
 
     id: NewId
     security: Annotated[Security, about("The usual security of its nodes.")]

@@ -213,16 +213,23 @@ class View(kit.View, kw_only=True):
         )
         sections = _filled(Section("Detection", ladders), Section("Nodes", self._nodes(authority.id)))
         subtitle = f"security {authority.security}" if authority.security else "authority"
-        return Card(authority.name, subtitle, sections)
+        return Card(authority.name, self._marked("authorities", authority.id, subtitle), sections)
 
     def _nodes(self, authority: str | None) -> tuple[Gauge, ...]:
         return tuple(
             Gauge(
-                "line", node.name, text=_with_effects(node.security and f"security {node.security}", node.effects or ())
+                "line",
+                node.name,
+                text=self._marked(
+                    "nodes", id, _with_effects(node.security and f"security {node.security}", node.effects or ())
+                ),
             )
-            for _, node in sorted(self.nodes.items())
+            for id, node in sorted(self.nodes.items())
             if node.authority == authority
         )
+
+    def _marked(self, kind: str, id: str, text: str) -> str:
+        return ", ".join(filter(None, (text, "hidden" * ((kind, id) in self.hidden_things))))
 
     def _legwork(self) -> Iterator[Gauge]:
         if self.legwork_tokens:
@@ -232,7 +239,9 @@ class View(kit.View, kw_only=True):
     def _obstacle(self, obstacle: ObstacleView) -> Gauge:
         passed = f", passed by {listing(map(self._name, obstacle.passed_by))}" if obstacle.passed_by else ""
         text = "dealt with" if obstacle.cleared else f"rating {obstacle.rating}{passed}"
-        return Gauge("line", obstacle.name, text=_with_effects(text, obstacle.effects))
+        return Gauge(
+            "line", obstacle.name, text=self._marked("obstacles", obstacle.id, _with_effects(text, obstacle.effects))
+        )
 
     def _servants(self) -> Iterator[Gauge]:
         return (Gauge("line", self._name(id), text=", ".join(s.facts())) for id, s in sorted(self.servants.items()))

@@ -60,8 +60,17 @@ class Components:
         schemas, found = components(kinds)
         prefix = _camel(rules.id)
         names: dict[str, str] = {}
+        # A class with the name of one of the core's keeps that name, and the core's stays shared.
+        cores = {name: name.rpartition("_")[2] for name in found if name.startswith("shadowlog_domain_core_")}
+        cores = {name: short for name, short in cores.items() if found[name] == shared.get(short)}
+        schemas, found = (
+            renamed(schemas, cores),
+            {name: renamed(it, cores) for name, it in found.items() if name not in cores},
+        )
         for name, schema in found.items():
-            if schema != shared.get(name):
+            if (short := name.rpartition("_")[2]) in cores.values():
+                names[name] = prefix + short
+            elif schema != shared.get(name):
                 # Where two of a rule set's classes share a name, msgspec puts the module before it.
                 names[name] = prefix + _camel(re.sub(r"^shadowlog_domain_+[a-z0-9]+_+", "", name))
         if rules.view in kinds:

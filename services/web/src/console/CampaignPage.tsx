@@ -53,7 +53,7 @@ export async function startNextRun(campaign: Campaign) {
   );
   if (made.warnings?.length)
     await dialogs.form(
-      "The run is open",
+      "The new run has started",
       "Go to it",
       made.warnings.map((it) => <p class="warning">{it}</p>),
       () => undefined,

@@ -1,11 +1,11 @@
 import type { ComponentChildren } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Draft } from "shadowlog-client";
 import { useGame, type Item } from "../game";
 import { Fold, Form } from "../parts/controls";
 import { useLoaded } from "../parts/tasks";
 import { Fields, type Pickers } from "./Fields";
-import { asText, readAll, typedAll, type Field, type Values } from "./typed";
+import { asText, readAll, typedAll, type Choice, type Field, type Typed, type Values } from "./typed";
 
 interface Props {
   item: Item;
@@ -41,7 +41,23 @@ export function CommandForm({ item, start = {}, asked, offered = {}, at, submit,
   );
   const pickers: Pickers = { ...offered, ...Object.fromEntries(current), ...(isUntouched && offered) };
 
-  const fields = item.fields.filter((it) => it.required || !FOR_PROGRAMS.includes(it.name));
+  // A choice that another has just ruled out, as a gun does a mode, gives way to the first that is left.
+  const before = useRef(offered);
+  useEffect(() => {
+    const now = fetched.value?.choices;
+    if (!now) return;
+    const has = (choices: Choice[] | undefined, value: Typed) => choices?.some((it) => String(it.value) === value);
+    const earlier = before.current;
+    before.current = now;
+    const mended = ([name, value]: [string, Typed]): [string, Typed] => {
+      const [first] = now[name] ?? [];
+      const isRuledOut = name in now && has(earlier[name], value) && !has(now[name], value);
+      return [name, isRuledOut ? first && String(first.value) : value];
+    };
+    setTyped((all) => Object.fromEntries(Object.entries(all).map(mended)));
+  }, [fetched.value]);
+
+  const fields = item.fields.filter((it) => it.required || !!it.names_something || !FOR_PROGRAMS.includes(it.name));
   const differs = (field: Field) =>
     field.name in start && JSON.stringify(start[field.name]) !== JSON.stringify(field.default ?? null);
   const isAsked = (field: Field) => asked?.includes(field.name) ?? (field.required || differs(field));

@@ -2,6 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { Item } from "../game";
 import { Labelled } from "../parts/controls";
+import { unmarked } from "../parts/words";
 
 /** These hold other commands, which no form can show. */
 const WRAPPERS = ["batch", "request"];
@@ -36,7 +37,7 @@ export function CommandPicker({
       </Labelled>
       {item && (
         <div key={item.type} class="stack">
-          <p class="muted rule">{item.summary}</p>
+          <p class="muted rule">{unmarked(item.summary)}</p>
           {children(item)}
         </div>
       )}

@@ -88,6 +88,7 @@ function Chips(props: FieldProps) {
           <input
             type={field.many ? "checkbox" : "radio"}
             name={name}
+            value={value}
             checked={picked.includes(String(value))}
             onChange={() => set(field.many ? toggle(String(value)) : String(value))}
           />

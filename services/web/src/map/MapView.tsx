@@ -31,7 +31,8 @@ const COLOURS = 4;
 export const placed = (cards: Card[]) => cards.filter((it): it is Placed => !!it.character && !!it.at);
 
 function described({ title, side, health, conditions = [], at }: Placed) {
-  const parts = [title, side, health && `${health.value}/${health.max}`, ...conditions.map((it) => it.label)];
+  // It starts with the words that are drawn, for those who speak to their computer.
+  const parts = [title, ...conditions.map((it) => it.label), side, health && `${health.value}/${health.max}`];
   return `${parts.filter(Boolean).join(", ")}, at ${said(at)}`;
 }
 
@@ -113,7 +114,7 @@ export function MapView({ cards, zones = [], current, marked, earlier = [], mayM
         {it.health && (
           <rect x={-TOKEN_PX} y={-TOKEN_PX - 7} height={4} width={2 * TOKEN_PX * share(it.health)} class="health" />
         )}
-        <text y={TOKEN_PX + 13}>{it.title}</text>
+        <text y={TOKEN_PX + 13}>{it.title} </text>
         <text y={TOKEN_PX + 25} class="conditions">
           {it.conditions?.map(({ label }) => label).join(", ")}
         </text>

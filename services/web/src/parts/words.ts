@@ -23,3 +23,6 @@ export function percent(ppm: number): string {
 export type Role = Schemas["Me"]["role"];
 
 export const ROLES: Record<Role, string> = { gm: "GM", player: "Player", spectator: "Spectator", auditor: "Auditor" };
+
+/** A rule's summary marks the names of fields for programmers. */
+export const unmarked = (text: string) => text.replace(/`([^`]*)`/g, (_, name: string) => name.replaceAll("_", " "));

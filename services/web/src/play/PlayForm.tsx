@@ -4,6 +4,7 @@ import type { Pickers } from "../forms/Fields";
 import type { Values } from "../forms/typed";
 import { useGame, type Game, type Item } from "../game";
 import { Tick } from "../parts/controls";
+import { unmarked } from "../parts/words";
 import { Forecast } from "./Forecast";
 import { HouseRules } from "./Editors";
 
@@ -64,7 +65,7 @@ export function ActionForm({ action, wanted = [], done }: { action: Action; want
   const asked = [...Object.keys(action.choices), ...action.needs, ...figures];
   return (
     <>
-      <p class="muted rule">{item.summary}</p>
+      <p class="muted rule">{unmarked(item.summary)}</p>
       <PlayForm
         item={item}
         start={startOf(game, action, item, wanted)}

@@ -40,6 +40,12 @@ def _belongings(holder: Table[Any] | Asking[Any]) -> Belongings[Any]:
     return belongings
 
 
+def _others(asking: Asking[Any]) -> list[Choice]:
+    return sorted(
+        (it for it in asking.characters() if it.value != asking.character), key=lambda it: it.value not in asking.party
+    )
+
+
 class Give(Command[Any], tag="give"):
     """Hand money, a piece of gear or both to another character."""
 
@@ -48,7 +54,7 @@ class Give(Command[Any], tag="give"):
     phrases = ("<gear>", "[\u00a5] <money> [nuyen|\u00a5]")
 
     character: Annotated[CharacterId, about("Who gives.")]
-    to: Annotated[CharacterId, about("Who gets it.")]
+    to: Annotated[CharacterId, one_of(_others), about("Who gets it.")]
     money: Annotated[Annotated[int, Meta(ge=1, le=10**12)] | None, about("How much, in the game's own currency.")] = (
         None
     )
