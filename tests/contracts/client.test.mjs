@@ -38,7 +38,9 @@ assert.ok(seen[2].at - seen[1].at >= 990, "Retry-After is honoured");
 assert.equal((await run.summary()).seq, 2);
 
 mischief = ["lose"];
-await assert.rejects(run.createSeat({ name: "Once", role: "spectator" }));
+await assert.rejects(run.fork());
+mischief = ["lose"];
+await run.createSeat({ name: "Once", role: "spectator" });
 const { seats } = await run.seats();
 assert.deepEqual(seats.map((seat) => seat.name), ["GM", "Once"]);
 

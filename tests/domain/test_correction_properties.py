@@ -184,7 +184,9 @@ def test_a_live_client_ends_with_what_a_reload_would_show(id, table_dice):
 
     def shown(seq, seat):
         entry = game.served(seq, seat)
-        return [entry.get(part) for part in ("hidden", "status", "rolls", "events")]
+        # A caption has the roller's present name, and so changes with no mark.
+        rolls = [it | {"caption": ""} for it in entry.get("rolls", ())]
+        return [rolls, *(entry.get(part) for part in ("hidden", "status", "events"))]
 
     screens = [{seq: shown(seq, seat) for seq in range(1, game.run.seq + 1)} for seat in seats]
     while len(corrections) < 8:

@@ -61,14 +61,14 @@ class Components:
         prefix = _camel(rules.id)
         names: dict[str, str] = {}
         # A class with the name of one of the core's keeps that name, and the core's stays shared.
-        cores = {name: name.rpartition("_")[2] for name in found if name.startswith("shadowlog_domain_core_")}
+        cores = {name: name.rpartition(".")[2] for name in found if name.startswith("shadowlog_domain.core.")}
         cores = {name: short for name, short in cores.items() if found[name] == shared.get(short)}
         schemas, found = (
             renamed(schemas, cores),
             {name: renamed(it, cores) for name, it in found.items() if name not in cores},
         )
         for name, schema in found.items():
-            if (short := name.rpartition("_")[2]) in cores.values():
+            if (short := name.rpartition(".")[2]) in cores.values():
                 names[name] = prefix + short
             elif schema != shared.get(name):
                 # Where two of a rule set's classes share a name, msgspec puts the module before it.

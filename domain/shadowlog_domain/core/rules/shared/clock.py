@@ -29,7 +29,8 @@ class AdvanceTime(Command[Any], tag="advance_time"):
     also_called = (
         "wait",
         "time",
-        "advance|skip|jump|fast_forward|move [ahead|forward|on] [time|the_clock]",
+        "advance|skip|jump|fast_forward [ahead|forward|on] [time|the_clock]",
+        "move ahead|forward|on|time|the_clock",
         "pass|later|elapse|go_by|downtime",
     )
     phrases = ("ahead|forward",)
