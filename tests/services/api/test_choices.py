@@ -32,4 +32,4 @@ def test_a_guns_modes_follow_the_gun_whatever_the_order_of_the_fields(host):
     gear = gm.state()["characters"]["razor"]["gear"]
     for gun in (it["value"] for it in guns):
         modes = gm.post("/commands/choices", {"command": draft | {"weapon": gun}}).json()["choices"]["mode"]
-        assert [it["value"] for it in modes] == gear[gun]["weapon"]["modes"]
+        assert [it["value"] for it in modes] == gear[gun]["arms"]["modes"]
