@@ -11,7 +11,7 @@ class Receiver:
 
     def __init__(self):
         self.secret, self.status, self.tries, self.taken, self.forged = None, 200, 0, [], 0
-        self.ids = []
+        self.ids, self.retry_after = [], "0"
         self.may_answer = threading.Event()
         self.may_answer.set()
         receiver = self
@@ -21,6 +21,7 @@ class Receiver:
                 status = receiver.take(self.rfile.read(int(self.headers["content-length"])), dict(self.headers))
                 self.send_response(status)
                 self.send_header("Location", f"{receiver.url}/elsewhere")
+                self.send_header("Retry-After", receiver.retry_after)
                 self.end_headers()
 
             def log_message(self, *_):

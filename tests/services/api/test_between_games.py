@@ -171,3 +171,14 @@ def test_the_gm_is_warned_before_time_kills_someone(host):
     gm.send({"type": "adjust", "character": "Vee", "figure": "wounds", "to": 20, "reason": "Mortal"})
     checked = gm.check({"type": "advance_time", "hours": 1}, odds=True)
     assert "odds" not in checked and checked["warnings"] == ["Vee may die in that time."]
+
+
+def test_words_typed_into_a_sheet_can_be_removed(gm):
+    edit = {
+        "type": "edit_sheet",
+        "character": "kit",
+        "changes": {"gear": [{"name": "Zebulon's deck", "grade": "street"}]},
+    }
+    gm.send({"type": "redact", "seqs": [gm.send(edit)["seq"]], "words": "Zebulon"})
+    assert gm.state()["characters"]["kit"]["gear"][0]["name"] == "[removed]'s deck"
+    assert b"Zebulon" not in gm.export() and ok(gm.get("/audit"))["ok"]

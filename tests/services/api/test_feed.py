@@ -1,10 +1,18 @@
+import asyncio
 import json
+import socket
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, aclosing
+from datetime import datetime
+from email.utils import formatdate
 from ipaddress import ip_address, ip_network
 
 import pytest
 
+from shadowlog.delivery import webhook_client
 from shadowlog.delivery.addresses import is_allowed
+from shadowlog.storage.records import WebhookInfo
 from tests.support.backends import eventually
 from tests.support.commands import GHOST, act, note, roll
 from tests.support.receiver import Receiver
@@ -109,6 +117,8 @@ def test_a_name_that_leads_to_a_private_address_is_not_called(tmp_path):
         "224.0.0.1",
         "192.0.0.8",
         "255.255.255.255",
+        "168.63.129.16",
+        "::ffff:168.63.129.16",
         "::",
         "::1",
         "fe80::1",
@@ -132,3 +142,40 @@ def test_public_and_listed_addresses_are_allowed():
         True,
         False,
     ]
+
+
+def test_a_receiver_that_asks_for_time_gets_it_and_the_last_delivery_is_shown(host, gm):
+    def described():
+        return ok(host.get("/v1/webhooks"))["webhooks"][0]
+
+    with Receiver() as receiver:
+        receiver.subscribe(host)
+        gm.send(note())
+        eventually(lambda: described()["delivered_at"])
+        receiver.status, receiver.retry_after = 429, "7200"
+        gm.send(note())
+        eventually(lambda: described()["retry_at"])
+        assert 7100 < datetime.fromisoformat(described()["retry_at"]).timestamp() - time.time() <= 7200
+
+
+def test_retry_after_is_seconds_or_a_date_and_a_day_at_most():
+    assert 590 < webhook_client.seconds_asked_for(formatdate(time.time() + 600, usegmt=True)) <= 600
+    assert [webhook_client.seconds_asked_for(it) for it in ("", "soon", "-5", "9" * 30)] == [0, 0, 0, 86_400]
+
+
+def test_an_address_that_hangs_leaves_time_for_the_next(monkeypatch):
+    async def send(port):
+        info = WebhookInfo("w", "h", f"http://receiver.invalid:{port}", "table", None, None, receiver.secret)
+        async with aclosing(webhook_client.WebhookClient(info, [ip_network("127.0.0.0/8")])) as client:
+            return await client.send("id", "test", {})
+
+    with Receiver() as receiver, ExitStack() as stack:
+        port, receiver.secret = int(receiver.url.rpartition(":")[2]), webhook_client.new_secret()
+        # A listener whose queue is full lets the next connection hang.
+        stack.enter_context(socket.create_server(("127.0.0.2", port), backlog=0))
+        stack.enter_context(socket.create_connection(("127.0.0.2", port)))
+        found = [(socket.AF_INET, socket.SOCK_STREAM, 6, "", (it, 0)) for it in ("127.0.0.2", "127.0.0.1")]
+        monkeypatch.setattr(socket, "getaddrinfo", lambda *_, **__: found)
+        monkeypatch.setattr(webhook_client, "_CONNECT_SECONDS", 0.5)
+        with ThreadPoolExecutor() as thread:
+            assert thread.submit(asyncio.run, send(port)).result().status == 200
