@@ -6,23 +6,30 @@ WEB := $(if $(shell command -v npm),services/web/node_modules/.ready)
 # The tests start dozens of servers, and each would compile everything it imports again.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: run test quick lint bench contracts web
+.PHONY: run test quick lint lint-python lint-web lint-foundry bench contracts web
 
 run: $(BIN)/.ready
 	$(BIN)/shadowlog serve --demo $(if $(PORT),--port $(PORT))
 
+# Three workers on two cores, since many tests wait for a server.
 test: $(BIN)/.ready $(WEB)
-	$(BIN)/pytest --numprocesses=2 --dist=loadfile $(ONLY)
+	$(BIN)/pytest --numprocesses=3 --dist=loadfile $(ONLY)
 
 quick: $(BIN)/.ready
 	$(BIN)/pytest --numprocesses=2 --dist=loadfile -m "not slow" $(ONLY)
 
-lint: $(BIN)/.ready $(WEB) services/web/foundry/node_modules/.ready
+lint: lint-python lint-web lint-foundry
+
+lint-python: $(BIN)/.ready
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+lint-web: $(WEB)
 	cd services/web && npm run --silent lint
+
+lint-foundry: $(WEB) services/web/foundry/node_modules/.ready
 	cd services/web/foundry && npm run --silent lint
 
 bench: $(BIN)/.ready

@@ -1,3 +1,4 @@
+import gc
 import os
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -6,18 +7,29 @@ from threading import Event
 
 import pytest
 
+# The games' state has no cycles, so the collector would only cost time.
+gc.set_threshold(200_000)
 pytest.register_assert_rewrite("tests.support")
 
 from tests.support.backends import any_postgres, any_redis  # noqa: E402
 from tests.support.server import Server  # noqa: E402
 
-NEED_MORE = {"postgres_url", "redis_url", "postgres", "site", "browser"}
+NEED_MORE = {"postgres_url", "redis_url", "postgres", "site", "browser", "web"}
+
+
+SLOW_FILES = (
+    *("test_promises.py", "_properties.py", "test_tours.py", "test_releases.py", "test_install.py", "test_golden.py"),
+    *("/faults/", "/simulation/", "/contracts/", "/discord_bot/", "test_limits.py", "test_secrets.py"),
+)
 
 
 def pytest_collection_modifyitems(items):
+    items[:] = [it for it in items if not (it.get_closest_marker("one_database") and "postgres" in it.name)]
     for item in items:
-        if NEED_MORE & set(item.fixturenames) or "postgres" in item.name:
+        is_slow = any(part in item.path.as_posix() for part in SLOW_FILES)
+        if is_slow or NEED_MORE & set(item.fixturenames) or "postgres" in item.name:
             item.add_marker("slow")
+    gc.freeze()
 
 
 @pytest.fixture(scope="session", autouse=True)

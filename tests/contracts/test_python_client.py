@@ -49,10 +49,11 @@ async def test_a_lost_answer_is_asked_for_again_and_played_once(client, run, fla
 
 @with_either_client
 async def test_what_could_happen_twice_is_not_tried_again(client, run, flaky):
+    before = len((await done(client.runs(q="Forked once")))["runs"])
     flaky.lose(b"/forks")
     with pytest.raises(clients.Unavailable):
         await done(run.fork(name="Forked once"))
-    assert len((await done(client.runs(q="Forked once")))["runs"]) == 1
+    assert len((await done(client.runs(q="Forked once")))["runs"]) == before + 1
     flaky.lose(b"/seats")  # A seat has an idempotency key, so this is tried again.
     await done(run.create_seat("Once", "spectator"))
     assert [seat["name"] for seat in (await done(run.seats()))["seats"]] == ["GM", "Once"]

@@ -174,7 +174,8 @@ def test_the_gm_is_warned_before_time_kills_someone(host):
 
 
 def test_words_typed_into_a_sheet_can_be_removed(gm):
-    edit = {
+    gear = [{"name": "Zebulon's deck", "grade": "street"}]
+    edit = {"type": "edit_sheet", "character": "kit", "changes": {"gear": gear}}
         "type": "edit_sheet",
         "character": "kit",
         "changes": {"gear": [{"name": "Zebulon's deck", "grade": "street"}]},

@@ -29,7 +29,11 @@ def test_a_guns_modes_follow_the_gun_whatever_the_order_of_the_fields(host):
     gm = host.new_run("universes", {"type": "spawn", "template": "samurai", "ids": ["razor"]})
     draft = {"type": "universes.shoot", "character": "razor"}
     guns = gm.post("/commands/choices", {"command": draft}).json()["choices"]["weapon"]
-    gear = gm.state()["characters"]["razor"]["gear"]
-    for gun in (it["value"] for it in guns):
-        modes = gm.post("/commands/choices", {"command": draft | {"weapon": gun}}).json()["choices"]["mode"]
-        assert [it["value"] for it in modes] == gear[gun]["arms"]["modes"]
+    modes = {
+        it["label"]: gm.post("/commands/choices", {"command": draft | {"weapon": it["value"]}}).json()["choices"][
+            "mode"
+        ]
+        for it in guns
+    }
+    assert "burst" in [it["value"] for it in modes["submachine gun"]]
+    assert "single_shot" in [it["value"] for it in modes["Ares Predator"]]

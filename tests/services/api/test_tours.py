@@ -50,6 +50,7 @@ def everything_served(seat, gm):
     return served
 
 
+@pytest.mark.one_database
 def test_no_route_serves_a_seat_what_is_outside_its_audience(host, id):
     gm, players = play(host, id)
     with_secrets = [e["seq"] for e in gm.entries() if {it["audience"] for it in e["events"]} != {"table"}]

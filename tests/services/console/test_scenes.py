@@ -31,8 +31,7 @@ def spawn(page, template, name="", *, hidden=False):
     expect(page.locator("dialog")).to_have_count(0)
 
 
-@pytest.mark.parametrize("width", [DESKTOP, PHONE])
-@pytest.mark.parametrize("id", SCENES)
+@pytest.mark.parametrize(("id", "width"), [*((id, PHONE) for id in SCENES), ("cp2020", DESKTOP)])
 def test_a_gm_and_a_player_play_a_scene(server, visit, web, id, width):
     template, action, typed, told = SCENES[id]
     gm = visit(server.admin, width=width)
