@@ -104,7 +104,7 @@ def evening(seed, route=None, entries=300):
 
 if __name__ == "__main__":
     count = int(sys.argv[1]) if sys.argv[1:] else 100
-    print(f"honest: {sum(bool(evening(seed)[0]) for seed in range(count))} of {count} have a finding")
+    print(f"honest: {sum(bool(evening(seed)[0]) for seed in range(1000, 1000 + count))} of {count} have a finding")
     for route in ROUTES:
-        found = (evening(seed, route) for seed in range(count))
+        found = (evening(seed, route) for seed in range(1000, 1000 + count))
         print(f"{route}: {sum(cheat in named for named, cheat in found)} of {count} name the cheat")

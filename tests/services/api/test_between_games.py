@@ -176,10 +176,6 @@ def test_the_gm_is_warned_before_time_kills_someone(host):
 def test_words_typed_into_a_sheet_can_be_removed(gm):
     gear = [{"name": "Zebulon's deck", "grade": "street"}]
     edit = {"type": "edit_sheet", "character": "kit", "changes": {"gear": gear}}
-        "type": "edit_sheet",
-        "character": "kit",
-        "changes": {"gear": [{"name": "Zebulon's deck", "grade": "street"}]},
-    }
     gm.send({"type": "redact", "seqs": [gm.send(edit)["seq"]], "words": "Zebulon"})
     assert gm.state()["characters"]["kit"]["gear"][0]["name"] == "[removed]'s deck"
     assert b"Zebulon" not in gm.export() and ok(gm.get("/audit"))["ok"]
