@@ -9,7 +9,7 @@ from statistics import quantiles
 
 import uvloop
 
-from tests.benchmarks.play import TURNS
+from tests.benchmarks.play import LENIENT, TURNS
 from tests.benchmarks.wire import request
 from tests.support.backends import LocalPostgres, LocalRedis
 from tests.support.commands import RAZOR
@@ -52,7 +52,7 @@ async def delays(writing, reading, gms):
 
 
 def row(what, writing, reading):
-    gms = [writing.admin.new_run("universes", RAZOR) for _ in range(RUNS)]
+    gms = [writing.admin.new_run("universes", RAZOR, options=LENIENT) for _ in range(RUNS)]
     return f"Command to delivery, {what}", spread(uvloop.run(delays(writing, reading, gms)))
 
 
@@ -82,7 +82,7 @@ async def feed_delays(writing, reading, host, gms):
 
 def feed_row(what, writing, reading):
     host = writing.new_host()
-    gms = [host.new_run("universes", RAZOR) for _ in range(FOLLOWED)]
+    gms = [host.new_run("universes", RAZOR, options=LENIENT) for _ in range(FOLLOWED)]
     return f"Command to a host's feed of {FOLLOWED:,} runs, {what}", spread(
         uvloop.run(feed_delays(writing, reading, host, gms))
     )

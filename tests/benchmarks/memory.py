@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from tests.benchmarks.play import export_of, imported
+from tests.benchmarks.play import LENIENT, export_of, imported
 from tests.support.commands import RAZOR
 from tests.support.server import Server
 
@@ -17,7 +17,7 @@ def peak(server):
 def measure(folder):
     with Server(folder / "shadowlog.db") as server:
         for _ in range(10_000):
-            server.admin.new_run("universes", RAZOR)
+            server.admin.new_run("universes", RAZOR, options=LENIENT)
         yield "Peak memory after touching 10,000 runs", peak(server)
         assert imported(server, export_of(100_000)).export().count(b"\n") == 100_002
         yield "... then importing and exporting 100,000 entries", peak(server)

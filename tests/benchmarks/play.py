@@ -9,6 +9,9 @@ TURNS = [
     {"type": "universes.test", "character": "razor", "skill": "athletics", "difficulty": 3},
 ]
 
+# So that a player's refresh and test are played at once, again and again.
+LENIENT = {name: False for name, it in UNIVERSES.recommended_options.items() if it is True} | {"approval": "none"}
+
 
 def export_of(entries):
     """The lines of a run so long."""

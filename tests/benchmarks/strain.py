@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 from tests.benchmarks.length import seconds
-from tests.benchmarks.play import TURNS
+from tests.benchmarks.play import LENIENT, TURNS
 from tests.support.commands import RAZOR, RENRAKU, batch
 from tests.support.edits import void
 from tests.support.server import Server, ok
@@ -32,7 +32,7 @@ def laying_low(server, characters):
 def voiding(folder):
     database = folder / "voids.db"
     with Server(database) as server, closing(sqlite3.connect(database)) as connection:
-        gm = server.admin.new_run("universes", RAZOR)
+        gm = server.admin.new_run("universes", RAZOR, options=LENIENT)
         for voids in range(1, 1201):
             ok(gm.post("/corrections", {"edits": [void(gm.send(TURNS[0])["seq"])]}), 201)
             if voids % 400 == 0:

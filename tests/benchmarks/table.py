@@ -11,7 +11,7 @@ from shadowlog_domain.testing import Game
 from shadowlog_domain.universes import UNIVERSES
 from tests.benchmarks.length import seconds
 from tests.benchmarks.memory import peak
-from tests.benchmarks.play import TURNS, imported
+from tests.benchmarks.play import LENIENT, TURNS, imported
 from tests.benchmarks.wire import request
 from tests.support.commands import RAZOR
 from tests.support.edits import void
@@ -113,7 +113,7 @@ async def command_times(port, gm, neighbour=None):
 def measure(folder):
     for entries in (1_000, 10_000, 100_000):
         with Server(folder / f"{entries}.db", rate_limit=100) as server:
-            gm, other = imported(server, export_of(entries)), server.admin.new_run("universes", RAZOR)
+            gm, other = imported(server, export_of(entries)), server.admin.new_run("universes", RAZOR, options=LENIENT)
             if entries == 1_000:
                 yield from advice(gm)
             yield from projections(gm, entries)

@@ -8,7 +8,7 @@ from statistics import median
 
 import uvloop
 
-from tests.benchmarks.play import TURNS
+from tests.benchmarks.play import LENIENT, TURNS
 from tests.benchmarks.wire import per_second, request
 from tests.support.backends import LocalPostgres, LocalRedis, accepts, eventually, free_port
 from tests.support.commands import RAZOR
@@ -34,7 +34,10 @@ def rival(name, **env):
 def ours(database, **settings):
     # The limiter runs, with a limit that is never met.
     with Server(database, rate_limit=100_000, **settings) as server:
-        seats = [server.admin.new_run("universes", RAZOR).new_seat("player", "razor") for _ in range(CONNECTIONS)]
+        seats = [
+            server.admin.new_run("universes", RAZOR, options=LENIENT).new_seat("player", "razor")
+            for _ in range(CONNECTIONS)
+        ]
         yield (
             server.port,
             [[request("POST", f"{s.prefix}/commands", s.key, {"command": it}) for it in TURNS] for s in seats],
