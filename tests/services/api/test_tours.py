@@ -11,7 +11,7 @@ from tests.support.edits import restore, void
 from tests.support.server import ok, problem
 from tests.support.tours import RULESET_IDS, rules_of, tour_of
 
-pytestmark = pytest.mark.parametrize("id", RULESET_IDS)
+pytestmark = [pytest.mark.parametrize("id", RULESET_IDS), pytest.mark.one_database]
 
 
 def play(host, id):
@@ -50,7 +50,6 @@ def everything_served(seat, gm):
     return served
 
 
-@pytest.mark.one_database
 def test_no_route_serves_a_seat_what_is_outside_its_audience(host, id):
     gm, players = play(host, id)
     with_secrets = [e["seq"] for e in gm.entries() if {it["audience"] for it in e["events"]} != {"table"}]

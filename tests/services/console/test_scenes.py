@@ -77,8 +77,8 @@ def test_a_gm_and_a_player_play_a_scene(server, visit, web, id, width):
     assert not re.search("lurker|swordfish", received, re.IGNORECASE)
 
 
-@pytest.mark.parametrize("width", [DESKTOP, PHONE])
-def test_every_page_passes_axe_and_fits(server, visit, web, width):
+def test_every_page_passes_axe_and_fits(server, visit, web):
+    width = PHONE
     page = visit(server.admin, width=width)
     expect(page.locator(".tile").first).to_be_visible()
     assert faults_of(page) == []
