@@ -94,7 +94,7 @@ async def export_campaign(services: Services, campaign: Campaign) -> Generator[b
 
 async def import_campaign(services: Services, creator: RunCreator, file: Iterator[bytes]) -> ImportedCampaign:
     await services.quota.require_room(creator.caller.id)
-    lines = (line.removeprefix(b"\xef\xbb\xbf") for line in file if line.strip())
+    lines = (line for line in file if line.strip())
     id, new_keys = await services.scheduler.bulk(lambda: _stored(services, creator, lines))
     access: CampaignAccess = await services.authenticator.enter_campaign(creator.caller, id)
     members = tuple(SeatWithKey(**asdict(it), key=new_keys[it.id]) for it in list_seats(access))

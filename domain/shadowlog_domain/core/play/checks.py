@@ -22,7 +22,7 @@ from shadowlog_domain.core.rules.ruleset import RuleSet
 from shadowlog_domain.core.rules.shared.clock import AdvanceTime
 from shadowlog_domain.core.rules.shared.requests import Request
 from shadowlog_domain.core.rules.shared.working import Reckoned, Term, in_brackets, total_of
-from shadowlog_domain.core.views.outcomes import gravity_of, outcomes_of
+from shadowlog_domain.core.views.outcomes import outcomes_of
 
 
 class ForeseenCost(Value):
@@ -94,19 +94,9 @@ def _seen(rules: RuleSet, run: AnyRun, seat: Seat, command: Command[Any], throwe
 
 
 def _perils(run: AnyRun, samples: list[list[Event[Any]]]) -> Iterator[str]:
-    dead = [
-        {
-            it.target
-            for event in events
-            if gravity_of(event) == 2
-            for it in outcomes_of([event])
-            if it.kind == "condition"
-        }
-        for events in samples
-    ]
-    for sheet in run.scene.cast():
-        if any(sheet.id in it for it in dead):
-            yield f"{sheet.name} may die in that time."
+    outcomes = outcomes_of(event for events in samples for event in events)
+    dead = {it.target for it in outcomes if (it.kind, it.result) == ("condition", "dead")}
+    return (f"{sheet.name} may die in that time." for sheet in run.scene.cast() if sheet.id in dead)
 
 
 def _spent_by(event: Event[Any]) -> list[Cost]:

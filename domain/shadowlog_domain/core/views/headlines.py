@@ -53,10 +53,8 @@ def _parts(
                 told, later.events = event.text, rest
             if told:
                 left = set(map(id, later.events)) if later.events is not rest else None
-                yield (
-                    " ".join(told.split()),
-                    [event, *(it for it in rest if id(it) not in left)] if left is not None else [event],
-                )
+                taken = [] if left is None else [it for it in rest if id(it) not in left]
+                yield " ".join(told.split()), [event, *taken]
 
 
 def _fitted(parts: list[str]) -> str:
