@@ -20,7 +20,8 @@ from shadowlog_domain.core.rules.asking import labelled
 
 Json = dict[str, Any]
 
-_BRING = re.compile(r"bring (?:in |character )?(.+?)(?: from (?:run )?(r[0-9a-f]+))?\.?", re.IGNORECASE)
+_BRING = re.compile(r"bring (?:in |character )?(.+?)(?: from (?:run )?(r[0-9a-f]+))?(?:,? please)?[.!]?", re.IGNORECASE)
+_ARTICLE = re.compile("^(?:the|an?|another) ", re.IGNORECASE)
 _HOLDERS = ("batch", "request", "grant")
 
 
@@ -41,7 +42,8 @@ async def _as_a_command(
     cached, seat = access.cached, access.seat()
     campaign = cached.campaign if access.caller.kind != "seat" or access.caller.campaign else None
     if campaign and seat.is_gm and not run:
-        for item in (it for it in await items_of(services, campaign.info.id) if it.id == item_id(name)):
+        items = {it.id: it for it in await items_of(services, campaign.info.id)}
+        if item := items.get(item_id(name)) or items.get(item_id(_ARTICLE.sub("", name))):
             return replace(request, line=None, command=brought_in(cached.history, item.commands), secret=True)
     homes = await homes_of(services, campaign, seat) if campaign and not run else {}
     absent = (home.run.scene.characters[id] for id, home in homes.items() if home is not cached and seat.owns(id))

@@ -47,7 +47,7 @@ async def send_command(
             history, seat, filled.command, filled.line, access.party, filled.character or None
         ) as understood:
             command, slips[:], written = understood
-            reading[0] = written() if request.line else None
+            reading[0] = written() if filled.line else None
             hidden = filled.secret or repeats_a_secret(history, seat, request.line or "")
             envelope = CommandEnvelope(command=command, dice=request.dice, secret=hidden, ref=request.ref)
             return decide_sent(history, seat, envelope, secret, stamp, _seat_names(access, command))

@@ -179,3 +179,10 @@ def test_words_typed_into_a_sheet_can_be_removed(gm):
     gm.send({"type": "redact", "seqs": [gm.send(edit)["seq"]], "words": "Zebulon"})
     assert gm.state()["characters"]["kit"]["gear"][0]["name"] == "[removed]'s deck"
     assert b"Zebulon" not in gm.export() and ok(gm.get("/audit"))["ok"]
+
+
+def test_a_polite_word_does_not_turn_a_hidden_library_item_into_a_visible_template(host, league):
+    ok(host.post(f"{league.path}/library", {"name": "Guard", "run": league.first.run, "characters": ["Kit"]}), 201)
+    for line in ("bring in guard please", "bring in a guard", "Bring in the guard, please."):
+        assert host.at(league.first).say(line)["secret"]
+    assert set(league.kits.at(league.first).state()["characters"]) == {"kit", "moss"}

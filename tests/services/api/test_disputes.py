@@ -95,3 +95,10 @@ def test_a_figure_is_explained_by_what_moved_it_as_corrected(gm, player):
     assert [(it["before"], it["after"]) for it in steps] == [(None, "12"), ("12", "10"), ("10", "9")]
     assert "2" in steps[1]["text"] and steps[2]["text"] == steps[2]["headline"] == ""
     problem(player.get(f"/characters/Moss/gauges/{hp}"), 404, "not_found")
+
+
+def test_a_players_typed_amendment_tells_the_table_nothing_of_its_line(gm, player):
+    player.say(f"amend {player.send(note())['seq']} whisper I pocket the chip")
+    assert disputes(gm)[0]["instead"]["text"] == "I pocket the chip"
+    spectator = gm.new_seat("spectator")
+    assert "pocket" not in spectator.get().text + spectator.get("/entries").text

@@ -35,8 +35,9 @@ def from_the_log(history: History, seat: Seat, line: str) -> Json | None:
         seq = _last_sent(history, seat, "take back").seq
     else:
         seq = edit.after if isinstance(edit, Insert) else edit.seq
-    dispute = {"type": "dispute", "seq": seq, "reason": typed.reason or line.strip()[:4000]}
-    return dispute | ({"instead": edit.line} if isinstance(edit, Amend) else {})
+    if isinstance(edit, Amend):  # The table hears the reason, and the line may be a whisper.
+        return {"type": "dispute", "seq": seq, "reason": "Something else was meant.", "instead": edit.line}
+    return {"type": "dispute", "seq": seq, "reason": typed.reason or line.strip()[:4000]}
 
 
 def repeats_a_secret(history: History, seat: Seat, line: str) -> bool:
