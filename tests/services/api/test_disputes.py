@@ -100,5 +100,6 @@ def test_a_figure_is_explained_by_what_moved_it_as_corrected(gm, player):
 def test_a_players_typed_amendment_tells_the_table_nothing_of_its_line(gm, player):
     player.say(f"amend {player.send(note())['seq']} whisper I pocket the chip")
     assert disputes(gm)[0]["instead"]["text"] == "I pocket the chip"
+    problem(player.post("/commands", {"line": "insert after 3 whisper I pocket the gun"}), 403, "forbidden")
     spectator = gm.new_seat("spectator")
     assert "pocket" not in spectator.get().text + spectator.get("/entries").text

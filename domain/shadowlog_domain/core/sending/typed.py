@@ -31,10 +31,10 @@ def from_the_log(history: History, seat: Seat, line: str) -> Json | None:
         return None
     if isinstance(edit := typed.edit, Redo | Recarry | Accept):
         raise Refusal("forbidden", f"Only the GM can {tag_of(type(edit))}.", field="line")
-    if isinstance(edit, Undo):
-        seq = _last_sent(history, seat, "take back").seq
-    else:
-        seq = edit.after if isinstance(edit, Insert) else edit.seq
+    if isinstance(edit, Insert):  # As a dispute its line would be told to the table, and it may be a whisper.
+        detail = f"Only the GM can insert. To say that something is missing, type: dispute {edit.after} because ..."
+        raise Refusal("forbidden", detail, field="line")
+    seq = _last_sent(history, seat, "take back").seq if isinstance(edit, Undo) else edit.seq
     if isinstance(edit, Amend):  # The table hears the reason, and the line may be a whisper.
         return {"type": "dispute", "seq": seq, "reason": "Something else was meant.", "instead": edit.line}
     return {"type": "dispute", "seq": seq, "reason": typed.reason or line.strip()[:4000]}
