@@ -24,7 +24,6 @@ SLOW_FILES = (
 
 
 def pytest_collection_modifyitems(items):
-    items[:] = [it for it in items if not (it.get_closest_marker("one_database") and "postgres" in it.name)]
     for item in items:
         is_slow = any(part in item.path.as_posix() for part in SLOW_FILES)
         if is_slow or NEED_MORE & set(item.fixturenames) or "postgres" in item.name:

@@ -6,11 +6,11 @@ from statistics import median
 from shadowlog_domain.testing import Game
 from shadowlog_domain.universes import UNIVERSES
 from tests.benchmarks.length import seconds
-from tests.benchmarks.play import TURNS, imported
+from tests.benchmarks.play import TURNS, Server, imported
 from tests.benchmarks.table import CAST
 from tests.support.commands import note
 from tests.support.edits import void
-from tests.support.server import Server, ok
+from tests.support.server import ok
 
 A_DAY = 300
 

@@ -3,11 +3,10 @@
 from statistics import median
 
 from tests.benchmarks.length import seconds
-from tests.benchmarks.play import imported
+from tests.benchmarks.play import Server, imported
 from tests.benchmarks.table import export_of
 from tests.services.console.screen import go_to, type_line
 from tests.support.browser import chromium
-from tests.support.server import Server
 
 ENTRIES, TIMES = 10_000, 5
 

@@ -9,11 +9,10 @@ from statistics import quantiles
 
 import uvloop
 
-from tests.benchmarks.play import LENIENT, TURNS
+from tests.benchmarks.play import LENIENT, TURNS, Server
 from tests.benchmarks.wire import request
 from tests.support.backends import LocalPostgres, LocalRedis
 from tests.support.commands import RAZOR
-from tests.support.server import Server
 
 RUNS, STREAMS_EACH, COMMANDS_A_SECOND, SECONDS = 200, 5, 200, 8
 FOLLOWED = 1000

@@ -9,10 +9,10 @@ from shadowlog.storage.stored_log import StoredLog
 from shadowlog_domain.core.log.history import load
 from shadowlog_domain.core.log.run import Run
 from shadowlog_domain.universes import UNIVERSES
-from tests.benchmarks.play import TURNS, export_of, imported
+from tests.benchmarks.play import TURNS, Server, export_of, imported
 from tests.benchmarks.rivals import Tally, tallies
 from tests.support.edits import void
-from tests.support.server import Server, ok
+from tests.support.server import ok
 
 SHORT, LONG = 1_000, 100_000
 

@@ -3,9 +3,8 @@
 import re
 from pathlib import Path
 
-from tests.benchmarks.play import LENIENT, export_of, imported
+from tests.benchmarks.play import LENIENT, Server, export_of, imported
 from tests.support.commands import RAZOR
-from tests.support.server import Server
 
 
 def peak(server):

@@ -1,8 +1,14 @@
 """What the benchmarks play: a refresh of 8 dice, then a test that spends a token if it needs one."""
 
+from functools import partial
+
 from shadowlog_domain.testing import Game
 from shadowlog_domain.universes import UNIVERSES
+from tests.support import server
 from tests.support.commands import RAZOR
+
+# Started as a user starts it, so that its memory and its first answers are its own.
+Server = partial(server.Server, program=server.SHADOWLOG)
 
 TURNS = [
     {"type": "universes.refresh", "character": "razor", "pool": "physical"},

@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 from tests.benchmarks.length import seconds
-from tests.benchmarks.play import LENIENT, TURNS
+from tests.benchmarks.play import LENIENT, TURNS, Server
 from tests.support.commands import RAZOR, RENRAKU, batch
 from tests.support.edits import void
-from tests.support.server import Server, ok
+from tests.support.server import ok
 
 SEATS = 60
 WORK = {"type": "universes.extended_test", "skill": "athletics", "difficulty": 1, "task": "train"}

@@ -11,11 +11,11 @@ from shadowlog_domain.testing import Game
 from shadowlog_domain.universes import UNIVERSES
 from tests.benchmarks.length import seconds
 from tests.benchmarks.memory import peak
-from tests.benchmarks.play import LENIENT, TURNS, imported
+from tests.benchmarks.play import LENIENT, TURNS, Server, imported
 from tests.benchmarks.wire import request
 from tests.support.commands import RAZOR
 from tests.support.edits import void
-from tests.support.server import Server, ok
+from tests.support.server import ok
 
 CAST = [f"samurai-{i}" for i in range(1, 31)]
 SHOT = {"line": "samurai 1: shoot samurai 2 with predator"}

@@ -8,11 +8,10 @@ from statistics import median
 
 import uvloop
 
-from tests.benchmarks.play import LENIENT, TURNS
+from tests.benchmarks.play import LENIENT, TURNS, Server
 from tests.benchmarks.wire import per_second, request
 from tests.support.backends import LocalPostgres, LocalRedis, accepts, eventually, free_port
 from tests.support.commands import RAZOR
-from tests.support.server import Server
 
 CONNECTIONS, ROUNDS, SECONDS = 32, 5, 2
 

@@ -25,7 +25,7 @@ def test_schemathesis_finds_no_500_and_no_answer_outside_the_schema(server, tmp_
     command = [
         *(Path(sys.executable).with_name("schemathesis"), "run", f"{server.url}/openapi.json"),
         *("--header", f"Authorization: Bearer {server.admin.key}", "--checks", CHECKS),
-        *("--seed", "1", "--max-examples", "8", "--phases", "fuzzing", "--generation-database", "none"),
+        *("--seed", "1", "--max-examples", "25", "--phases", "fuzzing", "--generation-database", "none"),
         # A stream never ends, and the run must outlive the test. Both routes are tested by example.
         *("--exclude-operation-id", "stream_entries", "--exclude-operation-id", "delete_run"),
         *("--suppress-health-check", "all", "--no-color", "--no-shrink"),

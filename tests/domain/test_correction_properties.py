@@ -32,7 +32,7 @@ pytestmark = [
     pytest.mark.parametrize("table_dice", [True, False], ids=["table-dice", "service-dice"]),
 ]
 
-SEEDS = int(os.environ.get("FUZZ_SEEDS", "4")) // 4
+SEEDS = int(os.environ.get("FUZZ_SEEDS", "8")) // 4
 
 
 @pytest.fixture(autouse=True)

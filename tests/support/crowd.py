@@ -10,6 +10,7 @@ import httpx
 from shadowlog_domain.core.verify.verifier import verify
 from tests.support.backends import eventually
 from tests.support.commands import act
+from tests.support.server import PLAIN_HTTP
 from tests.support.tours import RULESETS
 
 MAX_EACH = 2000
@@ -40,7 +41,7 @@ class Crowd:
         return thread
 
     def _http(self, gm):
-        return httpx.Client(headers={"Authorization": f"Bearer {gm.key}"}, timeout=15, trust_env=False)
+        return httpx.Client(headers={"Authorization": f"Bearer {gm.key}"}, timeout=15, **PLAIN_HTTP)
 
     def _write(self, gm, name):
         turn = 0

@@ -7,7 +7,7 @@ from tests.support.docs import ROOT
 
 
 class Documented:
-    seeds = int(os.environ.get("FUZZ_SEEDS", "4"))
+    seeds = int(os.environ.get("FUZZ_SEEDS", "8"))
 
     def test_the_rules_page_names_every_command(self):
         page = (ROOT / "docs" / "rules" / f"{self.rules.id}.md").read_text()

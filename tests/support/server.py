@@ -12,9 +12,12 @@ from pathlib import Path
 import httpx
 
 from tests.support.backends import eventually, free_port
+from tests.support.forked import Forked
 
 ADMIN_KEY = "the-admin-key-of-the-tests"
 SHADOWLOG = (sys.executable, "-m", "shadowlog")
+# Loading certificates that loopback never uses would take each client 30 ms.
+PLAIN_HTTP = {"trust_env": False, "verify": False}
 
 
 def environment(**settings):
@@ -25,30 +28,37 @@ def environment(**settings):
 
 
 def shadowlog(*arguments, stdin=None, **settings):
-    command = [*SHADOWLOG, *map(str, arguments)]
-    return subprocess.run(
-        command, env=environment(**settings), input=stdin, capture_output=True, text=True, timeout=120
-    )
+    with tempfile.TemporaryDirectory() as folder:
+        typed, out, errors = (Path(folder) / name for name in ("in", "out", "errors"))
+        typed.write_text(stdin or "")
+        process = Forked(list(map(str, arguments)), environment(**settings), None, typed, out, errors)
+        try:
+            return subprocess.CompletedProcess(arguments, process.wait(120), out.read_text(), errors.read_text())
+        finally:
+            process.kill()
 
 
 class Server:
-    def __init__(self, database, *flags, program=SHADOWLOG, cwd=None, wait=True, **settings):
+    def __init__(self, database, *flags, program=None, cwd=None, wait=True, **settings):
+        """Give a `program` for a new interpreter, where what it finds installed or the memory that it takes matters."""
         self.settings = {"database": database, "admin_key": ADMIN_KEY, "rate_limit": 0} | settings
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
-        self.command = [*program, "serve", "--port", str(self.port), *flags]
+        self.program, self.arguments = program, ["serve", "--port", str(self.port), *flags]
         self.cwd = cwd
         self.folder = tempfile.TemporaryDirectory()
-        self.http = httpx.Client(base_url=self.url, timeout=30, trust_env=False)
+        self.http = httpx.Client(base_url=self.url, timeout=30, **PLAIN_HTTP)
         self.admin = Key(self, ADMIN_KEY)
         self.start(wait=wait)
 
     def start(self, *, wait=True):
-        folder = Path(self.folder.name)
-        with (folder / "out").open("ab") as out, (folder / "log").open("ab") as log:
-            self.process = subprocess.Popen(
-                self.command, env=environment(**self.settings), stdout=out, stderr=log, cwd=self.cwd
-            )
+        out, log, env = Path(self.folder.name, "out"), Path(self.folder.name, "log"), environment(**self.settings)
+        with out.open("ab") as stdout, log.open("ab") as stderr:
+            if self.program:
+                command = [*self.program, *self.arguments]
+                self.process = subprocess.Popen(command, env=env, stdout=stdout, stderr=stderr, cwd=self.cwd)
+            else:
+                self.process = Forked(self.arguments, env, self.cwd, os.devnull, out, log)
         if wait:
             self.wait()
 

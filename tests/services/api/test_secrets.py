@@ -79,7 +79,6 @@ def everything_free(host, game, characters, commands):
 
 
 @pytest.mark.parametrize("id", RULESET_IDS)
-@pytest.mark.one_database
 def test_two_runs_that_differ_only_in_secrets_answer_a_player_alike_on_every_route(host, id):
     tour, random = tour_of(id), Random(0)
     name = next(iter(tour.seats))

@@ -11,7 +11,7 @@ from tests.support.edits import restore, void
 from tests.support.server import ok, problem
 from tests.support.tours import RULESET_IDS, rules_of, tour_of
 
-pytestmark = [pytest.mark.parametrize("id", RULESET_IDS), pytest.mark.one_database]
+pytestmark = pytest.mark.parametrize("id", RULESET_IDS)
 
 
 def play(host, id):

@@ -7,9 +7,9 @@ from tests.support.docs import ROOT
 from tests.support.server import Server
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="session")
 def server(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("data") / "shadowlog.db", "--demo", webhook_allow="127.0.0.1/32") as server:
+    with Server(tmp_path_factory.mktemp("data") / "shadowlog.db", webhook_allow="127.0.0.1/32") as server:
         yield server
 
 

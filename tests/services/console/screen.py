@@ -60,6 +60,9 @@ def go_to(page, tab):
 
 def faults_of(page):
     """What axe-core finds, and a page that is wider than its window."""
-    page.evaluate(AXE.read_text())
-    found = page.evaluate("axe.run().then((it) => it.violations.map((v) => `${v.id}: ${v.nodes[0].html}`))")
+    if not page.evaluate("'axe' in window"):
+        page.evaluate(AXE.read_text())
+    # Without `resultTypes`, most of its time goes on describing what passed.
+    run = "axe.run({ resultTypes: ['violations'] })"
+    found = page.evaluate(run + ".then((it) => it.violations.map((v) => `${v.id}: ${v.nodes[0].html}`))")
     return found + ["too wide"] * page.evaluate("document.documentElement.scrollWidth > innerWidth")

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from tests.services.console.screen import DESKTOP, PHONE, WIRETAP, confirm, dialog, faults_of, go_to, type_line, unfold
 from tests.support.browser import press
 from tests.support.commands import KIT, RAZOR, RENRAKU, batch, note
-from tests.support.server import ok
+from tests.support.server import Server, ok
 from tests.support.tours import rules_of
 
 # The player's template, their action, what they type into its form, and what they are told.
@@ -31,7 +31,8 @@ def spawn(page, template, name="", *, hidden=False):
     expect(page.locator("dialog")).to_have_count(0)
 
 
-@pytest.mark.parametrize(("id", "width"), [*((id, PHONE) for id in SCENES), ("cp2020", DESKTOP)])
+@pytest.mark.parametrize("width", [DESKTOP, PHONE])
+@pytest.mark.parametrize("id", SCENES)
 def test_a_gm_and_a_player_play_a_scene(server, visit, web, id, width):
     template, action, typed, told = SCENES[id]
     gm = visit(server.admin, width=width)
@@ -77,13 +78,19 @@ def test_a_gm_and_a_player_play_a_scene(server, visit, web, id, width):
     assert not re.search("lurker|swordfish", received, re.IGNORECASE)
 
 
-def test_every_page_passes_axe_and_fits(server, visit, web):
-    width = PHONE
-    page = visit(server.admin, width=width)
+@pytest.fixture(scope="module")
+def demo(tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("demo") / "shadowlog.db", "--demo") as server:
+        yield server
+
+
+@pytest.mark.parametrize("width", [DESKTOP, PHONE])
+def test_every_page_passes_axe_and_fits(demo, visit, web, width):
+    page = visit(demo.admin, url=demo.url, width=width)
     expect(page.locator(".tile").first).to_be_visible()
     assert faults_of(page) == []
-    for run in ok(server.admin.request("GET", "/v1/runs", limit=5))["runs"]:
-        page.goto(f"{server.url}#run={run['id']}")
+    for run in ok(demo.admin.get("/v1/runs"))["runs"]:
+        page.goto(f"{demo.url}#run={run['id']}")
         expect(page.get_by_role("heading", name=run["name"])).to_be_visible()
         unfold(page, "All actions")
         assert faults_of(page) == []

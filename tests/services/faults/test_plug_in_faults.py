@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.commands import KIT
-from tests.support.server import Server, ok, problem, whole_feed
+from tests.support.server import SHADOWLOG, Server, ok, problem, whole_feed
 
 SOURCE = """
 import sys
@@ -40,7 +40,7 @@ def server(tmp_path, monkeypatch):
     (info / "METADATA").write_text("Name: faulty\nVersion: 1\n")
     (info / "entry_points.txt").write_text("[shadowlog.rulesets]\nfaulty = faulty:RULES\n")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=":")
-    with Server(tmp_path / "shadowlog.db") as server:
+    with Server(tmp_path / "shadowlog.db", program=SHADOWLOG) as server:
         yield server
 
 
