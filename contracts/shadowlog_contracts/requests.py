@@ -144,6 +144,9 @@ class CommandRequest(Value, Generic[AnyCommandT], kw_only=True):
     confirm: Annotated[Name | UnsetType, about("For a line that is a correction, from `preview_needed`.")] = UNSET
     character: Annotated[Name | UnsetType, about("Who acts, if a line cannot be played without.")] = UNSET
     during: Annotated[Name | UnsetType, about("A `turn.id`. Refuse with `stale` if the turn has moved on.")] = UNSET
+    owners_throw: Annotated[
+        bool | UnsetType, about("With `dice`: a roll that is someone else's is asked of them, and the command waits.")
+    ] = UNSET
 
 
 class CorrectionRequest(Value, Generic[CommandT]):

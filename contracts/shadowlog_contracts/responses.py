@@ -10,7 +10,7 @@ from shadowlog_domain.core.basics.places import Zone
 from shadowlog_domain.core.basics.seats import Role
 from shadowlog_domain.core.basics.values import Value, about
 from shadowlog_domain.core.lines.completing import Completion
-from shadowlog_domain.core.log.run import OpenDispute
+from shadowlog_domain.core.log.run import AwaitedRoll, OpenDispute
 from shadowlog_domain.core.play.actions import Action
 from shadowlog_domain.core.play.checks import ForeseenCost, ForeseenSum
 from shadowlog_domain.core.play.odds import Chance
@@ -87,6 +87,7 @@ class RunSummary(ListedRun):
     commitment: str
     """The SHA-256 of the dice secret in force."""
     disputes: tuple[OpenDispute, ...]
+    awaited_rolls: tuple[AwaitedRoll, ...]
     record_open: bool
     """Whether every seat may export and audit the run."""
 

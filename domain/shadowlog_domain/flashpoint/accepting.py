@@ -55,7 +55,7 @@ class Accepted(TeamEvent, tag="flashpoint.accepted"):
         result = f"{code(self.left, self.track)} gets through" if self.left else "its damage is soaked"
         return f"The {title(self.action)} action is over: {result}."
 
-    def summary(self, names: Names, later: Later) -> str:
+    def headline(self, names: Names, later: Later) -> str:
         """Of a double action, the half that hurts more comes first."""
         told = [(self.boxes(), self.harm_done(names, later))]
         following = next((it for it in later.events if isinstance(it, Accepted)), None)

@@ -200,7 +200,7 @@ class Faced(TeamEvent, tag="flashpoint.faced"):
     def tell(self, names: Names) -> str:
         return f"{self.subject(names, 'face')} the {title(self.action)} action, with {self.damage} to resist."
 
-    def summary(self, names: Names, later: Later) -> str:
+    def headline(self, names: Names, later: Later) -> str:
         karma, throws = rest_of_the_test(self, later)
         told = f"{self.subject(names, 'face')} {Challenge(self.action, self.damage)}"
         return f"{told}{f' with {karma} Karma' if karma else ''}: {summed_up(throws)}." if throws else self.text

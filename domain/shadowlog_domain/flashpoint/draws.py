@@ -141,6 +141,6 @@ class Drawn(TeamEvent, tag="flashpoint.drawn"):
         usual = " or ".join(attribute.title() for attribute in self.attributes)
         return f"{self.subject(names, 'draw')} the {title(self.action)} action (usually {usual}), with {self.damage}."
 
-    def summary(self, names: Names, later: Later) -> str:
+    def headline(self, names: Names, later: Later) -> str:
         both = (self, *later.take(Drawn, flashpoint=self.flashpoint))
         return f"{self.subject(names, 'draw')} {listing(str(Challenge(it.action, it.damage)) for it in both)}."

@@ -114,7 +114,7 @@ class Ended(TeamEvent, tag="flashpoint.ended"):
         why = f": {self.reason}" if self.reason else ""
         return sentence(f"{whose} {'has failed' if self.status == 'failed' else 'is called off'}{why}")
 
-    def summary(self, names: Names, later: Later) -> str:
+    def headline(self, names: Names, later: Later) -> str:
         if earned := later.take(RewardEarned, flashpoint=self.flashpoint):
             return f"{self.subject(names, 'achieve')} the goal, for a Force {earned[0].force} reward."
         return self.text

@@ -153,7 +153,7 @@ class KarmaSpent(TeamEvent, tag="flashpoint.karma_spent"):
     def tell(self, names: Names) -> str:
         return f"{self.subject(names, 'spend')} {self.karma} Karma."
 
-    def summary(self, names: Names, later: Later) -> str:
+    def headline(self, names: Names, later: Later) -> str:
         karma, throws = rest_of_the_test(self, later)
         told = f"{self.subject(names, 'reroll')} for {self.karma + karma} Karma"
         return f"{told}: {summed_up(throws)}." if throws else self.text

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from typing import Annotated, ClassVar
 
-from shadowlog_domain.flashpoint.falls import falls_in
 from shadowlog_domain.flashpoint.flashpoints import Flashpoint, FlashpointId
 from shadowlog_domain.flashpoint.scene import Scene
 from shadowlog_domain.flashpoint.sheet import Runner
@@ -16,7 +15,6 @@ from shadowlog_domain.kit import (
     Dice,
     Event,
     Faces,
-    Later,
     Names,
     Offer,
     Refusal,
@@ -109,19 +107,6 @@ class TeamEvent(Event[Scene]):
 
     flashpoint: str
     team: tuple[CharacterId, ...]
-
-    def headline(self, names: Names, later: Later) -> str:
-        """The falls come first, even those of a later command in a batch."""
-        falls, rest = falls_in(later, names), later.events
-        try:
-            told = self.summary(names, later)
-        except LookupError:  # A member has been removed since.
-            told, later.events = self.text, rest
-        return " ".join((*falls, told))
-
-    def summary(self, names: Names, later: Later) -> str:
-        """This event's own part of the headline."""
-        return self.text
 
     def subject(self, names: Names, verb: str) -> str:
         """As in "Razor faces" and "Razor and Josh face"."""

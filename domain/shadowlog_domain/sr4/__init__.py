@@ -7,7 +7,6 @@ from shadowlog_domain.sr4 import (
     edge,
     extended,
     fight,
-    headlines,
     initiative,
     movement,
     success,
@@ -30,7 +29,7 @@ SR4 = RuleSet(
     topics={
         "Tests": (success, edge, extended),
         "Movement": (movement, initiative),
-        "Damage": (wounds, headlines),
+        "Damage": (wounds,),
         "Addiction": (doses, timed_use, cravings, effects, ladder, programs),
         "Training": (trainers, courses, learning),
         "Characters": (characters, belongings),

@@ -16,10 +16,9 @@ from shadowlog_domain.kit import (
     require_funds,
     spaced,
 )
-from shadowlog_domain.sr4.headlines import SheetEvent
 from shadowlog_domain.sr4.revisions import MAX_NUYEN
 from shadowlog_domain.sr4.runner import Runner
-from shadowlog_domain.sr4.scene import Scene
+from shadowlog_domain.sr4.scene import Scene, SheetEvent
 
 
 class NuyenAndTutorsofts(Belongings[Scene]):

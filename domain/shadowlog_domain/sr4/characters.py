@@ -26,10 +26,9 @@ from shadowlog_domain.kit import (
     require_capacity,
 )
 from shadowlog_domain.sr4.choices import active_skills, named_freely
-from shadowlog_domain.sr4.headlines import SheetEvent
 from shadowlog_domain.sr4.revisions import MAX_KARMA, MAX_NUYEN, Changes
 from shadowlog_domain.sr4.runner import Contact, ContactCharisma, ContactNegotiation, Runner
-from shadowlog_domain.sr4.scene import Scene
+from shadowlog_domain.sr4.scene import Scene, SheetEvent
 from shadowlog_domain.sr4.skills import is_active
 from shadowlog_domain.sr4.training.learning import learn_what_is_ready
 from shadowlog_domain.sr4.values import (

@@ -11,6 +11,7 @@ from shadowlog_domain.kit import (
     CharacterId,
     Command,
     Cost,
+    Event,
     Names,
     Offer,
     Refusal,
@@ -25,11 +26,10 @@ from shadowlog_domain.kit import (
     spaced,
     total_of,
 )
-from shadowlog_domain.sr4.headlines import Event, SheetEvent
 from shadowlog_domain.sr4.pools import LARGEST_POOL, Thrown, living, roll_dice, told, verdict_of_test
 from shadowlog_domain.sr4.revisions import Changes
 from shadowlog_domain.sr4.runner import Runner
-from shadowlog_domain.sr4.scene import LastTest, Scene
+from shadowlog_domain.sr4.scene import LastTest, Scene, SheetEvent
 from shadowlog_domain.sr4.values import MAX_RATING, Glitch
 
 Way = Literal["dice", "reroll", "glitch"]
@@ -150,7 +150,7 @@ class CancelGlitch(SecondChance, tag="sr4.cancel_glitch"):
         return rolled._replace(ones=0)
 
 
-class TestImproved(Event, tag="sr4.test_improved"):
+class TestImproved(Event[Scene], tag="sr4.test_improved"):
     """The whole test, as it now stands."""
 
     seen_by = "table"
@@ -185,7 +185,7 @@ def close_test(table: Table[Scene], runner: Runner) -> None:
         table.emit(TestClosed(runner.id))
 
 
-class TestClosed(Event, tag="sr4.test_closed"):
+class TestClosed(Event[Scene], tag="sr4.test_closed"):
     seen_by = "owner"
     rank = "working"
 

@@ -14,6 +14,7 @@ from shadowlog_domain.kit import (
     Choice,
     Command,
     Due,
+    Event,
     Later,
     Name,
     Names,
@@ -34,10 +35,9 @@ from shadowlog_domain.kit import (
 from shadowlog_domain.sr4.characters import require_room_for
 from shadowlog_domain.sr4.choices import on_the_sheet, up_and_about
 from shadowlog_domain.sr4.edge import NO_EDGE, close_test
-from shadowlog_domain.sr4.headlines import Event, SheetEvent
 from shadowlog_domain.sr4.pools import able, action, roll_pool, told, verdict_of
 from shadowlog_domain.sr4.runner import Runner, Task
-from shadowlog_domain.sr4.scene import Scene
+from shadowlog_domain.sr4.scene import Scene, SheetEvent
 from shadowlog_domain.sr4.success import PoolCommand, Reason
 from shadowlog_domain.sr4.values import Glitch, NewSlug, Pool, Progress, Slug, Span, every, spoken
 
@@ -157,7 +157,7 @@ class ExtendedTest(Undertaking, kw_only=True, tag="sr4.extended_test"):
         close_test(table, runner)
 
 
-class ExtendedTestResolved(Event, tag="sr4.extended_test_resolved"):
+class ExtendedTestResolved(Event[Scene], tag="sr4.extended_test_resolved"):
     seen_by = "table"
 
     character: CharacterId
@@ -257,7 +257,7 @@ class TaskRolled(SheetEvent, tag="sr4.task_rolled"):
     def tell(self, names: Names) -> str:
         return f"{names[self.character]} works on {self.name or spoken(self.task)}: {self.step}."
 
-    def brief(self, names: Names, later: Later) -> str:
+    def headline(self, names: Names, later: Later) -> str:
         more = later.take(TaskRolled, character=self.character, task=self.task)
         if ended := later.take(TaskEnded, character=self.character, task=self.task):
             return f"{ended[0].text[:-1]} after {count_of(1 + len(more), 'roll')}."

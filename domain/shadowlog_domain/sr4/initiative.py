@@ -11,6 +11,7 @@ from shadowlog_domain.kit import (
     CharacterId,
     Command,
     Due,
+    Event,
     Later,
     Names,
     Offer,
@@ -26,7 +27,6 @@ from shadowlog_domain.kit import (
     spaced,
 )
 from shadowlog_domain.sr4.edge import close_test
-from shadowlog_domain.sr4.headlines import Event
 from shadowlog_domain.sr4.pools import resistance, throw
 from shadowlog_domain.sr4.revisions import TURN
 from shadowlog_domain.sr4.runner import Runner
@@ -55,7 +55,7 @@ def _initiative(runner: Runner) -> Iterator[Term]:
         yield Term(f"{spaced(id)} (initiative)", habit.bonus("initiative"))
 
 
-class InitiativeRolled(Event, tag="sr4.initiative_rolled"):
+class InitiativeRolled(Event[Scene], tag="sr4.initiative_rolled"):
     seen_by = "table"
 
     character: CharacterId
@@ -73,7 +73,7 @@ class InitiativeRolled(Event, tag="sr4.initiative_rolled"):
     def tell(self, names: Names) -> str:
         return f"{names[self.character]} has initiative {self.score}{_GLITCHES[self.glitch]}."
 
-    def brief(self, names: Names, later: Later) -> str:
+    def headline(self, names: Names, later: Later) -> str:
         rolled = sorted((self, *later.take(InitiativeRolled)), key=lambda it: -it.score)
         scores = [f"{names[it.character]} {it.score}{_GLITCHES[it.glitch]}" for it in rolled[:_NAMED]]
         rest = [f"{len(rolled) - _NAMED} slower"] if rolled[_NAMED:] else []
@@ -131,7 +131,7 @@ def next_pass(table: Table[Scene]) -> None:
         table.emit(PassBegan(1))
 
 
-class PassBegan(Event, tag="sr4.pass_began"):
+class PassBegan(Event[Scene], tag="sr4.pass_began"):
     seen_by = "table"
 
     number: int
@@ -156,7 +156,7 @@ def due(scene: Scene) -> Iterator[Due[Scene]]:
         yield due_event(scene.turn.ends_at, TurnEnded())
 
 
-class TurnEnded(Event, tag="sr4.turn_ended"):
+class TurnEnded(Event[Scene], tag="sr4.turn_ended"):
     # A hidden character may be all that moved in it.
     seen_by = "gm"
     rank = "working"

@@ -11,6 +11,7 @@ from shadowlog_domain.kit import (
     CharacterId,
     Command,
     Cost,
+    Event,
     Names,
     Offer,
     Outcome,
@@ -22,7 +23,6 @@ from shadowlog_domain.kit import (
 from shadowlog_domain.sr4.choices import up_and_about
 from shadowlog_domain.sr4.distance import Distance, Rates, Unit, rates
 from shadowlog_domain.sr4.edge import NO_EDGE, close_test
-from shadowlog_domain.sr4.headlines import Event
 from shadowlog_domain.sr4.pools import able, action, roll_pool, told
 from shadowlog_domain.sr4.runner import Runner
 from shadowlog_domain.sr4.scene import Scene
@@ -79,7 +79,7 @@ def gait_for(scene: Scene, runner: Runner, distance: Distance, field: str) -> Ga
     return "walk" if feet <= rate.walk.feet else "run"
 
 
-class _Movement(Event):
+class _Movement(Event[Scene]):
     seen_by = "table"
 
     character: CharacterId
@@ -133,7 +133,7 @@ class Sprint(Command[Scene], tag="sr4.sprint"):
         close_test(table, runner)
 
 
-class Sprinted(Event, tag="sr4.sprinted"):
+class Sprinted(Event[Scene], tag="sr4.sprinted"):
     seen_by = "table"
 
     character: CharacterId

@@ -183,3 +183,7 @@ class Scene(kit.Scene[Runner], kw_only=True):
 
     def is_laid_up(self, runner: Runner) -> bool:
         return self.options.no_work_while_down and runner.down
+
+
+class SheetEvent(kit.SheetEvent[Scene, Runner]):
+    pass

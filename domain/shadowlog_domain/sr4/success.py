@@ -9,6 +9,7 @@ from shadowlog_domain.kit import (
     Asking,
     CharacterId,
     Command,
+    Event,
     Name,
     Names,
     Offer,
@@ -21,7 +22,6 @@ from shadowlog_domain.kit import (
 )
 from shadowlog_domain.sr4.choices import skills_within_reach, up_and_about
 from shadowlog_domain.sr4.edge import require_edge, roll_with_edge, with_last_test
-from shadowlog_domain.sr4.headlines import Event
 from shadowlog_domain.sr4.pools import (
     able,
     action,
@@ -180,7 +180,7 @@ class Test(PoolCommand, kw_only=True, tag="sr4.test"):
         )
 
 
-class TestResolved(Event, tag="sr4.test_resolved"):
+class TestResolved(Event[Scene], tag="sr4.test_resolved"):
     seen_by = "table"
 
     character: CharacterId

@@ -11,6 +11,7 @@ from shadowlog_domain.kit import (
     CharacterId,
     Command,
     ConditionChanged,
+    Event,
     Later,
     Names,
     Offer,
@@ -21,10 +22,9 @@ from shadowlog_domain.kit import (
     count_of,
     listing,
 )
-from shadowlog_domain.sr4.headlines import LONGEST_SENTENCE, Fell, SheetEvent
 from shadowlog_domain.sr4.revisions import MAX_BOXES
 from shadowlog_domain.sr4.runner import Runner
-from shadowlog_domain.sr4.scene import Scene
+from shadowlog_domain.sr4.scene import Scene, SheetEvent
 from shadowlog_domain.sr4.values import Track
 
 SomeBoxes = Annotated[int, Meta(ge=1, le=MAX_BOXES), about("How many boxes.", unit="boxes")]
@@ -98,13 +98,7 @@ class Damaged(SheetEvent, tag="sr4.damaged"):
     def tell(self, names: Names) -> str:
         return f"{names[self.character]} takes {count_of(self.boxes, 'box', 'boxes')} of {self.track} damage."
 
-    def falls_to_tell(self, later: Later) -> list[Fell]:
-        """If nobody else falls, one sentence has both the blow and the fall."""
-        falls = [it for it in later.events if isinstance(it, Fell)]
-        is_alone = all(it.character == self.character and len(it.text) < LONGEST_SENTENCE for it in falls)
-        return [] if is_alone else later.take(Fell)
-
-    def brief(self, names: Names, later: Later) -> str:
+    def headline(self, names: Names, later: Later) -> str:
         taken = [self, *later.take(Damaged, character=self.character)]
         boxes = {track: sum(it.boxes for it in taken if it.track == track) for track in ("stun", "physical")}
         damage = listing(f"{number} {track.title()}" for track, number in boxes.items() if number)
@@ -114,6 +108,20 @@ class Damaged(SheetEvent, tag="sr4.damaged"):
 
     def outcomes(self) -> Iterable[Outcome]:
         yield Outcome("harm", "", target=self.character, amount=self.boxes, gauge=f"condition-{self.track}")
+
+
+class Fell(Event[Scene], tag="sr4.fell"):
+    seen_by = "table"
+
+    character: CharacterId
+    condition: str
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.character]} is {self.condition}."
+
+    def outcomes(self) -> Iterable[Outcome]:
+        result = "unconscious" if self.condition == "out cold" else self.condition
+        yield Outcome("condition", "", target=self.character, result=result)
 
 
 class Heal(Command[Scene], tag="sr4.heal"):

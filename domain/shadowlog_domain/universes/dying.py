@@ -1,6 +1,6 @@
 """Death for want of care, which comes before anything else that the passing time brings."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
 from msgspec.structs import replace
 
@@ -25,18 +25,9 @@ class Died(SheetEvent, tag="universes.died"):
         return f"{names[self.character]} dies for want of care."
 
     def headline(self, names: Names, later: Later) -> str:
-        return _obituary(names, later, (self, *later.take(Died)))
+        died = [it.character for it in (self, *later.take(Died))]
+        later.take(ConditionChanged, condition="dead")
+        return f"{some(names, died)} {'die' if died[1:] else 'dies'} for want of care."
 
     def outcomes(self) -> Iterable[Outcome]:
         yield Outcome("condition", "", target=self.character, result="dead")
-
-
-def after_deaths(names: Names, later: Later, headline: str) -> str:
-    """For an event that may come before a death in its entry. A long headline loses its end."""
-    died = later.take(Died)
-    return f"{_obituary(names, later, died)} {headline}" if died else headline
-
-
-def _obituary(names: Names, later: Later, died: Sequence[Died]) -> str:
-    later.take(ConditionChanged, condition="dead")
-    return f"{some(names, [it.character for it in died])} {'die' if died[1:] else 'dies'} for want of care."

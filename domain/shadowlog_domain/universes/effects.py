@@ -31,7 +31,6 @@ from shadowlog_domain.kit import (
 )
 from shadowlog_domain.universes import choices
 from shadowlog_domain.universes.common import ObstacleId, SheetEvent, held, played, require_able
-from shadowlog_domain.universes.dying import after_deaths
 from shadowlog_domain.universes.state.basics import Actor, NodeId, NodeRef, ObstacleRef
 from shadowlog_domain.universes.state.effects import ActiveEffect, Effect, Sustained
 from shadowlog_domain.universes.state.runner import Runner
@@ -167,7 +166,7 @@ class EffectEnded(Event[Scene], tag="universes.effect_ended"):
 
     def headline(self, names: Names, later: Later) -> str:
         others = later.take(EffectEnded)
-        return after_deaths(names, later, f"{len(others) + 1} effects end." if others else self.text)
+        return f"{len(others) + 1} effects end." if others else self.text
 
     def outcomes(self) -> Iterable[Outcome]:
         if self.on.character:

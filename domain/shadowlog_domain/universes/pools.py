@@ -31,7 +31,6 @@ from shadowlog_domain.kit import (
 from shadowlog_domain.universes import choices
 from shadowlog_domain.universes.actions import take_action
 from shadowlog_domain.universes.common import SheetEvent, able_actor, free_actor, require_able, some
-from shadowlog_domain.universes.dying import after_deaths
 from shadowlog_domain.universes.matrix.detection import open_authority, roll_detection
 from shadowlog_domain.universes.revisions import Changes
 from shadowlog_domain.universes.state.basics import TURN, Actor, AuthorityId, PoolName, half_up
@@ -243,5 +242,4 @@ class TokensExpired(SheetEvent, tag="universes.tokens_expired"):
         expired = (self, *later.take(TokensExpired))
         hackers = list(dict.fromkeys(it.character for it in expired))
         lost = count_of(sum(it.tokens for it in expired), "hacking token")
-        told = f"{some(names, hackers)} {'lose' if hackers[1:] else 'loses'} {lost}, a week old."
-        return after_deaths(names, later, told)
+        return f"{some(names, hackers)} {'lose' if hackers[1:] else 'loses'} {lost}, a week old."

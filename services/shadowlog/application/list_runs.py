@@ -16,6 +16,7 @@ from shadowlog.storage.runs import status_of
 from shadowlog_contracts.requests import RunFilter
 from shadowlog_contracts.responses import ListedRun, Runs, RunSummary
 from shadowlog_domain.core.basics.choices import folded
+from shadowlog_domain.core.log.awaiting_dice import awaited_seen_by
 from shadowlog_domain.core.log.dispute_commands import disputes_seen_by
 
 _SCANNED_AT_ONCE = 250
@@ -64,6 +65,7 @@ async def summarise_run(services: Services, access: RunAccess) -> RunSummary:
         carried_from=await carried_from(services, access),
         commitment=run.commitment,
         disputes=disputes_seen_by(run, seat),
+        awaited_rolls=awaited_seen_by(run, seat),
         record_open=run.record_open,
     )
 

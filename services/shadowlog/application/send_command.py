@@ -41,16 +41,18 @@ async def send_command(
     reading: list[str | None] = [None]
 
     def play(history: History, seat: Seat, secret: bytes, stamp: Stamp) -> Decision:
+        party = access.party
         if request.during:
             _require_turn(history, seat, request.during)
         with understanding_in(
-            history, seat, filled.command, filled.line, access.party, filled.character or None
+            history, seat, filled.command, filled.line, party, filled.character or None
         ) as understood:
             command, slips[:], written = understood
             reading[0] = written() if filled.line else None
             hidden = filled.secret or repeats_a_secret(history, seat, request.line or "")
             envelope = CommandEnvelope(command=command, dice=request.dice, secret=hidden, ref=request.ref)
-            return decide_sent(history, seat, envelope, secret, stamp, _seat_names(access, command))
+            names, owners_throw = _seat_names(access, command), bool(request.owners_throw)
+            return decide_sent(history, seat, envelope, secret, stamp, names, party, owners_throw=owners_throw)
 
     def same_as(entry: AnyEntry) -> bool:
         by_hand = tuple(roll.faces for roll in entry.rolls if roll.source == "table")

@@ -147,11 +147,11 @@ export class Game {
     const byHand = this.throwsByHand.value && this.mayThrow;
     const dice = byHand ? [...attempt.dice] : undefined;
     const throwDice = async (needed: Parameters<typeof askForDice>[1]) => {
-      const faces = await askForDice(this.dialogs, needed, !!needed.character && !this.controls(needed.character));
+      const faces = await askForDice(this.dialogs, needed);
       attempt.dice.push(faces);
       return faces;
     };
-    const how = { secret, dice, idempotencyKey: attempt.key, throwDice: byHand ? throwDice : undefined };
+    const how = { secret, dice, idempotencyKey: attempt.key, ...(byHand && { throwDice, owners_throw: true }) };
     this.unanswered.delete(what);
     try {
       const answer = await (typeof sent === "string"

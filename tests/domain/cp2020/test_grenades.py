@@ -130,7 +130,7 @@ def test_a_headline_starts_with_the_dead_however_many_are_hurt(game):
     assert game.served(one.seq, SPECTATOR)["headline"].startswith("The blast hits Yan: 100 damage, dead.")
     add(game, "xi")
     place(game, xi=(0, 0), zed=(0, 0))
-    assert game.served(game.explode("100", 5, at=at(0, 0)).seq)["headline"].startswith("Xi and Zed die.")
+    assert game.served(game.explode("100", 5, at=at(0, 0)).seq)["headline"].startswith("Xi and Zed are dead.")
 
 
 @pytest.mark.parametrize("names", [["grenade"], ["grenade", "grenade"], ["Frag grenade"]])

@@ -205,3 +205,9 @@ def test_voiding_a_move_spares_someone_a_later_blast_with_the_same_dice(game):
     game.correct(void(move.seq))
     assert [game.sheet(id).wounds for id in ("vee", "mark")] == [0, 2]
     assert not game.sheet("vee").conditions
+
+
+def test_a_line_says_what_cover_hides(game):
+    game.send_line("spawn solo Bo")
+    game.send_line("Bo: take cover behind brick wall hiding legs and torso")
+    assert set(game.scene.stance(game.id_of("Bo")).cover.hides) == {"torso", "left_leg", "right_leg"}

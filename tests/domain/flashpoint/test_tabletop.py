@@ -102,9 +102,9 @@ def test_the_deaths_of_a_large_team_are_told_even_after_they_are_removed(game):
     game.begin(team, 4, "Storm the gate")
     game.resist(action="melee", level="D", track="physical", stand_in=True, dice=[showing(0, 40)])
     seq = game.accept().seq
-    assert headline(game).startswith("3 are dead: Luckless Hireling 17, Luckless Hireling 18 and Luckless Hireling 19.")
+    assert headline(game).startswith("Luckless Hireling 17, Luckless Hireling 18 and Luckless Hireling 19 are dead.")
     game.remove_character("extra-18")
-    assert headline(game, seq=seq).startswith(" ".join(f"Luckless Hireling {i} is dead." for i in (17, 18, 19)))
+    assert headline(game, seq=seq).startswith("Luckless Hireling 17, Luckless Hireling 19 and 1 other are dead.")
 
 
 def test_a_death_late_in_a_batch_comes_first(solo):

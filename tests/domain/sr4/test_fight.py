@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from shadowlog_domain.testing import GM, SPECTATOR, refused
@@ -165,13 +167,15 @@ def test_a_headline_has_the_gravest_first_however_much_else_happens():
     tests = [{"type": "sr4.test", "character": "sam", "pool": 2, "reason": f"door {n}"} for n in range(9)]
     blows = [{"type": "sr4.damage", "character": id, "boxes": boxes} for id, boxes in (("sam", 10), ("guard", 15))]
     seq = game.send({"type": "batch", "commands": tests + blows}).seq
-    assert game.served(seq, SPECTATOR)["headline"].startswith("Guard is dead. Sam is dying. Sam rolls")
+    assert game.served(seq, SPECTATOR)["headline"].startswith("Guard is dead. Sam is dying. Guard takes 15")
     game.remove_character("sam")
-    assert game.served(seq)["headline"].startswith("Guard is dead. Sam is dying. ")
+    assert game.served(seq)["headline"].startswith("Guard is dead. 1 character is dying. Guard takes 15")
 
 
 def test_more_deaths_than_a_headline_can_name_are_counted():
     game = with_sam()
     game.send_line("spawn 30 guards")
     blows = [{"type": "sr4.damage", "character": it.id, "boxes": 20} for it in game.scene.cast()]
-    assert game.served(game.send({"type": "batch", "commands": blows}).seq)["headline"].startswith("31 dead: ")
+    told = game.served(game.send({"type": "batch", "commands": blows}).seq)["headline"]
+    named, others = re.match(r"(.*?) and (\d+) others are dead\.", told).groups()
+    assert len(named.split(", ")) + int(others) == 31

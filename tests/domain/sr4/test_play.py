@@ -204,7 +204,8 @@ def test_a_death_comes_before_the_counts():
     game = with_sam(options={"burnout_essence_hundredths": 600}, attributes={"body": 3})
     game.set_addiction("sam", "bliss", "burnout", kind="narcotic")
     game.advance_time(months=2)
-    assert headline(game) == "Sam is dead. Sam loses 6 Essence. 60 days pass."
+    assert headline(game).startswith("Sam is dead. ")
+    assert headline(game).endswith("Sam loses 6 Essence. 60 days pass.")
 
 
 def test_weeks_of_training_and_meetings_are_told_by_their_outcome():

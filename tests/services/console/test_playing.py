@@ -199,3 +199,22 @@ def test_the_log_is_a_window_that_moves_both_ways_and_catches_up(server, gm, vis
         expect(page.locator(".entry .seq")).to_have_text(["205", "4", "3"])
         act_on(page, 4, "Void")
         expect(dialog(page)).to_contain_text("Moss tries")
+
+
+def test_each_table_roll_is_asked_on_its_owners_screen(server, visit):
+    gm = server.admin.new_run("cp2020", options={"table_dice": "all"})
+    gm.say("spawn solo Vee")
+    gm.say("spawn solo Mutt")
+    vee, mutt = (visit(gm.new_seat("player", name)) for name in ("Vee", "Mutt"))
+    vee.get_by_label("I throw my own dice").check()
+    type_line(vee, "shoot mutt with heavy pistol")
+    vee.get_by_label("Faces").fill("2")
+    press(vee, "Use these dice")
+    expect(vee.get_by_role("region", name="Waiting for Mutt's dodge").get_by_role("button")).to_have_text(
+        ["Call it off"]
+    )
+    press(mutt, "Throw 1d10")
+    mutt.get_by_label("Faces").fill("9")
+    press(mutt, "Use these dice")
+    expect(vee.locator(".last")).to_contain_text("Vee shoots at Mutt and misses")
+    assert [it["faces"] for it in gm.entry(gm.head)["rolls"]] == [[2], [9]]

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from shadowlog_domain.core.basics.choices import Choice
+from shadowlog_domain.core.basics.seats import Audience
 
 RefusalCode = Literal[
     "against_the_rules",
@@ -87,13 +88,15 @@ class DiceRefusal(Refusal):
     may_follow_dice = True
     caption = ""
     character: str | None = None
+    audience: Audience = "gm"
 
     def within(self, parent: str) -> None:
         pass
 
-    def about(self, label: str, caption: str, character: str | None) -> None:
+    def about(self, label: str, caption: str, character: str | None, audience: Audience) -> None:
         """Says whose roll it is. A label holds an id, which means nothing to a player."""
         self.detail, self.caption, self.character = self.detail.replace(label, caption, 1), caption, character
+        self.audience = audience
 
     def sent_at(self, parent: str) -> None:
         super().within(parent)

@@ -7,7 +7,8 @@ import msgspec
 
 from shadowlog_domain.core.basics.refusal import BrokenRule, Refusal
 from shadowlog_domain.core.basics.unions import applied, declared, members, union
-from shadowlog_domain.core.log import dispute_commands, record_commands
+from shadowlog_domain.core.log import awaiting_dice, dispute_commands, record_commands
+from shadowlog_domain.core.log.awaiting_dice import AwaitDice, CallOff, ReportRoll
 from shadowlog_domain.core.log.dispute_commands import DismissDispute, Dispute, Reply, WithdrawDispute
 from shadowlog_domain.core.log.entry import MAX_ENTRY_BYTES, AnyEntry, Entry
 from shadowlog_domain.core.log.record_commands import (
@@ -24,8 +25,19 @@ from shadowlog_domain.core.rules.event import Event
 from shadowlog_domain.core.rules.ruleset import SHARED_EVENTS, RuleSet
 from shadowlog_domain.core.rules.shared.cast import SheetFiled
 
-RECORD_COMMANDS = (Dispute, Reply, WithdrawDispute, DismissDispute, RevealDice, CloseRun, OpenRecord, Redact)
-RECORD_EVENTS = declared(Event, (dispute_commands, record_commands))
+RECORD_COMMANDS = (
+    Dispute,
+    Reply,
+    WithdrawDispute,
+    DismissDispute,
+    ReportRoll,
+    CallOff,
+    RevealDice,
+    CloseRun,
+    OpenRecord,
+    Redact,
+)
+RECORD_EVENTS = declared(Event, (awaiting_dice, dispute_commands, record_commands))
 
 
 class Codec:
@@ -37,7 +49,11 @@ class Codec:
 
     @cached_property
     def entries(self) -> msgspec.json.Decoder[AnyEntry]:
-        routed = (OpenRun, Reopen, *(applied(kind, self._rules.game_command) for kind in (Correct, SpendDice)))
+        routed = (
+            OpenRun,
+            Reopen,
+            *(applied(kind, self._rules.game_command) for kind in (Correct, SpendDice, AwaitDice)),
+        )
         return msgspec.json.Decoder(applied(Entry, union((self.command, *routed)), self.event))
 
     def require_readable(self, entry: AnyEntry, line: bytes) -> None:

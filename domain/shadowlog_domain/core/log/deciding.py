@@ -55,6 +55,8 @@ class CommandEnvelope(Value, Generic[AnyCommandT], kw_only=True):
     secret: bool = False
     """Hides the entry from the players, though not its effects. For the GM."""
     ref: Ref | None = None
+    continues: int = 0
+    """The `await_dice` entry that it takes up."""
 
 
 class Stamp(NamedTuple):
@@ -178,7 +180,7 @@ def _decide_in_the_game(
         rehearse(rules, run, seat, command, envelope.dice)
     hand = None if envelope.dice is None else TableDice(envelope.dice)
     table = rules.table(run.scene, seat, FreshDice(partial(derive, secret), address, hand), address)
-    sent: dict[str, Any] = {"secret": envelope.secret, "ref": envelope.ref}
+    sent: dict[str, Any] = {"secret": envelope.secret, "ref": envelope.ref, "continues": envelope.continues}
     try:
         play_entry(table, command, secret=envelope.secret)
         if hand and not stopped:
@@ -227,6 +229,7 @@ def _decide_about_the_record(
         table,
         secret=envelope.secret or _is_about_a_secret(history, seat, table.events[0]),
         ref=envelope.ref,
+        continues=envelope.continues,
         revealed=secret.hex() if command.reveals else None,
     )
     return conclude(rules, run, entry, table.scene)

@@ -115,6 +115,8 @@ class Entry(Value, Generic[CommandT, EventT], kw_only=True, omit_defaults=True):
     redacts: Redaction | None = None
     """Like `revealed`, it is served nowhere but in the export."""
     stopped: Stopped | None = None
+    continues: int = 0
+    """The `await_dice` entry whose roll has now been thrown."""
     prev: str
     salt: str
     hash: str = ""

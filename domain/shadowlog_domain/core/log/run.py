@@ -42,6 +42,22 @@ class OpenDispute(Value):
     replies: tuple[Remark, ...] = ()
 
 
+class AwaitedRoll(Value):
+    """A table roll that a command is waiting for."""
+
+    seq: int
+    """Of the `await_dice` entry."""
+    sender: str
+    """The seat whose command it is."""
+    character: str | None
+    """Whose roll it is. With nobody named, it is the sender's."""
+    what: str
+    count: int
+    sides: int
+    explodes: int
+    audience: Audience
+
+
 class Correction(Value, Generic[CommandT]):
     """A correction as the run's index keeps it. `reach` is the earliest seq whose aftermath it replayed."""
 
@@ -79,6 +95,7 @@ class Run(Value, Generic[S, CommandT], kw_only=True):
     links: tuple[Link, ...] = ()
     """As they were first made. `links_in_force` has them as corrected."""
     disputes: tuple[OpenDispute, ...] = ()
+    awaited: tuple[AwaitedRoll, ...] = ()
     disputed_openly: tuple[int, ...] = ()
     """Every entry that the table has seen disputed."""
     corrections: tuple[Correction[CommandT], ...] = ()
@@ -107,6 +124,8 @@ def advance(run: AnyRun, entry: AnyEntry, scene: Any = None) -> AnyRun:
     run = replace(run, scene=scene, seq=entry.seq, hash=entry.hash)
     if links := tuple(_links_made_by(entry)):
         run = replace(run, links=(*run.links, *links))
+    if entry.continues:
+        run = replace(run, awaited=tuple(it for it in run.awaited if it.seq != entry.continues))
     if entry.redacts:
         run = _with_redaction(run, entry.seq, entry.redacts)
     for event in entry.events:

@@ -12,13 +12,17 @@ from shadowlog_domain.core.rules.scene import Scene
 
 def caption_of(label: str, scene: Scene[Any], seat: Seat, character_ids: Container[str] = ()) -> str:
     """It has the present name, and none for someone who has gone or is out of sight."""
-    what, *parts = label.partition("#")[0].split(":")
+    _, *parts = label.partition("#")[0].split(":")
     named = (
         scene.characters[part].name if scene.shows(part, seat) else _spoken(part)
         for part in parts
         if scene.shows(part, seat) or not (part in character_ids or part in scene.characters)
     )
-    return " \N{MIDDLE DOT} ".join((_spoken(what), *named))
+    return " \N{MIDDLE DOT} ".join((purpose_of(label), *named))
+
+
+def purpose_of(label: str) -> str:
+    return _spoken(label.partition("#")[0].partition(":")[0])
 
 
 def captioned(rolls: Iterable[Roll], scene: Scene[Any], seat: Seat, character_ids: Container[str]) -> tuple[Roll, ...]:

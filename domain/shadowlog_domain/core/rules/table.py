@@ -187,7 +187,7 @@ class Table(Generic[S_co]):
         try:
             faces, source = self.dice.throw(label, dice, by_hand=not self.rolled_in_secret)
         except DiceRefusal as refusal:
-            refusal.about(label, caption_of(label, self.scene, self.seat), by.id if by else None)
+            refusal.about(label, caption_of(label, self.scene, self.seat), by.id if by else None, audience)
             raise
         self.rolls.append(Roll(label, dice.sides, faces, source, audience, owners, dice.explodes))
         return faces

@@ -12,11 +12,12 @@ from shadowlog_domain.core.basics.unions import union
 from shadowlog_domain.core.basics.values import Value, tag_of
 from shadowlog_domain.core.lines.reading import read_line
 from shadowlog_domain.core.lines.writing import line_for
+from shadowlog_domain.core.log.awaiting_dice import ReportRoll
 from shadowlog_domain.core.log.codec import codec_of
 from shadowlog_domain.core.log.deciding import CommandEnvelope, Decision, Stamp, decide
 from shadowlog_domain.core.log.dispute_commands import Dispute
 from shadowlog_domain.core.log.history import History
-from shadowlog_domain.core.log.record_commands import Redact
+from shadowlog_domain.core.log.record_commands import RecordCommand, Redact
 from shadowlog_domain.core.log.rehearsal import stand_in_table
 from shadowlog_domain.core.log.run import AnyRun
 from shadowlog_domain.core.play.character_ids import new_character_ids
@@ -27,6 +28,7 @@ from shadowlog_domain.core.rules.command import Command
 from shadowlog_domain.core.rules.faults import or_else
 from shadowlog_domain.core.rules.ruleset import RuleSet
 from shadowlog_domain.core.sending.instead import with_instead_read
+from shadowlog_domain.core.sending.owners_dice import decide_report, decide_with_owners
 from shadowlog_domain.core.sending.typed import from_the_log
 
 
@@ -98,8 +100,17 @@ def decide_sent(
     secret: bytes,
     stamp: Stamp,
     seat_names: Sequence[str] = (),
+    party: Collection[str] = (),
+    *,
+    owners_throw: bool = False,
 ) -> Decision:
     """`seat_names` is for `redact`: what the seat that it names has been called, oldest first."""
+    if isinstance(envelope.command, ReportRoll):
+        if envelope.secret or envelope.dice:
+            raise Refusal("invalid", "A reported roll takes no other dice, and cannot be made secret.")
+        return decide_report(history, seat, envelope.command, party, secret, stamp)
+    if owners_throw and envelope.dice is not None and not isinstance(envelope.command, RecordCommand):
+        return decide_with_owners(history, seat, envelope, party, secret, stamp)
     if isinstance(envelope.command, Redact):
         return decide_redaction(history, seat, envelope, stamp, seat_names)
     return decide(history, seat, envelope, secret, stamp)

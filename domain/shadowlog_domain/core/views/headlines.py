@@ -2,44 +2,57 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 from shadowlog_domain.core.basics.seats import Seat
+from shadowlog_domain.core.basics.words import count_of, listing
 from shadowlog_domain.core.rules.event import Event, Later, Names
 from shadowlog_domain.core.rules.faults import report_fault
 from shadowlog_domain.core.rules.scene import Scene
-from shadowlog_domain.core.views.outcomes import gravity_of
+from shadowlog_domain.core.views.outcomes import FALLS, falls_in, outcomes_of
 
 MAX_LENGTH = 200
+_ROOM_FOR_NAMES = 70
 
 
 class _OutOfSight(LookupError):
     pass
 
 
+class _Part(NamedTuple):
+    words: str
+    events: list[Event[Any]]
+
+    def gravity(self) -> tuple[int, bool]:
+        """The less, the graver: by who falls, and then by whether anyone is hurt."""
+        outcomes = outcomes_of(self.events)
+        worst = min(map(FALLS.index, falls_in(outcomes).values()), default=len(FALLS))
+        return worst, not any(it.kind == "harm" for it in outcomes)
+
+
 def headline_of(events: Sequence[Event[Any]], scene: Scene[Any], seat: Seat) -> str:
-    """From the results among the events that the seat sees, or with none from the details.
-
-    If they do not all fit, the gravest come first.
-    """
+    """From the results among the events that the seat sees, or with none from the details. The gravest comes first."""
+    seen = list(filter(seat.sees, events))
     for rank in ("result", "detail", "working"):
-        if parts := dict(_parts(events, rank, scene, seat)):
-            fits = len(" ".join(parts)) <= MAX_LENGTH
-            return _fitted(list(parts) if fits else sorted(parts, key=lambda it: -max(map(gravity_of, parts[it]))))
-    return ""
+        if parts := list({it.words: it for it in _parts(seen, rank, scene, seat)}.values()):
+            break
+    else:
+        return ""
+    if len(" ".join(it.words for it in parts)) <= MAX_LENGTH:
+        return " ".join(it.words for it in (sorted(parts, key=lambda it: it.gravity()[0]) if parts[1:] else parts))
+    told, falls = [it.words for it in sorted(parts, key=_Part.gravity)], falls_in(outcomes_of(seen))
+    if len(falls) > 1 or (falls and len(told[0]) > MAX_LENGTH - len(f" ({len(told)} more)")):
+        told = [*_toll(falls, scene, seat), *told]
+    return _fitted(told)
 
 
-def _parts(
-    events: Sequence[Event[Any]], rank: str, scene: Scene[Any], seat: Seat
-) -> Iterator[tuple[str, list[Event[Any]]]]:
-    """Each with the events that it tells of."""
-
+def _parts(events: list[Event[Any]], rank: str, scene: Scene[Any], seat: Seat) -> Iterator[_Part]:
     def name_of(character: str) -> str:
         if not scene.shows(character, seat):
             raise _OutOfSight
         return str(scene.characters[character].name)
 
-    later, names = Later(filter(seat.sees, events)), Names(name_of)
+    later, names = Later(events), Names(name_of)
     while later.events:
         event = later.events.pop(0)
         if event.rank == rank:
@@ -54,14 +67,25 @@ def _parts(
             if told:
                 left = set(map(id, later.events)) if later.events is not rest else None
                 taken = [] if left is None else [it for it in rest if id(it) not in left]
-                yield " ".join(told.split()), [event, *taken]
+                yield _Part(" ".join(told.split()), [event, *taken])
+
+
+def _toll(falls: dict[str | None, str], scene: Scene[Any], seat: Seat) -> Iterator[str]:
+    """As in "Mutt, Rex and 4 others are dead.", for a headline that has no room to tell of each."""
+    for fall in FALLS:
+        if who := [id for id, its in falls.items() if its == fall]:
+            names = [" ".join(scene.characters[id].name.split()) for id in who if id and scene.shows(id, seat)]
+            names = names[: _how_many_fit(names, _ROOM_FOR_NAMES)]
+            others = [count_of(len(who) - len(names), "other" if names else "character")] * (len(who) > len(names))
+            yield f"{listing([*names, *others])} {'are' if who[1:] else 'is'} {fall}."
+
+
+def _how_many_fit(parts: list[str], room: int) -> int:
+    return sum(length <= room + 1 for length in accumulate(len(part) + 1 for part in parts))
 
 
 def _fitted(parts: list[str]) -> str:
-    if len(whole := " ".join(parts)) <= MAX_LENGTH:
-        return whole
-    room = MAX_LENGTH - len(f" ({len(parts)} more)")
-    kept = max(1, sum(length <= room + 1 for length in accumulate(len(part) + 1 for part in parts)))
+    kept = max(1, _how_many_fit(parts, MAX_LENGTH - len(f" ({len(parts)} more)")))
     told, more = " ".join(parts[:kept]), f" ({len(parts) - kept} more)" if kept < len(parts) else ""
     room = MAX_LENGTH - len(more)
     return (told if len(told) <= room else told[: room - 1].rstrip() + "\N{HORIZONTAL ELLIPSIS}") + more

@@ -17,7 +17,7 @@ from shadowlog_domain.core.rules.game_time import DAY
 from shadowlog_domain.core.rules.scene import Scene
 from shadowlog_domain.core.rules.shared.chat import Noted
 from shadowlog_domain.core.views.headlines import headline_of
-from shadowlog_domain.core.views.outcomes import gravity_of, outcomes_of
+from shadowlog_domain.core.views.outcomes import falls_in, outcomes_of
 from shadowlog_domain.core.views.present_names import with_present_names
 
 _MOST_DEEDS, _MOST_DEALS, _MOST_FIGHTERS = 2, 4, 6
@@ -114,7 +114,7 @@ def _in_entry(history: History, state: EntryState, scene: Scene[Any], seat: Seat
     if not any(it.rank == "result" for it in story):
         return
     outcomes, beat = outcomes_of(story), Beat(seq, "action", headline_of(story, scene, seat))
-    attacks, falls = [it for it in outcomes if it.kind == "attack"], [it for it in story if gravity_of(it)]
+    attacks, falls = [it for it in outcomes if it.kind == "attack"], [it for it in story if falls_in(outcomes_of([it]))]
     for it in attacks:
         attacker = scene.characters[it.actor].name if it.actor and scene.shows(it.actor, seat) else "Someone"
         yield _Moment(*when, "attack", replace(beat, speaker=attacker), it.result == "hit")
@@ -127,5 +127,5 @@ def _is_bookkeeping(event: Event[Any]) -> bool:
     """Turns, moves, and what no game's own rule says: arrivals, options, requests, the clock."""
     kinds = {it.kind for it in outcomes_of([event])}
     if "." not in tag_of(type(event)):
-        return not (gravity_of(event) or "transfer" in kinds)
+        return not (falls_in(outcomes_of([event])) or "transfer" in kinds)
     return bool(kinds) and kinds <= {"turn", "move"}

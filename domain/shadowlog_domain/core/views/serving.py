@@ -30,7 +30,7 @@ class Sender(Value):
     name: str
     role: Role
     via: str | None
-    """The GM key that spoke for the seat, if one did."""
+    """The GM key that spoke for the seat, or the seat that threw its last table roll."""
 
 
 class Original(Value, kw_only=True, omit_defaults=True):

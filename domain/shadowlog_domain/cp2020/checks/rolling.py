@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from shadowlog_domain.cp2020.checks.luck import spend_luck
-from shadowlog_domain.cp2020.headlines import gravest_first
 from shadowlog_domain.cp2020.revisions import Changes
 from shadowlog_domain.cp2020.scene import Scene, SheetEvent
 from shadowlog_domain.cp2020.sheet.punk import Punk
@@ -88,7 +87,6 @@ class Checked(SheetEvent, tag="cp2020.checked"):
     def verdict(self) -> str:
         return "fumble" if self.fumbled else "success" if self.made else "failure"
 
-    @gravest_first
     def headline(self, names: Names, later: Later) -> str:
         return self.text
 

@@ -24,7 +24,6 @@ from shadowlog_domain.cp2020.harm.hits import HitLanded, hits_told, land, locate
 from shadowlog_domain.cp2020.harm.reprieve import suffer_or_ask
 from shadowlog_domain.cp2020.harm.saves import knock_down
 from shadowlog_domain.cp2020.harm.wounds import suffer
-from shadowlog_domain.cp2020.headlines import gravest_first
 from shadowlog_domain.cp2020.revisions import refuse_idle
 from shadowlog_domain.cp2020.scene import Scene
 from shadowlog_domain.cp2020.sheet.anatomy import Aim, Location, called_shot
@@ -261,7 +260,6 @@ class BlowStruck(Event[Scene], tag="cp2020.blow_struck"):
     def verdict(self) -> str:
         return self.outcome
 
-    @gravest_first
     def headline(self, names: Names, later: Later) -> str:
         attacker, target = names[self.character], names[self.target]
         totals = f"{self.against} against {self.total}"

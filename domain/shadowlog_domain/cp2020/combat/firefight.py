@@ -9,13 +9,14 @@ from shadowlog_domain.cp2020.combat.moving import move_along
 from shadowlog_domain.cp2020.combat.rounds import Entrant, end_combat, enter, next_round
 from shadowlog_domain.cp2020.combat.zones import lift_fire
 from shadowlog_domain.cp2020.harm.conditions import able_or_helped
-from shadowlog_domain.cp2020.harm.cover import COVERS, settled
+from shadowlog_domain.cp2020.harm.cover import COVER_PARTS, COVERS, settled
 from shadowlog_domain.cp2020.scene import Fighter, Scene, SheetEvent, TurnEvent
 from shadowlog_domain.kit import Cover, FightRules, Outcome, Place, Refusal, Table, dropping
 
 
 class Firefight(FightRules[Scene]):
     covers = COVERS
+    cover_parts = COVER_PARTS
     has_own_commands = True
 
     def start(self, table: Table[Scene], characters: Sequence[str]) -> None:

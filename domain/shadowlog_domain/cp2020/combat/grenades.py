@@ -16,7 +16,6 @@ from shadowlog_domain.cp2020.combat.ranges import band_at, range_term
 from shadowlog_domain.cp2020.harm.blasts import Caught, Exploded, catch, near_to
 from shadowlog_domain.cp2020.harm.conditions import able
 from shadowlog_domain.cp2020.harm.hits import roll_damage
-from shadowlog_domain.cp2020.headlines import gravest_first
 from shadowlog_domain.cp2020.scene import Range, Scene, require_another
 from shadowlog_domain.cp2020.sheet.effective import skill_terms
 from shadowlog_domain.cp2020.sheet.gear import Blast, Item
@@ -199,7 +198,6 @@ class GrenadeThrown(Event[Scene], tag="cp2020.grenade_thrown"):
     def verdict(self) -> str:
         return "miss" if self.off_m else "hit"
 
-    @gravest_first
     def headline(self, names: Names, later: Later) -> str:
         return f"{self._thrown(names)}, and it lands {self._landing()}."
 

@@ -12,7 +12,6 @@ from shadowlog_domain.cp2020.combat.actions import fighter_of
 from shadowlog_domain.cp2020.combat.holding import WeaponReadied, require_a_hand, require_within_reach
 from shadowlog_domain.cp2020.combat.zones import lift_fire
 from shadowlog_domain.cp2020.harm.conditions import afflict, relieve
-from shadowlog_domain.cp2020.headlines import gravest_first
 from shadowlog_domain.cp2020.revisions import Changes
 from shadowlog_domain.cp2020.scene import MAX_AIM, ROUND, Fighter, Scene, SheetEvent, TurnEvent, require_each_once
 from shadowlog_domain.cp2020.sheet.effective import initiative_dice, stat_terms
@@ -249,7 +248,6 @@ class RoundBegan(Event[Scene], tag="cp2020.round_began"):
     def tell(self, names: Names) -> str:
         return "A round begins."
 
-    @gravest_first
     def headline(self, names: Names, later: Later) -> str:
         later.take(WeaponReadied)
         order = sorted(later.take(InitiativeRolled), key=lambda it: (-it.initiative, it.character))

@@ -26,7 +26,6 @@ from shadowlog_domain.cp2020.combat.recoil import Mode, absorb, modified_recoil,
 from shadowlog_domain.cp2020.harm.blasts import Metres
 from shadowlog_domain.cp2020.harm.conditions import able
 from shadowlog_domain.cp2020.harm.hits import HitLanded, hits_told
-from shadowlog_domain.cp2020.headlines import gravest_first
 from shadowlog_domain.cp2020.revisions import Changes, refuse_idle
 from shadowlog_domain.cp2020.scene import Difficulty, Range, Scene, require_another
 from shadowlog_domain.cp2020.sheet.anatomy import called_shot
@@ -346,7 +345,6 @@ class ShotFired(Event[Scene], tag="cp2020.shot_fired"):
     def verdict(self) -> str:
         return "hit" if self.hits else "fumble" if self.against is None else "miss"
 
-    @gravest_first
     def headline(self, names: Names, later: Later) -> str:
         shooter, target = names[self.character], names[self.target]
         shots = [self, *later.take(ShotFired, character=self.character, target=self.target)]

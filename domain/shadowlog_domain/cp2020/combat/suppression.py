@@ -24,7 +24,6 @@ from shadowlog_domain.cp2020.combat.ranges import band_at
 from shadowlog_domain.cp2020.combat.recoil import absorb, modified_recoil
 from shadowlog_domain.cp2020.combat.zones import FireLaid, FireMet, standing
 from shadowlog_domain.cp2020.harm.conditions import able
-from shadowlog_domain.cp2020.headlines import gravest_first
 from shadowlog_domain.cp2020.scene import Range, Scene, SheetEvent, require_another, require_each_once
 from shadowlog_domain.cp2020.sheet.effective import skill_terms
 from shadowlog_domain.cp2020.sheet.gear import Gun
@@ -197,7 +196,6 @@ class ZoneSuppressed(SheetEvent, tag="cp2020.zone_suppressed"):
     def told(self, name: str) -> str:
         return f"{name} sweeps {self.width_m} m with {self.rounds} rounds from the {self.gun}."
 
-    @gravest_first
     def headline(self, names: Names, later: Later) -> str:
         clear = [names[dive.character] for dive in later.take(Checked) if dive.made]
         return f"{self.text[:-1]}, missing {listing(clear)}." if clear else self.text

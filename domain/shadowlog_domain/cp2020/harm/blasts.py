@@ -11,7 +11,6 @@ from shadowlog_domain.cp2020.harm.conditions import ConditionGained, afflict
 from shadowlog_domain.cp2020.harm.cover import cover_of
 from shadowlog_domain.cp2020.harm.hits import Blow, harm_told, roll_damage, stopping_power, wear_down
 from shadowlog_domain.cp2020.harm.reprieve import suffer_or_ask
-from shadowlog_domain.cp2020.headlines import gravest_first
 from shadowlog_domain.cp2020.revisions import Changes
 from shadowlog_domain.cp2020.scene import ROUND, Scene, SheetEvent, require_each_once
 from shadowlog_domain.cp2020.sheet.anatomy import PARTS, ZONES
@@ -71,7 +70,6 @@ class BlastLanded(SheetEvent, tag="cp2020.blast_landed"):
     def told(self, name: str) -> str:
         return f"The blast hits {name} for {self.damage}{'' if self.through else ', and none gets through'}."
 
-    @gravest_first
     def headline(self, names: Names, later: Later) -> str:
         return f"The blast hits {names[self.character]}: {harm_told(self.character, self.damage, self.through, later)}."
 
@@ -173,7 +171,6 @@ class Exploded(Event[Scene], tag="cp2020.exploded"):
         where = f" at {self.at}" if self.at else ""
         return f"An explosion{where} does {self.damage} damage out to {self.radius_m / (2 if self.tamped else 1):g} m."
 
-    @gravest_first
     def headline(self, names: Names, later: Later) -> str:
         later.take(Checked)  # The rolls against deafness.
         deaf = [names[it.character] for it in later.take(ConditionGained, condition="deafened")]

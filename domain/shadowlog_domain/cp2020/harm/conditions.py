@@ -7,7 +7,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from shadowlog_domain.cp2020.combat.zones import lift_fire
-from shadowlog_domain.cp2020.headlines import MAIMED, Aftermath, Consequence
+from shadowlog_domain.cp2020.headlines import Aftermath, Consequence
 from shadowlog_domain.cp2020.revisions import Changes, refuse_idle
 from shadowlog_domain.cp2020.scene import ROUND, Scene
 from shadowlog_domain.cp2020.sheet.punk import Condition, Punk, Until
@@ -156,9 +156,6 @@ class ConditionGained(Aftermath, tag="cp2020.condition_gained"):
 
     def outcomes(self) -> Iterable[Outcome]:
         yield Outcome("condition", "", target=self.character, result=condition_id(self.condition))
-
-    def gravity(self) -> int:
-        return MAIMED if self.condition == "knocked_out" else 0
 
 
 class ConditionEnded(Aftermath, tag="cp2020.condition_ended"):

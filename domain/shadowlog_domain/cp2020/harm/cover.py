@@ -11,6 +11,7 @@ COVERS = tuple(Choice(name, spaced(name)) for name in _SP)
 
 _PARTS: dict[str, tuple[Zone, ...]] = {zone: (zone,) for zone in ZONES}
 _PARTS |= {"arms": ("right_arm", "left_arm"), "legs": ("right_leg", "left_leg"), "all": ZONES}
+COVER_PARTS = tuple(Choice(name, spaced(name)) for name in _PARTS)
 
 
 def settled(punk: Punk, cover: Cover) -> Cover:

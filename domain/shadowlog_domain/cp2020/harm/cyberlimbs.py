@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from shadowlog_domain.cp2020.choices import owned
 from shadowlog_domain.cp2020.combat.holding import lose_grip
-from shadowlog_domain.cp2020.headlines import MAIMED, Aftermath, Consequence
+from shadowlog_domain.cp2020.headlines import Aftermath, Consequence
 from shadowlog_domain.cp2020.scene import Scene, SheetEvent
 from shadowlog_domain.cp2020.sheet.anatomy import Limb
 from shadowlog_domain.cp2020.sheet.card import limb_gauge
@@ -63,9 +63,6 @@ class CyberlimbFailed(Aftermath, tag="cp2020.cyberlimb_failed"):
 
     def outcomes(self) -> Iterable[Outcome]:
         yield Outcome("condition", "", target=self.character, result=f"{self.state}_{self.limb}")
-
-    def gravity(self) -> int:
-        return MAIMED
 
 
 def _damaged(punk: Punk) -> list[Ware]:

@@ -6,7 +6,7 @@ from typing import Any, Literal, NamedTuple
 
 from msgspec.structs import replace
 
-from shadowlog_domain.cp2020.headlines import consequences_for, gravest_first, in_a_row
+from shadowlog_domain.cp2020.headlines import consequences_for, in_a_row
 from shadowlog_domain.cp2020.revisions import Changes
 from shadowlog_domain.cp2020.scene import Scene, SheetEvent
 from shadowlog_domain.cp2020.sheet.anatomy import PARTS, Aim, Location, Zone, sides_of
@@ -161,7 +161,6 @@ class HitLanded(SheetEvent, tag="cp2020.hit_landed"):
         stopped = "" if self.through else ", and none gets through"
         return f"{name} is hit in the {spaced(self.location)} for {self.damage}{stopped}."
 
-    @gravest_first
     def headline(self, names: Names, later: Later) -> str:
         hits = [self, *later.take(HitLanded, character=self.character)]
         return f"{names[self.character]} is hit {hits_told(hits, later)}."

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from shadowlog_domain.cp2020.combat.holding import lose_grip
 from shadowlog_domain.cp2020.harm.saves import Died, collapse, knock_down
-from shadowlog_domain.cp2020.headlines import MAIMED, Aftermath, Consequence
+from shadowlog_domain.cp2020.headlines import Aftermath, Consequence
 from shadowlog_domain.cp2020.scene import Options, Scene, SheetEvent
 from shadowlog_domain.cp2020.sheet.anatomy import FRACTURES, PARTS, Injury, InjuryKind, Location
 from shadowlog_domain.cp2020.sheet.folding import LIMBS_R1
@@ -109,9 +109,6 @@ class Injured(Aftermath, tag="cp2020.injured"):
 
     def outcomes(self) -> Iterable[Outcome]:
         yield Outcome("condition", "", target=self.character, result=injury_id(Injury(self.kind, self.location)))
-
-    def gravity(self) -> int:
-        return MAIMED
 
 
 class BrainDamaged(SheetEvent, tag="cp2020.brain_damaged"):

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from shadowlog_domain.cp2020.checks.luck import require_luck, spend_luck
 from shadowlog_domain.cp2020.combat.holding import ShieldReleased, WeaponDropped
 from shadowlog_domain.cp2020.harm.conditions import afflict, relieve, turns
-from shadowlog_domain.cp2020.headlines import DEAD, Aftermath, Consequence
+from shadowlog_domain.cp2020.headlines import Aftermath, Consequence
 from shadowlog_domain.cp2020.scene import ROUND, Scene, SheetEvent
 from shadowlog_domain.cp2020.sheet.anatomy import LIGHT, MORTAL
 from shadowlog_domain.cp2020.sheet.punk import Condition, LuckPlan, Punk
@@ -149,9 +149,6 @@ class Died(Aftermath, tag="cp2020.died"):
 
     def outcomes(self) -> Iterable[Outcome]:
         yield Outcome("condition", "", target=self.character, result="dead")
-
-    def gravity(self) -> int:
-        return DEAD
 
 
 class RollSave(Command[Scene], tag="cp2020.save"):

@@ -11,7 +11,7 @@ from shadowlog_domain.cp2020.harm.cyberlimbs import damage_limb
 from shadowlog_domain.cp2020.harm.hits import Blow, locate
 from shadowlog_domain.cp2020.harm.injuries import injure, severity_of
 from shadowlog_domain.cp2020.harm.saves import Died, mortal_save, stun_save
-from shadowlog_domain.cp2020.headlines import HURT, MAIMED, Aftermath, Consequence
+from shadowlog_domain.cp2020.headlines import Aftermath, Consequence
 from shadowlog_domain.cp2020.scene import Scene
 from shadowlog_domain.cp2020.sheet.anatomy import BOXES, MORTAL, PARTS, WOUND_STATES, Location
 from shadowlog_domain.cp2020.sheet.card import STUN_GAUGE, WOUNDS_GAUGE
@@ -116,9 +116,6 @@ class Marking(Aftermath):
     def outcomes(self) -> Iterable[Outcome]:
         yield Outcome("harm", "", target=self.character, amount=self.boxes, gauge=WOUNDS_GAUGE)
 
-    def gravity(self) -> int:
-        return HURT
-
 
 def mark(table: Table[Scene], event: Marking) -> None:
     """Marks the boxes, shows the table any change for the worse, and kills past the last."""
@@ -172,6 +169,3 @@ class Worsened(Aftermath, tag="cp2020.worsened"):
 
     def outcomes(self) -> Iterable[Outcome]:
         yield Outcome("condition", "", target=self.character, result=self.state)
-
-    def gravity(self) -> int:
-        return MAIMED if self.state == "mortal" else HURT

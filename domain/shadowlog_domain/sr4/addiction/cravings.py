@@ -104,8 +104,6 @@ def _tally(habit: Habit, *, success: bool, scheduled: bool) -> Tallied:
 
 
 class CravingTested(HabitEvent, tag="sr4.craving_tested"):
-    moot_in_death = True
-
     """It holds its own working. Months bring these by the thousand, and a command has only so many events."""
 
     pool: tuple[Term, ...]
@@ -132,7 +130,7 @@ class CravingTested(HabitEvent, tag="sr4.craving_tested"):
             return f"{who} resists the craving for {what} ({rolled})."
         return f"{who} craves {what} ({rolled}): -{self.penalty} on all actions."
 
-    def brief(self, names: Names, later: Later) -> str:
+    def headline(self, names: Names, later: Later) -> str:
         """Any number of cravings are told as counts."""
         by_addict: dict[str, list[CravingTested]] = {}
         for test in (self, *later.take(CravingTested)):

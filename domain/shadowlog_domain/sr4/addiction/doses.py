@@ -10,6 +10,7 @@ from shadowlog_domain.kit import (
     Asking,
     CharacterId,
     Command,
+    Event,
     Later,
     Names,
     Offer,
@@ -27,11 +28,10 @@ from shadowlog_domain.sr4.addiction.habit import Dependence, Habit
 from shadowlog_domain.sr4.addiction.ladder import Addiction, HabitEvent, SubstanceCommand, habits_of, step_up
 from shadowlog_domain.sr4.choices import boostable, up_and_about
 from shadowlog_domain.sr4.edge import close_test
-from shadowlog_domain.sr4.headlines import Event, SheetEvent
 from shadowlog_domain.sr4.pools import able, living, resistance, roll_pool, told, verdict_of
 from shadowlog_domain.sr4.revisions import MAX_COUNTED, Changes
 from shadowlog_domain.sr4.runner import Runner
-from shadowlog_domain.sr4.scene import Scene
+from shadowlog_domain.sr4.scene import Scene, SheetEvent
 from shadowlog_domain.sr4.values import Attribute, Boxes, Glitch, Modifier, Modifiers, Pool, Slug, Span
 from shadowlog_domain.sr4.wounds import WhichTrack, wound
 
@@ -113,7 +113,7 @@ class TakeHit(Use, kw_only=True, tag="sr4.take_hit"):
         close_test(table, runner)
 
 
-class HitTaken(Event, tag="sr4.hit_taken"):
+class HitTaken(Event[Scene], tag="sr4.hit_taken"):
     seen_by = "owner"
 
     character: CharacterId
@@ -124,7 +124,7 @@ class HitTaken(Event, tag="sr4.hit_taken"):
         instead = f" instead of {spaced(self.instead_of)}" if self.instead_of else ""
         return f"{names[self.character]} takes a hit of {spaced(self.substance)}{instead}."
 
-    def brief(self, names: Names, later: Later) -> str:
+    def headline(self, names: Names, later: Later) -> str:
         own = {"character": self.character, "substance": self.substance}
         sated = later.take(CravingSatisfied, before=HitTaken, character=self.character)
         tests = later.take(AddictionTested, before=HitTaken, **own)
@@ -159,8 +159,6 @@ def addiction_test(table: Table[Scene], character: str, substance: str, modifier
 
 
 class AddictionTested(HabitEvent, tag="sr4.addiction_tested"):
-    moot_in_death = True
-
     dependence: Dependence
     threshold: int
     hits: int
@@ -176,7 +174,7 @@ class AddictionTested(HabitEvent, tag="sr4.addiction_tested"):
             f"{spaced(self.substance)} ({told(self.hits, self.glitch)} against {self.threshold})."
         )
 
-    def brief(self, names: Names, later: Later) -> str:
+    def headline(self, names: Names, later: Later) -> str:
         tests = [self, *later.take(AddictionTested, character=self.character, substance=self.substance)]
         failed = sum(not it.success for it in tests)
         told = f"fails {failed} of {len(tests)} Addiction Tests" if failed else f"passes {len(tests)} Addiction Tests"

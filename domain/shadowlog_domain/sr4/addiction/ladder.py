@@ -31,10 +31,9 @@ from shadowlog_domain.kit import (
 from shadowlog_domain.sr4.addiction.habit import LADDER, STREET_DRUGS, SUBSTANCES, Dependence, Habit, Kind, Level
 from shadowlog_domain.sr4.characters import require_room_for
 from shadowlog_domain.sr4.choices import given_text, on_the_sheet
-from shadowlog_domain.sr4.headlines import SheetEvent
 from shadowlog_domain.sr4.revisions import WASTING_EVERY, Changes
 from shadowlog_domain.sr4.runner import Runner
-from shadowlog_domain.sr4.scene import Scene
+from shadowlog_domain.sr4.scene import Scene, SheetEvent
 from shadowlog_domain.sr4.values import Slug
 from shadowlog_domain.sr4.wounds import announce_fall
 
@@ -56,7 +55,7 @@ class HabitEvent(SheetEvent):
 class Fleeting(HabitEvent):
     """Something that is no news by the end of a week."""
 
-    def brief(self, names: Names, later: Later) -> str:
+    def headline(self, names: Names, later: Later) -> str:
         return "" if any(isinstance(it, TimePassed) and it.ms >= WEEK for it in later.events[-1:]) else self.text
 
 
@@ -222,7 +221,7 @@ class LevelChanged(HabitEvent, tag="sr4.addiction_level_changed"):
             return f"{who} is burning out on {what}."
         return f"{who}'s addiction to {what} is now {self.level}."
 
-    def brief(self, names: Names, later: Later) -> str:
+    def headline(self, names: Names, later: Later) -> str:
         last = [self, *later.take(LevelChanged, character=self.character, substance=self.substance)][-1]
         if lost := sum(
             it.hundredths for it in later.take(EssenceLost, character=self.character, substance=self.substance)
@@ -262,7 +261,7 @@ class EssenceLost(HabitEvent, tag="sr4.essence_lost"):
     def tell(self, names: Names) -> str:
         return f"{names[self.character]} loses {self.hundredths / 100:g} Essence to {spaced(self.substance)}."
 
-    def brief(self, names: Names, later: Later) -> str:
+    def headline(self, names: Names, later: Later) -> str:
         lost = sum(it.hundredths for it in (self, *later.take(EssenceLost, character=self.character)))
         return f"{names[self.character]} loses {lost / 100:g} Essence."
 

@@ -28,10 +28,9 @@ from shadowlog_domain.sr4.addiction.habit import Program
 from shadowlog_domain.sr4.addiction.ladder import addictions
 from shadowlog_domain.sr4.characters import pay
 from shadowlog_domain.sr4.choices import on_the_sheet
-from shadowlog_domain.sr4.headlines import SheetEvent
 from shadowlog_domain.sr4.pools import living
 from shadowlog_domain.sr4.runner import Runner
-from shadowlog_domain.sr4.scene import Scene
+from shadowlog_domain.sr4.scene import Scene, SheetEvent
 
 REHAB_NUYEN = 2500
 
@@ -89,7 +88,7 @@ class TermBegan(SheetEvent, tag="sr4.program_term_began"):
     def tell(self, names: Names) -> str:
         return f"{names[self.character]} begins {_A_TERM_OF[self.program]}."
 
-    def brief(self, names: Names, later: Later) -> str:
+    def headline(self, names: Names, later: Later) -> str:
         """One that merely renews as time passes is no news."""
         return "" if any(isinstance(it, TimePassed) for it in later.events) else self.text
 

@@ -14,6 +14,7 @@ from shadowlog_domain.kit import (
     Choice,
     Command,
     Due,
+    Event,
     Names,
     Offer,
     Outcome,
@@ -35,7 +36,6 @@ from shadowlog_domain.sr4.addiction.doses import Use, addiction_test
 from shadowlog_domain.sr4.addiction.habit import Break, Habit, Stretch
 from shadowlog_domain.sr4.addiction.ladder import HabitEvent, habits_of
 from shadowlog_domain.sr4.choices import on_the_sheet, up_and_about
-from shadowlog_domain.sr4.headlines import Event
 from shadowlog_domain.sr4.pools import require_talent, resistance
 from shadowlog_domain.sr4.runner import Runner
 from shadowlog_domain.sr4.scene import Scene
@@ -113,7 +113,7 @@ def _set_timer(table: Table[Scene], character: str, substance: str) -> None:
     table.emit(TimerSet(character, substance, hours))
 
 
-class TimerSet(Event, tag="sr4.timer_set"):
+class TimerSet(Event[Scene], tag="sr4.timer_set"):
     seen_by = "gm"
     rank = "working"
 
@@ -176,7 +176,7 @@ class UseStopped(HabitEvent, tag="sr4.use_stopped"):
         yield Outcome("condition", "", target=self.character, result="using over")
 
 
-class UseResumed(Event, tag="sr4.use_resumed"):
+class UseResumed(Event[Scene], tag="sr4.use_resumed"):
     """The break counts for nothing: the stretch and its secret timer both move on by its length."""
 
     seen_by = "owner"

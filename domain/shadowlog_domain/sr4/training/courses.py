@@ -13,6 +13,7 @@ from shadowlog_domain.kit import (
     Command,
     Cost,
     Due,
+    Event,
     Later,
     Names,
     Offer,
@@ -30,10 +31,9 @@ from shadowlog_domain.kit import (
 from shadowlog_domain.sr4.characters import pay
 from shadowlog_domain.sr4.choices import AnySkill, on_the_sheet, up_and_about
 from shadowlog_domain.sr4.extended import Step, roll_step, summed
-from shadowlog_domain.sr4.headlines import Event, SheetEvent
 from shadowlog_domain.sr4.pools import able, action, require_talent, roll_pool
 from shadowlog_domain.sr4.runner import Runner
-from shadowlog_domain.sr4.scene import Scene
+from shadowlog_domain.sr4.scene import Scene, SheetEvent
 from shadowlog_domain.sr4.skills import is_active, members, talent_for
 from shadowlog_domain.sr4.training.learning import SkillRaised, has_room, learn_what_is_ready
 from shadowlog_domain.sr4.training.study import SYLLABUS, Course, Subject, Teacher, weekly_points
@@ -218,7 +218,7 @@ class TrainingChecked(SheetEvent, tag="sr4.training_checked"):
         taught = f", and {self.taught} from the teacher" if self.taught else ""
         return f"{names[self.character]} trains {spaced(self.skill)}: {self.step}{taught}."
 
-    def brief(self, names: Names, later: Later) -> str:
+    def headline(self, names: Names, later: Later) -> str:
         who, skill = names[self.character], spaced(self.skill)
         checks = [self, *later.take(TrainingChecked, character=self.character, skill=self.skill)]
         if raised := later.take(SkillRaised, character=self.character, skill=self.skill):
@@ -245,7 +245,7 @@ class CourseRestarted(SheetEvent, tag="sr4.course_restarted"):
         return f"{names[self.character]} has to start over with {spaced(self.skill)}."
 
 
-class KarmaAwaited(Event, tag="sr4.karma_awaited"):
+class KarmaAwaited(Event[Scene], tag="sr4.karma_awaited"):
     seen_by = "owner"
 
     character: CharacterId

@@ -6,9 +6,8 @@ from functools import partial
 from msgspec.structs import replace
 
 from shadowlog_domain.kit import Cost, Due, Names, Table, dropping, spaced
-from shadowlog_domain.sr4.headlines import SheetEvent
 from shadowlog_domain.sr4.runner import Runner
-from shadowlog_domain.sr4.scene import Scene
+from shadowlog_domain.sr4.scene import Scene, SheetEvent
 from shadowlog_domain.sr4.training.study import Course, Subject
 from shadowlog_domain.sr4.values import MAX_SKILLS
 

@@ -14,6 +14,7 @@ from shadowlog_domain.kit import (
     Choice,
     Command,
     Due,
+    Event,
     Later,
     Name,
     Names,
@@ -34,11 +35,10 @@ from shadowlog_domain.sr4.characters import pay, require_room_for
 from shadowlog_domain.sr4.choices import AnySkill, all_skills, on_the_sheet, up_and_about
 from shadowlog_domain.sr4.edge import close_test
 from shadowlog_domain.sr4.extended import Step, roll_step, summed
-from shadowlog_domain.sr4.headlines import Event, SheetEvent
 from shadowlog_domain.sr4.pools import able, action, as_terms, require_talent, roll_pool, told
 from shadowlog_domain.sr4.revisions import Changes
 from shadowlog_domain.sr4.runner import Runner, TutorsoftRating
-from shadowlog_domain.sr4.scene import Scene
+from shadowlog_domain.sr4.scene import Scene, SheetEvent
 from shadowlog_domain.sr4.skills import talent_for
 from shadowlog_domain.sr4.training.study import (
     LEAST_TO_TEACH,
@@ -207,9 +207,9 @@ class SearchRolled(SheetEvent, tag="sr4.search_rolled"):
         noticed = ", which draws attention" if self.step.glitch == "glitch" else ""
         return f"{names[self.character]}'s search for a trainer in {spaced(self.skill)} gets {self.step}{noticed}."
 
-    def brief(self, names: Names, later: Later) -> str:
+    def headline(self, names: Names, later: Later) -> str:
         steps = [it.step for it in (self, *later.take(SearchRolled, character=self.character, id=self.id))]
-        ended: list[Event] = [
+        ended: list[Event[Scene]] = [
             *later.take(TrainerFound, character=self.character, id=self.id),
             *later.take(TrainerLost, character=self.character, id=self.id),
         ]

@@ -24,7 +24,6 @@ from shadowlog_domain.kit import (
 from shadowlog_domain.universes import choices
 from shadowlog_domain.universes.combat.turns import fighter_of
 from shadowlog_domain.universes.common import SheetEvent, free_actor, played, require_able
-from shadowlog_domain.universes.dying import after_deaths
 from shadowlog_domain.universes.guards import set_aside
 from shadowlog_domain.universes.state import tokens
 from shadowlog_domain.universes.state.basics import Actor, SomeTokens, half_up
@@ -170,7 +169,7 @@ class AttackResolved(Feat, Event[Scene], tag="universes.attack_resolved"):
             if (following := next((it for it in later.events if isinstance(it, AttackResolved)), None)) is None:
                 break
             attack, later.events = following, [it for it in later.events if it is not following]
-        return after_deaths(names, later, " ".join(text for _, text in sorted(told, key=lambda it: -it[0])))
+        return " ".join(text for _, text in sorted(told, key=lambda it: -it[0]))
 
     def _sentence(self, names: Names, later: Later) -> str:
         how = self.weapon if self.weapon == "unarmed" else f"with {self.weapon}"

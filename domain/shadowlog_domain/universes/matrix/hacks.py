@@ -42,7 +42,6 @@ from shadowlog_domain.universes.common import (
     require_tokens,
     require_tokens_for,
 )
-from shadowlog_domain.universes.dying import after_deaths
 from shadowlog_domain.universes.effects import Carried, bearer_among, lay, require_unsustained
 from shadowlog_domain.universes.matrix.nodes import NodeEvent, Wired, node_of, require_access
 from shadowlog_domain.universes.revisions import Changes, refuse_if
@@ -265,5 +264,4 @@ class ProgramExpired(SheetEvent, tag="universes.program_expired"):
 
     def headline(self, names: Names, later: Later) -> str:
         others = later.take(ProgramExpired)
-        told = f"{len(others) + 1} programs have run their course." if others else self.text
-        return after_deaths(names, later, told)
+        return f"{len(others) + 1} programs have run their course." if others else self.text

@@ -28,7 +28,6 @@ from shadowlog_domain.kit import (
 from shadowlog_domain.universes import choices
 from shadowlog_domain.universes.actions import Action, take_action
 from shadowlog_domain.universes.common import ClaimedDifficulty, OwnSkill, SheetEvent, able_actor, require_space
-from shadowlog_domain.universes.dying import after_deaths
 from shadowlog_domain.universes.effects import require_unsustained
 from shadowlog_domain.universes.state.basics import Actor
 from shadowlog_domain.universes.state.effects import Effect
@@ -193,4 +192,4 @@ class WorkEnded(SheetEvent, tag="universes.work_ended"):
     def headline(self, names: Names, later: Later) -> str:
         others = later.take(WorkEnded, finished=self.finished)
         told = f"{len(others) + 1} long tasks are {'done' if self.finished else 'left undone'}."
-        return after_deaths(names, later, told if others else self.text)
+        return told if others else self.text

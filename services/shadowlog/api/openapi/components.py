@@ -10,6 +10,7 @@ from shadowlog.api.placeholders import AskedCommand, GameCommand, SingleCommand
 from shadowlog.api.schemas import COMPONENTS, Schema, components, reachable, ref, renamed
 from shadowlog_domain.core.corrections.proposal import Preview
 from shadowlog_domain.core.log import record_commands
+from shadowlog_domain.core.log.awaiting_dice import AwaitDice
 from shadowlog_domain.core.log.codec import RECORD_COMMANDS, RECORD_EVENTS
 from shadowlog_domain.core.rules.ruleset import SHARED_COMMANDS, SHARED_EVENTS, RuleSet
 from shadowlog_domain.core.rules.scene import Character, Glimpse
@@ -23,6 +24,7 @@ _ROUTED = (
     record_commands.Reopen,
     record_commands.Correct[GameCommand],
     record_commands.SpendDice[GameCommand],
+    AwaitDice[GameCommand],
 )
 _WRAPPERS = (Batch[SingleCommand], Request[AskedCommand], Grant[AskedCommand])
 _SHARED_EVENTS = (*SHARED_EVENTS, *RECORD_EVENTS, SheetFiled[Character])

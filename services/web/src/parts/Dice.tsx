@@ -55,8 +55,10 @@ export const Rolls = ({ rolls }: { rolls: Schemas["Roll"][] }) => (
   </div>
 );
 
+type Wanted = Omit<DiceNeeded, "label" | "character">;
+
 /** Checked here, so that a slip costs only this roll and not those typed before it. */
-function facesIn(typed: string, { count: wanted, sides, explodes }: DiceNeeded): number[] {
+function facesIn(typed: string, { count: wanted, sides, explodes }: Wanted): number[] {
   const dice = typed
     .replace(/\s*\+\s*/g, "+")
     .split(/[\s,]+/)
@@ -73,11 +75,10 @@ function facesIn(typed: string, { count: wanted, sides, explodes }: DiceNeeded):
   });
 }
 
-export function askForDice(dialogs: Dialogs, needed: DiceNeeded, isAnothers = false): Promise<number[]> {
+export function askForDice(dialogs: Dialogs, needed: Wanted): Promise<number[]> {
   const { caption, count: dice, sides, explodes } = needed;
   const content = (
     <>
-      {isAnothers && <p class="warning">This roll is not yours. Ask its player to throw it, and type what they got.</p>}
       <Labelled label="Faces, with spaces between">
         <input name="faces" autocomplete="off" />
       </Labelled>

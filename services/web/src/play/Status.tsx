@@ -7,7 +7,8 @@ export function Status({ withTurn = false }: { withTurn?: boolean }) {
   const { scene, summary, cards } = game.now.value;
   const [requests, disputes] = [Object.keys(scene.requests).length, summary.disputes.length];
   const forTheGm = [requests && count(requests, "request"), disputes && count(disputes, "dispute")].filter(Boolean);
-  const asked = Object.values(scene.prompts).map((it) => (it.character ? game.nameOf(it.character) : "an answer"));
+  const waits = [...Object.values(scene.prompts), ...summary.awaited_rolls];
+  const asked = waits.map((it) => (it.character ? game.nameOf(it.character) : "an answer"));
   const told = [
     withTurn && cards.turn?.current && `It is ${game.nameOf(cards.turn.current)}'s turn.`,
     asked.length && `Waiting for ${[...new Set(asked)].join(", ")}.`,

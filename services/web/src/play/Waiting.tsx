@@ -1,10 +1,11 @@
-// What waits for someone's word: the rules' questions, players' requests and disputes.
+// What waits for someone's word: the rules' questions, table dice, players' requests and disputes.
 import type { Action, Draft, Schemas } from "shadowlog-client";
 import { CommandForm } from "../forms/CommandForm";
 import { CommandPicker } from "../forms/CommandPicker";
 import { useGame } from "../game";
 import { Card } from "../parts/Card";
 import { Button, Fold } from "../parts/controls";
+import { askForDice } from "../parts/Dice";
 import { useLoaded } from "../parts/tasks";
 import { gameCommands } from "../timeline/corrections";
 import { Dispute } from "../timeline/Dispute";
@@ -16,6 +17,9 @@ export function Waiting({ actions }: { actions: Action[] }) {
     <>
       {Object.values(scene.prompts).map((it) => (
         <Prompt key={it.id} prompt={it} answers={actions.filter(({ command }) => command.prompt === it.id)} />
+      ))}
+      {summary.awaited_rolls.map((it) => (
+        <AwaitedRoll key={it.seq} roll={it} />
       ))}
       {Object.values(scene.requests).map((it) => (
         <Request key={it.id} request={it} />
@@ -46,6 +50,30 @@ function Prompt({ prompt, answers }: { prompt: Schemas["OpenPrompt"]; answers: A
           </Button>
         ))}
         {!answers.length && <span class="muted">Waiting for an answer.</span>}
+      </div>
+    </section>
+  );
+}
+
+function AwaitedRoll({ roll }: { roll: Schemas["AwaitedRoll"] }) {
+  const game = useGame();
+  const { seq, character, sender } = roll;
+  const caption = character ? `${game.nameOf(character)}'s ${roll.what}` : roll.what;
+  const isSender = sender === game.seat.id;
+  const report = async () =>
+    game.send({ type: "report_roll", seq, faces: await askForDice(game.dialogs, { ...roll, caption }) });
+  return (
+    <section class="panel prompt" aria-label={`Waiting for ${caption}`}>
+      <p>
+        <strong>Waiting for {caption}.</strong>
+      </p>
+      <div class="row">
+        {(game.isGm || (character ? game.controls(character) : isSender)) && (
+          <Button kind="now" act={report}>
+            Throw {roll.count}d{roll.sides}
+          </Button>
+        )}
+        {(game.isGm || isSender) && <Button act={() => game.send({ type: "call_off", seq })}>Call it off</Button>}
       </div>
     </section>
   );

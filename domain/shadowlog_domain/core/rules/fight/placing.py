@@ -99,7 +99,9 @@ class SetCover(Command[Any], tag="set_cover"):
         about("One of the game's values."),
     ]
     hides: Annotated[
-        tuple[Key, ...], Meta(max_length=20), about("The parts of the body behind it, in a game that asks.")
+        tuple[Annotated[Key, one_of(lambda asking: fight_rules(asking).cover_parts)], ...],
+        Meta(max_length=20),
+        about("The parts of the body behind it, in a game that asks."),
     ] = ()
 
     @classmethod

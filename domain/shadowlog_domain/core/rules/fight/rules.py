@@ -31,6 +31,8 @@ class FightRules(Generic[S]):
 
     covers: Sequence[Choice] = ()
     """The usual values of `set_cover`."""
+    cover_parts: Sequence[Choice] = ()
+    """What cover can hide, in a game where it hides only some of the body."""
     has_own_commands = False
     """Whether the game has its own commands to start and end a fight. The shared ones then have no buttons."""
 
