@@ -77,10 +77,11 @@ class NextRun(Value):
 
 
 class Preparing(Value):
-    name: Annotated[Name, about("What to call it. It takes the place of anything with that name.")]
+    name: Annotated[Name, about("What to call it.")]
     run: Id
     characters: Annotated[tuple[Name, ...], Meta(max_length=40), about("Kept as they now stand.")] = ()
     things: Annotated[tuple[Name, ...], Meta(max_length=20), about("Such as nodes. Kept as they were made.")] = ()
+    replace: Annotated[bool, about("Whether it may take the place of something with that name.")] = False
 
 
 class Erasing(Struct):

@@ -355,6 +355,7 @@ class CatalogueField(Value, kw_only=True, omit_defaults=True):
         False
     )
     is_open: Annotated[bool, about("Whether a name that is not on offer will do too.")] = False
+    section: Annotated[str | None, about("Of a sheet's field: the box that it has on paper.")] = None
     fields: Annotated[tuple["CatalogueField", ...], about("A group's own, or a map's key and item.")] = ()
     variants: Annotated[
         tuple["CatalogueField", ...], about("A group's forms, if it has several. Each one's `default` holds its tag.")

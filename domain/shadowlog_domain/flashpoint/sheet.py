@@ -139,7 +139,12 @@ class Claim(Value):
 
 
 class Runner(kit.Character, kw_only=True):
-    editable = ("attributes", "skills", "karma_pool", "nuyen", "contacts", "gear")
+    editable = {
+        "Attributes": ("attributes", "karma_pool"),
+        "Skills": ("skills",),
+        "Gear": ("nuyen", "gear"),
+        "Contacts": ("contacts",),
+    }
 
     attributes: Attributes = {}
     skills: Skills = {}

@@ -40,7 +40,7 @@ class Gear(Value):
 
 
 class Runner(kit.Character):
-    editable = ("max_hp", "max_rez", "skills", "gear")
+    editable = {"Tracks": ("max_hp", "max_rez"), "Skills": ("skills",), "Gear": ("gear",)}
 
     hp: Points
     max_hp: Annotated[Points, about(label="Maximum HP")]

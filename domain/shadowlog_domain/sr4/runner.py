@@ -64,17 +64,12 @@ class Task(Value):
 
 
 class Runner(kit.Character, kw_only=True):
-    editable = (
-        "metatype",
-        "attributes",
-        "essence_hundredths",
-        "initiative_passes",
-        "skills",
-        "knowledge",
-        "nuyen",
-        "karma",
-        "contacts",
-    )
+    editable = {
+        "Personal data": ("metatype", "nuyen", "karma"),
+        "Attributes": ("attributes", "essence_hundredths", "initiative_passes"),
+        "Skills": ("skills", "knowledge"),
+        "Contacts": ("contacts",),
+    }
 
     metatype: Metatype
     attributes: Annotated[Attributes, UNSAID]

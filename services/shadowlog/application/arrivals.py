@@ -1,13 +1,12 @@
 """Fills in what a command brings from outside its run: a character from another, or something from the library."""
 
-import re
 from typing import Any
 
 from msgspec.structs import replace
 
 from shadowlog.access.run_access import RunAccess
 from shadowlog.application.carrying import require_same_game, still_playing
-from shadowlog.application.library import item_id, items_of
+from shadowlog.application.library import items_of
 from shadowlog.application.next_run import homes_of
 from shadowlog.application.services import Services
 from shadowlog_contracts.requests import CommandRequest
@@ -15,13 +14,12 @@ from shadowlog_domain.core.basics.choices import folded
 from shadowlog_domain.core.basics.naming import character_called
 from shadowlog_domain.core.basics.refusal import Refusal
 from shadowlog_domain.core.basics.values import plain
+from shadowlog_domain.core.lines.arrivals import Arrival, arrival_in
 from shadowlog_domain.core.play.preparing import brought_in
 from shadowlog_domain.core.rules.asking import labelled
 
 Json = dict[str, Any]
 
-_BRING = re.compile(r"bring (?:in |character )?(.+?)(?: from (?:run )?(r[0-9a-f]+))?(?:,? please)?[.!]?", re.IGNORECASE)
-_ARTICLE = re.compile("^(?:the|an?|another) ", re.IGNORECASE)
 _HOLDERS = ("batch", "request", "grant")
 
 
@@ -29,22 +27,24 @@ async def with_arrivals(
     services: Services, access: RunAccess, request: CommandRequest[Any]
 ) -> tuple[CommandRequest[Any], list[str]]:
     """With any warnings. A request that brings nothing is given back as it is."""
-    if not request.command and (said := _BRING.fullmatch(" ".join((request.line or "").split()))):
-        request = await _as_a_command(services, access, request, said[1].strip('"\u201c\u201d'), said[2])
+    if not request.command and (arrival := arrival_in(request.line or "")):
+        request = await _as_a_command(services, access, request, arrival)
     warnings: list[str] = []
     return replace(request, command=await filled(services, access, request.command, warnings)), warnings
 
 
 async def _as_a_command(
-    services: Services, access: RunAccess, request: CommandRequest[Any], name: str, run: str | None
+    services: Services, access: RunAccess, request: CommandRequest[Any], arrival: Arrival
 ) -> CommandRequest[Any]:
-    """Only a whole name counts, so that `bring in guard` still means the game's own guard."""
-    cached, seat = access.cached, access.seat()
+    """A line that names nothing in the library or the campaign is left to the game, for its own templates."""
+    cached, seat, name, run = access.cached, access.seat(), arrival.words, arrival.run
     campaign = cached.campaign if access.caller.kind != "seat" or access.caller.campaign else None
     if campaign and seat.is_gm and not run:
-        items = {it.id: it for it in await items_of(services, campaign.info.id)}
-        if item := items.get(item_id(name)) or items.get(item_id(_ARTICLE.sub("", name))):
-            return replace(request, line=None, command=brought_in(cached.history, item.commands), secret=True)
+        items = {it.name: it.commands for it in await items_of(services, campaign.info.id)}
+        if found := (name, 1) if name in items else arrival.among(items):
+            return replace(
+                request, line=None, command=brought_in(cached.history, items[found[0]] * found[1]), secret=True
+            )
     homes = await homes_of(services, campaign, seat) if campaign and not run else {}
     absent = (home.run.scene.characters[id] for id, home in homes.items() if home is not cached and seat.owns(id))
     if not (run or any(folded(name) in (folded(it.name), folded(it.id)) for it in absent)):

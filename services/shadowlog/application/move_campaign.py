@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from shadowlog.access import keys
 from shadowlog.access.run_access import CampaignAccess, own_seat
@@ -53,6 +53,8 @@ class _Item(Value):
     name: Name
     contents: tuple[Name, ...]
     commands: tuple[dict[str, Any], ...]
+    run: str = ""
+    seq: int = 0
 
 
 class _Run(Value):
@@ -77,7 +79,7 @@ class _Contents(Value):
 async def export_campaign(services: Services, campaign: Campaign) -> Generator[bytes, None, None]:
     info, runs = campaign.info, [(it, it.run) for it in await runs_of(services, campaign)]
     members = (_Member(*(getattr(it, name) for name in _Member.__struct_fields__)) for it in campaign.seats.values())
-    library = (_Item(it.name, it.contents, it.commands) for it in await items_of(services, info.id))
+    library = (_Item(it.name, it.contents, it.commands, it.run, it.seq) for it in await items_of(services, info.id))
     listed = (
         _Run((it.id, *(old for old, id in info.former_ids.items() if id == it.id)), it.info.name, it.info.ref, run.seq)
         for it, run in runs
@@ -117,7 +119,9 @@ def _stored(services: Services, creator: RunCreator, lines: Iterator[bytes]) -> 
             msgspec.convert({"type": "batch", "commands": item.commands}, rules.game_command)
         except msgspec.ValidationError:
             raise ServiceError("bad_export", f"\u201c{item.name}\u201d in its library is damaged.") from None
-        store.library.add(work, Prepared(info.id, item_id(item.name), **asdict(item)))
+        store.library.add(
+            work, Prepared(info.id, item_id(item.name), **asdict(replace(item, run=here.get(item.run, ""))))
+        )
     seat = own_seat(creator.caller, services.hosts)
     with ExitStack() as copies:
         for run, id in zip(contents.runs, ids, strict=True):

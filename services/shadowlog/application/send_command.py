@@ -11,6 +11,7 @@ from shadowlog.access.run_access import RunAccess
 from shadowlog.application.arrivals import with_arrivals
 from shadowlog.application.command_handler import Committed
 from shadowlog.application.idempotency import IdempotencyKey
+from shadowlog.application.library import follow_redaction
 from shadowlog.application.services import Services
 from shadowlog.errors import ServiceError
 from shadowlog.storage.records import SeatInfo
@@ -70,6 +71,8 @@ async def send_command(
     kind = verbs_of(rules).by_tag.get(str((request.command or {}).get("type")))  # A line's is not known yet.
     slow = not kind or kind.takes_long or len(access.cached.run.scene.characters) > _CROWD
     committed = await services.commands.commit_entry(access, play, idempotency, request.expect, slow=slow)
+    if committed.entry.redacts:  # On a retry too, in case the first answer was lost before this.
+        await follow_redaction(services, access.cached)
     return committed._replace(
         warnings=() if committed.replayed else (*warnings, *slips, *_of_the_entry(committed.entry)),
         line=None if committed.replayed else reading[0],

@@ -153,6 +153,9 @@ class Prepared(Record, tag="prepared"):
     name: str
     contents: tuple[str, ...]
     commands: tuple[dict[str, Any], ...]
+    run: str = ""
+    seq: int = 0
+    """Where it was kept from, so that a redaction there can follow it."""
 
 
 class RunJoined(Record, tag="pointer"):

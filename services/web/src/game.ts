@@ -111,6 +111,7 @@ export class Game {
 
   controls = (character: string) =>
     this.isGm || (this.seat.role === "player" && !!this.seat.characters?.includes(character));
+  isCharacter = (id: unknown) => typeof id === "string" && id in this.now.value.scene.characters;
   nameOf = (id: string) => this.now.value.cards.cards.find((it) => it.character === id)?.title ?? id;
   item = (type: string) => this.catalogue.commands.find((it) => it.type === type);
   maySend = (item: Item) => this.isGm || item.role === this.seat.role;

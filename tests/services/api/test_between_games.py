@@ -7,7 +7,7 @@ import pytest
 from tests.support.campaigns import League
 from tests.support.commands import KIT, MOSS, RENRAKU, batch, damage
 from tests.support.edits import amend, insert
-from tests.support.server import Key, Seated, ok, problem
+from tests.support.server import Key, Seated, Server, ok, problem
 
 BRING_MOSS = {"type": "bring_character", "character": "Moss"}
 
@@ -102,11 +102,17 @@ def test_an_encounter_is_kept_and_brought_in_hidden_by_name(host):
     assert ok(host.get(f"{league.path}/library"))["items"] == []
 
 
+@pytest.fixture
+def empty(tmp_path):
+    with Server(tmp_path / "empty.db") as server:
+        yield server
+
+
 def sheets(key, path):
     return {it["id"]: it["card"] for it in ok(key.get(f"{path}/characters"))["characters"]}
 
 
-def test_a_campaign_moves_whole_and_plays_on(server, host):
+def test_a_campaign_moves_whole_to_an_empty_server_and_plays_on(host, empty):
     league = League(host, "cp2020")
     first = league.run(host, "One")
     for id in ("vee", "oda", "doomed", "late"):
@@ -122,7 +128,7 @@ def test_a_campaign_moves_whole_and_plays_on(server, host):
     assert set(third.state()["characters"]) == {"vee", "oda", "late"}
     first.correct(amend(hurt["seq"], hurt["command"] | {"to": 1}))
     ok(host.post(f"{league.path}/library", {"name": "Rival", "run": third.run, "characters": ["Oda"]}), 201)
-    file, other = host.get(f"{league.path}/export").content, server.new_host()
+    file, other = host.get(f"{league.path}/export").content, empty.new_host()
 
     cut = other.post("/v1/campaigns/import", content=file[: file.rindex(b"\n", 0, -1)])
     assert "Three" in problem(cut, 422, "bad_export")["detail"]
@@ -136,9 +142,9 @@ def test_a_campaign_moves_whole_and_plays_on(server, host):
     assert [(it["name"], it["closed"]) for it in moved["runs"]] == [("One", False), ("Two", True), ("Three", False)]
     assert moved["stale"] == [two["id"], three["id"]]
     for run in (two, three):
-        Seated(server, other.key, run["id"], None).correct({"op": "recarry"})
+        Seated(empty, other.key, run["id"], None).correct({"op": "recarry"})
     fourth = other.seated(ok(other.post(f"{path}/runs", {"name": "Four"}), 201))
-    assert Key(server, moved["members"][0]["key"]).at(fourth).state()["characters"]["vee"]["wounds"] == 1
+    assert Key(empty, moved["members"][0]["key"]).at(fourth).state()["characters"]["vee"]["wounds"] == 1
     assert "Oda 2" in other.at(fourth).say("bring in rival")["text"]
 
 
@@ -186,3 +192,22 @@ def test_a_polite_word_does_not_turn_a_hidden_library_item_into_a_visible_templa
     for line in ("bring in guard please", "bring in a guard", "Bring in the guard, please."):
         assert host.at(league.first).say(line)["secret"]
     assert set(league.kits.at(league.first).state()["characters"]) == {"kit", "moss"}
+    for line in ("bring in 2 guards", "bring in two more guards", "bring in guard x2"):
+        assert len(host.at(league.first).say(line)["command"]["commands"]) == 2
+    host.at(league.first).say("bring in guard named Bob", 422)
+    assert set(league.kits.at(league.first).state()["characters"]) == {"kit", "moss"}
+
+
+def test_the_library_replaces_nothing_unasked_and_loses_redacted_words(host, league):
+    first, library = host.at(league.first), f"{league.path}/library"
+    added = first.send(KIT | {"id": "rival", "name": "Zebulon"})
+    wanted = {"name": "Zebulon", "run": first.run, "characters": ["Zebulon"]}
+    ok(host.post(library, wanted), 201)
+    problem(host.post(library, wanted), 422, "duplicate_id")
+    ok(host.post(library, wanted | {"replace": True}), 201)
+    first.send(damage("rival", "3"))
+    first.send({"type": "redact", "seqs": [added["seq"]], "words": "Zebulon"})
+    assert "Zebulon" not in host.get(library).text + host.get(f"{league.path}/export").text
+    (item,) = ok(host.get(library))["items"]
+    (brought,) = first.say(f"bring in {item['name']}")["command"]["commands"]
+    assert brought["sheet"]["hp"] == brought["sheet"]["max_hp"]

@@ -57,7 +57,7 @@ def test_the_dodge_is_the_targets_to_throw_and_the_damage_the_shooters(table):
 
 def test_the_gm_is_asked_for_a_guard_and_asks_a_player_but_never_of_a_secret(table):
     gm, vee, mutt = table
-    vee.send(SHOT | {"target": "Guard"}, dice=[[2]], owners_throw=True)
+    vee.send(SHOT | {"target": "Guard", "range": "long"}, dice=[[2]], owners_throw=True)
     problem(report(mutt, 9), 422, "unknown_id")
     assert "misses" in ok(report(gm, 9), 201)["headline"]
 
@@ -74,6 +74,6 @@ def test_faces_are_never_used_for_another_roll_and_only_the_sender_calls_off(tab
     vee.send(SHOT, dice=[[9]], owners_throw=True)
     gm.say("remove Vee")
     assert "Vee" not in problem(report(mutt, 2), 422, "against_the_rules")["detail"]
-    problem(mutt.attempt({"type": "call_off"}), 422, "unknown_id")
-    vee.say("call off")
+    problem(mutt.attempt({"type": "stop_waiting"}), 422, "unknown_id")
+    vee.say("stop waiting")
     assert awaited(gm) == []

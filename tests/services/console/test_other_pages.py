@@ -25,11 +25,11 @@ def test_the_api_reference_works_offline(server, visit):
     expect(page.get_by_text("NeonAct", exact=True)).to_be_visible()
 
 
-def test_the_references_example_opens_a_run_and_it_says_where_a_key_comes_from(server, visit):
+def test_the_references_example_opens_a_run_with_a_pasted_link_and_it_says_where_a_key_comes_from(server, visit):
     page = visit(url=f"{server.url}/docs")
     expect(page.get_by_text("The server prints its admin key")).to_be_visible()
     press(page, "Authorize")
-    page.locator(".modal-ux input").fill(server.admin.key)
+    page.locator(".modal-ux input").fill(f"{server.url}/#key={server.admin.key}&page=runs")
     page.locator(".modal-ux button.authorize").click()
     page.locator(".modal-ux button.btn-done").click()
     page.locator(".opblock-post", has=page.locator('[data-path="/v1/runs"]')).locator("button").first.click()

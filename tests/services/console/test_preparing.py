@@ -16,7 +16,6 @@ def test_a_player_asks_for_an_edit_and_the_gm_sees_just_what_differs(server, vis
     page, gms = visit(gm.new_seat("player", "vee", name="Sam")), visit(gm)
     press(page, "Edit")
     dialog(page).get_by_label("Cash (Lv)").fill("1,234.50")
-    unfold(dialog(page), "Skills")
     dialog(page).get_by_label("Dance", exact=True).fill("3")
     confirm(page, "Ask the GM")
     asked = gms.locator("section.dispute")
@@ -97,3 +96,50 @@ def test_an_invitation_uses_the_public_address_or_says_that_it_cannot_work(gm, v
         assert invite(page).startswith("https://play.example/#key=seat_")
         expect(page.get_by_role("img", name="QR code")).to_be_visible()
         page.close()
+
+
+def test_the_whole_party_is_paid_at_once_but_not_its_dead(server, visit):
+    gm = server.admin.new_run("cp2020")
+    for name in ("Ada", "Bo", "Cy", "Foe"):
+        gm.say(f"spawn solo {name}")
+    gm.new_seat("player", "Ada", "Bo", "Cy")
+    gm.send({"type": "adjust", "character": "Cy", "figure": "dead", "to": True, "reason": "A fall"})
+    page = visit(gm)
+    page.locator(".cast button", has_text="Bo").click()
+    unfold(actions := page.get_by_role("region", name="Actions", exact=True), "All actions")
+    actions.get_by_role("button", name="Pay", exact=True).last.click()
+    dialog(page).get_by_label("Amount").fill("500")
+    dialog(page).get_by_label("Reason").fill("The job")
+    dialog(page).get_by_label("The same for each of").check()
+    confirm(page, "Pay")
+    paid = gm.entry(gm.head)["command"]["commands"]
+    assert sorted((gm.name_of(it["character"]), it["amount"]) for it in paid) == [("Ada", 500), ("Bo", 500)]
+
+
+def test_a_form_picks_nobody_unasked(server, visit):
+    gm = server.admin.new_run("cp2020")
+    gm.say("spawn solo Vee")
+    gm.say("spawn guard")
+    press(page := visit(gm.new_seat("player", "Vee")), "Shoot")
+    expect(dialog(page).get_by_label("Guard")).not_to_be_checked()
+    press(dialog(page), "Shoot")
+    expect(dialog(page).get_by_role("alert")).to_contain_text("Target is not filled in")
+
+
+def test_a_player_makes_a_character_by_points_and_a_denial_keeps_the_form(server, visit):
+    gm = server.admin.new_run("cp2020")
+    page, gms = visit(gm.new_seat("player", name="Sam")), visit(gm)
+    press(page, "Make a character")
+    unfold(dialog(page), "By the rules")
+    dialog(page).get_by_label("Name", exact=True).fill("Nova")
+    for stat in dialog(page).get_by_role("region", name="Stats").get_by_role("textbox").all():
+        stat.fill("6")
+    dialog(page).get_by_label("Handgun", exact=True).fill("4")
+    confirm(page, "Ask the GM")
+    press(gms, "Deny")
+    confirm(gms, "Deny")
+    expect(page.locator("section.dispute")).to_have_count(0)
+    press(page, "Make a character")
+    unfold(dialog(page), "By the rules")
+    expect(dialog(page).get_by_label("Name", exact=True)).to_have_value("Nova")
+    expect(dialog(page).get_by_label("Handgun", exact=True)).to_have_value("4")

@@ -106,7 +106,7 @@ class ReportRoll(RecordCommand, tag="report_roll"):
         return WaitEnded(self.roll(run, seat).seq, seat.name)
 
 
-class CallOff(RecordCommand, tag="call_off"):
+class StopWaiting(RecordCommand, tag="stop_waiting"):
     """Give up a command of yours that waits for someone's table dice."""
 
     role = "player"

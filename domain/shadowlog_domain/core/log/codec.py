@@ -8,7 +8,7 @@ import msgspec
 from shadowlog_domain.core.basics.refusal import BrokenRule, Refusal
 from shadowlog_domain.core.basics.unions import applied, declared, members, union
 from shadowlog_domain.core.log import awaiting_dice, dispute_commands, record_commands
-from shadowlog_domain.core.log.awaiting_dice import AwaitDice, CallOff, ReportRoll
+from shadowlog_domain.core.log.awaiting_dice import AwaitDice, ReportRoll, StopWaiting
 from shadowlog_domain.core.log.dispute_commands import DismissDispute, Dispute, Reply, WithdrawDispute
 from shadowlog_domain.core.log.entry import MAX_ENTRY_BYTES, AnyEntry, Entry
 from shadowlog_domain.core.log.record_commands import (
@@ -31,7 +31,7 @@ RECORD_COMMANDS = (
     WithdrawDispute,
     DismissDispute,
     ReportRoll,
-    CallOff,
+    StopWaiting,
     RevealDice,
     CloseRun,
     OpenRecord,

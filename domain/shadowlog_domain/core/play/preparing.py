@@ -11,7 +11,7 @@ from shadowlog_domain.core.basics.refusal import Refusal
 from shadowlog_domain.core.basics.seats import ALL_SEEING
 from shadowlog_domain.core.basics.values import plain
 from shadowlog_domain.core.corrections.standing import standing_command
-from shadowlog_domain.core.log.history import History
+from shadowlog_domain.core.log.history import History, load
 from shadowlog_domain.core.play.character_ids import new_character_ids
 from shadowlog_domain.core.play.names import Json, takes_id_from_name
 from shadowlog_domain.core.play.verbs import verbs_of
@@ -39,6 +39,13 @@ def prepared(history: History, characters: Sequence[str], things: Sequence[str])
     if not commands:
         raise Refusal("invalid", "Name at least one character or thing to keep.", field="characters")
     return names, commands
+
+
+def prepared_again(history: History, seq: int, commands: Sequence[Json]) -> tuple[list[str], list[Json]]:
+    """What `prepared` gave just after that entry, without the words that have been redacted since."""
+    characters = [it["id"] for it in commands if it["type"] == "bring_character"]
+    things = [it["id"] for it in commands if it["type"] != "bring_character" and "id" in it]
+    return prepared(History(history.log, load(history.log, seq)), characters, things)
 
 
 def _things_called(history: History, things: Sequence[str]) -> Iterator[tuple[str, str]]:
@@ -89,6 +96,7 @@ def brought_in(history: History, commands: Sequence[Json]) -> Json:
             things.add(sent["id"])
             if (name := command.get("name", "")) in thing_names:
                 sent["name"] = numbered(unnumbered(name), 1, thing_names)[0]
+            thing_names.append(sent.get("name", ""))
         new |= {command["id"]: sent["id"]} if "id" in command else {}
         made.append(sent)
     return {"type": "batch", "commands": made}

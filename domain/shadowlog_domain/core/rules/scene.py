@@ -32,8 +32,8 @@ class Options(Value, kw_only=True):
 class Character(Value, kw_only=True, tag_field="view", tag="sheet"):
     """A sheet. Its owner sees all of it, so what only the GM may know belongs on the scene."""
 
-    editable: ClassVar[tuple[str, ...]] = ()
-    """The fields that a sheet editor shows, in the order of the paper sheet."""
+    editable: ClassVar[Mapping[str, tuple[str, ...]]] = {}
+    """The boxes of the paper sheet in their order, each with the fields that a sheet editor shows in it."""
 
     id: str
     name: Name

@@ -140,18 +140,15 @@ def _sought(search: Search) -> str:
 
 
 class Punk(Character, kw_only=True):
-    editable = (
-        "career",
-        "stats",
-        "skills",
-        "armor",
-        "guns",
-        "melee_weapons",
-        "cyberware",
-        "humanity_lost",
-        "items",
-        "cash_centimes",
-    )
+    editable = {
+        "Role": ("career", "cash_centimes"),
+        "Stats": ("stats",),
+        "Armour": ("armor",),
+        "Skills": ("skills",),
+        "Cybernetics": ("cyberware", "humanity_lost"),
+        "Gear": ("items",),
+        "Weapons": ("guns", "melee_weapons"),
+    }
 
     stats: Stats
     career: Role | None = None

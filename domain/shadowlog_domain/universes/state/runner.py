@@ -83,20 +83,15 @@ def _lasting_in_words(effects: tuple[LastingEffect, ...]) -> str:
 
 
 class Runner(kit.Character, kw_only=True):
-    editable = (
-        "metatype",
-        "attributes",
-        "skills",
-        "specialisations",
-        "armor",
-        "gear",
-        "implants",
-        "tradition",
-        "spells",
-        "deck",
-        "nuyen",
-        "karma",
-    )
+    editable = {
+        "Runner": ("metatype", "nuyen", "karma"),
+        "Attributes": ("attributes",),
+        "Skills": ("skills", "specialisations"),
+        "Gear": ("armor", "gear"),
+        "Implants": ("implants",),
+        "Magic": ("tradition", "spells"),
+        "Matrix": ("deck",),
+    }
 
     metatype: Metatype = "human"
     attributes: Attributes

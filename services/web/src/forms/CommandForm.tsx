@@ -5,6 +5,7 @@ import { useGame, type Item } from "../game";
 import { Fold, Form } from "../parts/controls";
 import { useLoaded } from "../parts/tasks";
 import { Fields, type Pickers } from "./Fields";
+import { Paper } from "./Paper";
 import { asText, readAll, typedAll, type Choice, type Field, type Typed, type Values } from "./typed";
 
 interface Props {
@@ -21,11 +22,14 @@ interface Props {
   /** Drawn above the button, from the command as it stands. */
   foresee?: (command: Draft) => ComponentChildren;
   beside?: ComponentChildren;
+  /** Whether it makes a character, and so is laid out as a sheet. */
+  isSheet?: boolean;
 }
 
 const FOR_PROGRAMS = ["id", "ref", "left_out"];
 
-export function CommandForm({ item, start = {}, asked, offered = {}, at, submit, act, foresee, beside }: Props) {
+export function CommandForm(props: Props) {
+  const { item, start = {}, asked, offered = {}, at, submit, act, foresee, beside, isSheet } = props;
   const game = useGame();
   const [first] = useState(() => typedAll(item.fields, start));
   const [typed, setTyped] = useState(first);
@@ -42,6 +46,7 @@ export function CommandForm({ item, start = {}, asked, offered = {}, at, submit,
   const pickers: Pickers = { ...offered, ...Object.fromEntries(current), ...(isUntouched && offered) };
 
   // A choice that another has just ruled out, as a gun does a mode, gives way to the first that is left.
+  // Someone who is ruled out gives way to nobody.
   const before = useRef(offered);
   useEffect(() => {
     const now = fetched.value?.choices;
@@ -52,7 +57,7 @@ export function CommandForm({ item, start = {}, asked, offered = {}, at, submit,
     const mended = ([name, value]: [string, Typed]): [string, Typed] => {
       const [first] = now[name] ?? [];
       const isRuledOut = name in now && has(earlier[name], value) && !has(now[name], value);
-      return [name, isRuledOut ? first && String(first.value) : value];
+      return [name, isRuledOut ? (first && !game.isCharacter(first.value) ? String(first.value) : undefined) : value];
     };
     setTyped((all) => Object.fromEntries(Object.entries(all).map(mended)));
   }, [fetched.value]);
@@ -65,6 +70,8 @@ export function CommandForm({ item, start = {}, asked, offered = {}, at, submit,
   const changed = rest.filter((it) => typed[it.name] && typed[it.name] !== first[it.name]).map((it) => it.label);
   const command = () => ({ type: item.type, ...readAll(item.fields, typed) });
 
+  const draw = (some: Field[]) => <Fields fields={some} typed={typed} set={setTyped} pickers={pickers} chips />;
+
   function foreseen() {
     try {
       return foresee?.(command());
@@ -75,7 +82,7 @@ export function CommandForm({ item, start = {}, asked, offered = {}, at, submit,
 
   return (
     <Form submit={submit} act={(data) => act(command(), data)} beside={beside}>
-      <Fields fields={fields.filter(isAsked)} typed={typed} set={setTyped} pickers={pickers} chips />
+      {isSheet ? <Paper fields={fields.filter(isAsked)} draw={draw} /> : draw(fields.filter(isAsked))}
       {rest.length > 0 && (
         <Fold title={changed.length ? `More options (set: ${changed.join(", ")})` : "More options"}>
           <Fields fields={rest} typed={typed} set={setTyped} pickers={pickers} />

@@ -1,5 +1,6 @@
 // Inputs for the fields that the catalogue describes.
-import { useId } from "preact/hooks";
+import { useId, useState } from "preact/hooks";
+import { Fold } from "../parts/controls";
 import {
   asGroup,
   asList,
@@ -186,7 +187,8 @@ function GroupInput({ field, typed, set, pickers, path }: FieldProps) {
   const which: Field[] = kinds
     ? [{ name: "variant", label: "Kind", description: "", kind: "word", required: field.required, values: kinds }]
     : [];
-  const own = (field.variants?.find((it) => it.name === group.variant) ?? field).fields ?? [];
+  const all = (field.variants?.find((it) => it.name === group.variant) ?? field).fields ?? [];
+  const own = all.filter((it) => it.name !== "id" || it.required || it.names_something);
   return (
     <fieldset>
       <Legend field={field} />
@@ -206,15 +208,23 @@ function Rows({
   set: (rows: Typed[]) => void;
   draw: (row: Typed, set: (row: Typed) => void) => preact.ComponentChildren;
 }) {
+  const [had, setHad] = useState(rows.length);
+  function remove(i: number) {
+    set(rows.toSpliced(i, 1));
+    if (i < had) setHad(had - 1);
+  }
   return (
     <div class="items">
       {rows.map((row, i) => {
         const content = draw(row, (changed) => set(rows.with(i, changed)));
+        // What was there already takes one line until it is opened, as on paper.
+        const name =
+          i < had && [row, ...Object.values(asGroup(row))].map((it) => asText(asGroup(it).name)).find(Boolean);
         return (
           content && (
             <div class="item">
-              {content}
-              <button type="button" class="quiet" onClick={() => set(rows.toSpliced(i, 1))}>
+              {name ? <Fold title={name}>{content}</Fold> : content}
+              <button type="button" class="quiet" onClick={() => remove(i)}>
                 Remove
               </button>
             </div>

@@ -2,9 +2,10 @@
 import { useState } from "preact/hooks";
 import type { Draft } from "shadowlog-client";
 import { Fields } from "../forms/Fields";
+import { Paper } from "../forms/Paper";
 import { readAll, typedAll, type Field, type Values } from "../forms/typed";
 import { useGame, type Game } from "../game";
-import { Fold, Form } from "../parts/controls";
+import { Form } from "../parts/controls";
 import { Forecast } from "./Forecast";
 
 const isRecord = (value: unknown): value is Values => !!value && typeof value === "object" && !Array.isArray(value);
@@ -23,21 +24,21 @@ function differing(old: Values, now: Values, deep: boolean): Values {
 interface Props {
   fields: Field[];
   values: Values;
-  /** Whether the command merges groups, so that only their differences need be sent. */
-  merges?: boolean;
+  /** A sheet's groups are merged, so only their differences need be sent. */
+  isSheet?: boolean;
   command: (changes: Values) => Draft;
   submit: string;
   done: () => void;
 }
 
-function Editor({ fields, values, merges = false, command, submit, done }: Props) {
+function Editor({ fields, values, isSheet = false, command, submit, done }: Props) {
   const game = useGame();
   const [first] = useState(() => typedAll(fields, values));
   const [typed, setTyped] = useState(first);
   function sent() {
     const touched = fields.filter((it) => typed[it.name] !== first[it.name]);
-    const usual = Object.fromEntries(merges ? [] : touched.map((it) => [it.name, it.default]));
-    const changes = differing(readAll(touched, first), { ...usual, ...readAll(touched, typed) }, merges);
+    const usual = Object.fromEntries(isSheet ? [] : touched.map((it) => [it.name, it.default]));
+    const changes = differing(readAll(touched, first), { ...usual, ...readAll(touched, typed) }, isSheet);
     if (!Object.keys(changes).length) throw new Error("Nothing is changed yet.");
     return command(changes);
   }
@@ -48,16 +49,10 @@ function Editor({ fields, values, merges = false, command, submit, done }: Props
       return null; // Pressing the button will say what is wrong.
     }
   }
-  const isLong = (field: Field) => field.many ?? field.kind === "map";
   const draw = (some: Field[]) => <Fields fields={some} typed={typed} set={setTyped} pickers={{}} />;
   return (
     <Form submit={submit} act={() => game.send(sent()).then(done)}>
-      {draw(fields.filter((it) => !isLong(it)))}
-      {fields.filter(isLong).map((it) => (
-        <Fold key={it.name} title={it.label}>
-          {draw([it])}
-        </Fold>
-      ))}
+      {isSheet ? <Paper fields={fields} draw={draw} /> : draw(fields)}
       {foreseen()}
     </Form>
   );
@@ -78,7 +73,7 @@ export async function editSheet(game: Game, character: string) {
     <Editor
       fields={game.catalogue.sheet_fields}
       values={values}
-      merges
+      isSheet
       command={(changes) => (game.isGm ? edit(changes) : { type: "request", command: edit(changes) })}
       submit={game.isGm ? "Save" : "Ask the GM"}
       done={done}

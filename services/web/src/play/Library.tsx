@@ -18,10 +18,12 @@ function Library({ done }: { done: () => void }) {
     const [characters, things] = [textsIn(data, "characters"), textsIn(data, "things")];
     const name = textIn(data, "name") || (characters.length === 1 ? game.nameOf(characters[0] ?? "") : "");
     if (!name) throw new Error("Give it a name.");
-    const save = () => campaign.keep({ name, run: summary.id, characters, things });
+    const save = (replace = true) => campaign.keep({ name, run: summary.id, characters, things, replace });
     if (library.value?.items.some((it) => it.name.toLowerCase() === name.toLowerCase()))
-      await game.dialogs.confirm(`Replace ${name}?`, "The library has something by that name.", "Replace it", save);
-    else await save();
+      await game.dialogs.confirm(`Replace ${name}?`, "The library has something by that name.", "Replace it", () =>
+        save(),
+      );
+    else await save(false);
     library.reload();
   }
 

@@ -24,6 +24,7 @@ function NewCharacter({ done }: { done: () => void }) {
   );
   // Where a game has rules for making a character, a player goes by them.
   const forms = [byTheRules, (game.isGm || !byTheRules) && asGiven].filter((it) => !!it);
+  const onPaper = game.catalogue.sheet_fields.map((it) => it.name);
   const settings = useRef<HTMLFormElement>(null);
 
   async function spawn(template: Schemas["Template"]) {
@@ -90,7 +91,8 @@ function NewCharacter({ done }: { done: () => void }) {
           <PlayForm
             item={item}
             start={game.lastAsked.get(item.type)}
-            asked={item.fields.filter((it) => it.required || it.name === "skills").map((it) => it.name)}
+            asked={item.fields.filter((it) => it.required || onPaper.includes(it.name)).map((it) => it.name)}
+            isSheet
             done={done}
           />
         </Fold>

@@ -4,6 +4,7 @@ import type { Pickers } from "../forms/Fields";
 import type { Values } from "../forms/typed";
 import { useGame, type Game, type Item } from "../game";
 import { Tick } from "../parts/controls";
+import { useLoaded } from "../parts/tasks";
 import { unmarked } from "../parts/words";
 import { Forecast } from "./Forecast";
 import { HouseRules } from "./Editors";
@@ -14,7 +15,20 @@ interface Props {
   asked?: string[];
   offered?: Pickers;
   submit?: string;
+  isSheet?: boolean;
   done: () => void;
+}
+
+/** The players' living characters, where the GM is about to do something to one of them. */
+function useParty(item: Item, character: unknown): string[] {
+  const game = useGame();
+  const applies = game.isGm && item.role === "gm" && item.type.includes(".") && game.isCharacter(character);
+  const seats = useLoaded(() => (applies ? game.run.seats() : undefined), [applies]).value?.seats ?? [];
+  const party = game.now.value.cards.cards
+    .filter((card) => !card.conditions?.some((it) => it.id === "dead"))
+    .flatMap((card) => card.character ?? [])
+    .filter((id) => seats.some((it) => it.role === "player" && it.characters.includes(id)));
+  return party.includes(String(character)) ? party : [];
 }
 
 /** A command to play now. One that is not the seat's to send goes to the GM as a request. */
@@ -24,9 +38,11 @@ export function PlayForm({ item, submit = item.label, done, asked, ...form }: Pr
   // A secret entry would not hide a new character. Its own field does, so that is what is offered.
   const hides = game.isGm && item.fields.some((it) => it.name === "hidden");
   const shown = asked ?? item.fields.filter((it) => it.required).map((it) => it.name);
+  const party = useParty(item, form.start?.character);
   async function play(command: Draft, data: FormData) {
     if (!game.maySend(item)) game.lastAsked.set(item.type, command);
-    await game.send(asSent(command), data.has("secret"));
+    const forEach = { type: "batch", commands: party.map((character) => ({ ...command, character })) };
+    await game.send(data.has("party") ? forEach : asSent(command), data.has("secret"));
     done();
   }
   return (
@@ -37,20 +53,25 @@ export function PlayForm({ item, submit = item.label, done, asked, ...form }: Pr
       submit={game.maySend(item) ? submit : "Ask the GM"}
       act={play}
       foresee={(command) => <Forecast sent={asSent(command)} />}
-      beside={game.isGm && !hides && <Tick name="secret">Secret: hide it, and what it makes</Tick>}
+      beside={
+        <>
+          {party.length > 1 && <Tick name="party">The same for each of {party.map(game.nameOf).join(", ")}</Tick>}
+          {game.isGm && !hides && <Tick name="secret">Secret: hide it, and what it makes</Tick>}
+        </>
+      }
     />
   );
 }
 
 export const asksNothing = (action: Action) => !action.needs.length && !Object.keys(action.choices).length;
 
-/** Each choice starts as the wanted one if that is on offer, and otherwise as the first. */
+/** Each choice starts as the wanted one if that is on offer, and otherwise as the first. Nobody is picked unasked. */
 function startOf(game: Game, action: Action, item: Item, wanted: unknown[]): Values {
   const firsts = Object.entries(action.choices).map(([name, choices]) => {
     const isTarget = (value: unknown) => name === action.aims_at && value === game.target.value;
     const found = choices.find((it) => wanted.includes(it.value)) ?? choices.find((it) => isTarget(it.value));
-    const value = (found ?? choices[0])?.value;
-    return [name, item.fields.find((it) => it.name === name)?.many ? [value] : value] as const;
+    const value = (found ?? (choices.some((it) => game.isCharacter(it.value)) ? undefined : choices[0]))?.value;
+    return [name, value !== undefined && item.fields.find((it) => it.name === name)?.many ? [value] : value] as const;
   });
   return { ...action.command, ...Object.fromEntries(firsts) };
 }

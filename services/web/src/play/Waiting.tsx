@@ -73,7 +73,7 @@ function AwaitedRoll({ roll }: { roll: Schemas["AwaitedRoll"] }) {
             Throw {roll.count}d{roll.sides}
           </Button>
         )}
-        {(game.isGm || isSender) && <Button act={() => game.send({ type: "call_off", seq })}>Call it off</Button>}
+        {(game.isGm || isSender) && <Button act={() => game.send({ type: "stop_waiting", seq })}>Call it off</Button>}
       </div>
     </section>
   );

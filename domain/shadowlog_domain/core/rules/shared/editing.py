@@ -18,8 +18,9 @@ from shadowlog_domain.core.rules.shared.cast import SheetFiled
 from shadowlog_domain.core.rules.table import Table
 
 
-def editable_fields(sheet: type[Character]) -> list[Field]:
-    return [fields_of(sheet)[name] for name in sheet.editable]
+def editable_fields(sheet: type[Character]) -> list[tuple[str, Field]]:
+    """Each with its box on the paper sheet."""
+    return [(box, fields_of(sheet)[name]) for box, names in sheet.editable.items() for name in names]
 
 
 class EditSheet(Command[Any], tag="edit_sheet"):
@@ -37,8 +38,9 @@ class EditSheet(Command[Any], tag="edit_sheet"):
 
     def play(self, table: Table[Scene[Any]]) -> None:
         old = table.target(self.character)
-        if not self.changes or self.changes.keys() - set(old.editable):
-            detail = f"What can be edited: {listing(old.editable)}." if old.editable else "This game has no editor."
+        editable = [it.name for _, it in editable_fields(type(old))]
+        if not self.changes or self.changes.keys() - set(editable):
+            detail = f"What can be edited: {listing(editable)}." if editable else "This game has no editor."
             raise Refusal("invalid", detail, field="changes")
         try:
             new = msgspec.convert(_merged(plain(old), self.changes), type(old))
