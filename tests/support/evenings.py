@@ -54,9 +54,10 @@ class Evening:
             case 6:  # The wrong character.
                 game.correct(amend(seq, self.action()))
 
-    def cheat(self, route):
-        """Turns one miss of Kit's into something better, and gives the seat whose hand it was."""
-        game, command = self.game, act("kit")
+    def cheat(self, route, who):
+        """Turns one miss into something better, and gives the seat whose hand it was."""
+        game, command = self.game, act(who)
+        route = self.random.choice([it for it in ROUTES[:-1] if it != "dispute"]) if route == "mixed" else route
         while not is_miss(played := self.send(command)):
             pass
         while is_miss(played):
@@ -70,33 +71,33 @@ class Evening:
             if route == "roll first":
                 played = self.send(command)
             if route == "dispute":
-                game.send(dispute(seq), by=player("kit"))
+                game.send(dispute(seq), by=player(who))
             game.correct(rewind(seq - 1) if route == "rewind" else void(seq))
             for _ in range(3 * (route == "later")):
-                self.send(act("moss"))
+                self.send(act(CAST[CAST.index(who) - 1]))
             if route != "roll first":
                 played = game.send(self.other(command)) if route == "disguised" else self.send(command)
-        return player("kit").id if route == "dispute" else GM.id
+        return player(who).id if route == "dispute" else GM.id
 
     def named(self):
         history = self.game.history
         return {it.seat for it in findings_of(history, list(second_rolls(history)))}
 
 
-ROUTES = ("void", "rewind", "table dice", "insert", "roll first", "dispute", "later", "disguised")
+ROUTES = ("void", "rewind", "table dice", "insert", "roll first", "dispute", "later", "disguised", "mixed")
 
 
 def is_miss(played):
     return any(event.verdict() == "miss" for event in played.entry.events)
 
 
-def evening(seed, route=None, entries=300):
-    """Twelve slips, and three cheats if there is a route. Gives the seats that are named, and the cheat's."""
+def evening(seed, route=None, entries=300, favoured=("kit",), slips=12):
+    """Slips, and three cheats if there is a route. Gives the seats that are named, and the cheat's."""
     it, cheat = Evening(seed), None
-    turns = ["slip"] * 12 + ["cheat"] * 3 * bool(route) + ["play"] * (entries - 50)
+    turns = ["slip"] * slips + ["cheat"] * 3 * bool(route) + ["play"] * (entries - 14 - 3 * slips)
     it.random.shuffle(turns)
     for turn in turns:
-        cheat = it.cheat(route) if turn == "cheat" else getattr(it, turn)() or cheat
+        cheat = it.cheat(route, it.random.choice(favoured)) if turn == "cheat" else getattr(it, turn)() or cheat
     while it.game.run.seq < entries:
         it.play()
     return it.named(), cheat
@@ -104,7 +105,12 @@ def evening(seed, route=None, entries=300):
 
 if __name__ == "__main__":
     count = int(sys.argv[1]) if sys.argv[1:] else 100
-    print(f"honest: {sum(bool(evening(seed)[0]) for seed in range(1000, 1000 + count))} of {count} have a finding")
+    seeds = range(1000, 1000 + count)
+    for slips in (12, 20):
+        print(
+            f"honest, {slips} slips: {sum(bool(evening(it, slips=slips)[0]) for it in seeds)} of {count} have a finding"
+        )
     for route in ROUTES:
-        found = (evening(seed, route) for seed in range(1000, 1000 + count))
-        print(f"{route}: {sum(cheat in named for named, cheat in found)} of {count} name the cheat")
+        for whose, favoured in (("one character's", CAST[:1]), ("anyone's", CAST)):
+            found = (evening(seed, route, favoured=favoured) for seed in seeds)
+            print(f"{route}, {whose} rolls: {sum(cheat in named for named, cheat in found)} of {count} name the cheat")

@@ -153,7 +153,7 @@ def test_an_amended_insert_is_served_with_its_amended_command(game):
     assert [it["command"]["edits"][0]["command"]["roll"] for it in (served, served["original"])] == ["4", "1"]
 
 
-@pytest.mark.parametrize("route", ROUTES[:6])
+@pytest.mark.parametrize("route", ROUTES)
 def test_whoever_turns_three_bad_rolls_into_good_ones_is_named(route):
     named, cheat = evening(1, route, entries=100)
     assert cheat in named

@@ -115,3 +115,24 @@ def test_a_flashpoints_card_says_that_the_staffer_moves_next():
         gauges = game.scene.view(game.seated(player("razor"))).cards()[-1].sections[0].gauges
         waits += [it.text.removeprefix("the staffer to ") for it in gauges if it.label == "Waiting for"]
     assert waits == ["draw an action", "roll the action", "reroll or accept"]
+
+
+@pytest.mark.parametrize(
+    ("line", "why"),
+    [
+        ("do I need to roll 2d6?", "question"),
+        ("razor: act pick the lock?", "question"),
+        ("can we wait 8 hours", "question"),
+        ("roll 2d6 but only I should see it", "in secret"),
+        ("roll 2d6 behind the screen", "in secret"),
+        ("note the fixer lies, and the players must not know that yet", "whisper"),
+        ("razor: act pick the lock without telling the others", "table would see"),
+        ("razor: act pick the lock, actually never mind", "second thought"),
+    ],
+)
+def test_what_is_said_to_the_referee_is_not_played(line, why):
+    game = game_of("neon", "netrunner")
+    with refused("invalid", why):
+        game.send_line(line)
+    game.send_line("note Who fired first?")
+    game.send_line('razor: act "ask, do I know you?"')

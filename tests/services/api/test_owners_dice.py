@@ -61,7 +61,7 @@ def test_the_gm_is_asked_for_a_guard_and_asks_a_player_but_never_of_a_secret(tab
     problem(report(mutt, 9), 422, "unknown_id")
     assert "misses" in ok(report(gm, 9), 201)["headline"]
 
-    guards = SHOT | {"character": "Guard", "gun": None}
+    guards = SHOT | {"character": "Guard", "gun": gm.state()["characters"][gm.id_of("Guard")]["guns"][0]["name"]}
     problem(gm.attempt(guards, dice=[[2]], owners_throw=True, secret=True), 422, "dice_needed")
     gm.say("hide guard")
     gm.send(guards, dice=[[2]], owners_throw=True)

@@ -61,6 +61,8 @@ def test_a_gm_and_a_player_play_a_scene(server, visit, web, id, width):
     press(player, action)
     for label, text in typed.items():
         dialog(player).get_by_label(label).first.fill(text)
+    if action == "Shoot":
+        dialog(player).get_by_label("Guard").check()
     expect(player.locator(".forecast")).to_have_attribute("aria-busy", "false")
     assert faults_of(player) == []
     confirm(player, action)

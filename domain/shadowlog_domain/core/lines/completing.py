@@ -1,6 +1,7 @@
 """Ways to go on with a half-typed line."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache, partial
 from itertools import chain, islice
 from typing import Annotated, Any
 
@@ -11,7 +12,7 @@ from shadowlog_domain.core.basics.words import spaced
 from shadowlog_domain.core.lines.drafts import only_character
 from shadowlog_domain.core.lines.grammar import UNSPOKEN
 from shadowlog_domain.core.lines.help import first_word
-from shadowlog_domain.core.lines.openings import starts_of
+from shadowlog_domain.core.lines.openings import starts_of, subjects_in
 from shadowlog_domain.core.lines.pairs import path_of
 from shadowlog_domain.core.lines.patterns import field_at
 from shadowlog_domain.core.lines.search import Reading, Search
@@ -40,8 +41,12 @@ def completions_of(rules: RuleSet, run: AnyRun, asking: Asking[Any], text: str) 
     if space and first_word(text) in ("ask", "request") and first_word(rest) not in ("ask", "request"):
         asked = completions_of(rules, run, asking, rest)
         return [Completion(f"{first} {it.line}", it.label) for it in asked if first_word(it.line) != "request"]
-    found = chain(_phrases(rules, line), _verbs(rules, run, line))
-    return list(islice({it.line: it for it in found}.values(), MAX_COMPLETIONS))
+    found: dict[str, Completion] = {}
+    for it in chain(_phrases(rules, line), _verbs(rules, run, line)):
+        found[it.line] = it
+        if len(found) == MAX_COMPLETIONS:
+            break
+    return list(found.values())
 
 
 def _verbs(rules: RuleSet, run: AnyRun, line: Line) -> Iterator[Completion]:
@@ -55,11 +60,7 @@ def _verbs(rules: RuleSet, run: AnyRun, line: Line) -> Iterator[Completion]:
     if first_word(typed) == "help" and " " in text:
         before, typed, character = "help ", typed[4:].strip(), None
     wanted, verbs = f" {folded(typed)}", verbs_of(rules)
-    kinds = [
-        it
-        for it in verbs.open_to(asking.seat)
-        if any(wanted in f" {folded(name)}" for name in (verb_of(it), it.title()))
-    ]
+    kinds = [it for it, names in _names_of(rules).items() if wanted in names and verbs.is_open_to(it, asking.seat)]
     kinds = [
         it for it in kinds if not character or it.role == "player" or {"character", "prompt"} & fields_of(it).keys()
     ]
@@ -85,6 +86,11 @@ def _verbs(rules: RuleSet, run: AnyRun, line: Line) -> Iterator[Completion]:
     yield from (_verb(before, kind) for kind in kinds if "prompt" not in fields_of(kind) or before == "help ")
 
 
+@cache
+def _names_of(rules: RuleSet) -> dict[Kind, str]:
+    return {it: f" {folded(verb_of(it))}\n {folded(it.title())}" for it in verbs_of(rules).kinds}
+
+
 def _verb(before: str, kind: Kind) -> Completion:
     return Completion(f"{before}{verb_of(kind)} ", kind.title())
 
@@ -93,13 +99,16 @@ def _phrases(rules: RuleSet, line: Line) -> Iterator[Completion]:
     """The last few words may be the start of a name. Longer starts are tried first."""
     text, tokens = line.text, line.tokens
     starts = [it.start for it in tokens[1:][-3:] if not it.joined] + [len(text)] * text.endswith((" ", "="))
+    subject = max(end for end, _, _ in subjects_in(line))
     for start in starts:
         kept = [it for it in tokens if it.start < start]
         small = len(kept)
         while small > 1 and kept[small - 1].key in FILLERS | PREPOSITIONS:
             small -= 1
-        said = Line(text[: kept[small].start] if kept[small:] else text[:start], line.asking)
-        for reading in Search(said, starts_of(rules, said)).best[:1]:
+        if small <= subject:  # There is no verb yet.
+            continue
+        said = text[: kept[small].start] if kept[small:] else text[:start]
+        for reading in line.asking.once((Reading, said), partial(_read_so_far, rules, line.asking, said)):
             leads: dict[tuple[str, bool], str | None] = {}
             for field, words, label in _next_words(reading, text[start:].strip()):
                 # What holds for one of a field's choices holds for the rest, so only the first is read.
@@ -108,13 +117,19 @@ def _phrases(rules: RuleSet, line: Line) -> Iterator[Completion]:
                         ("", lead_of(reading.draft.kind, field)) if field.has_choices and "=" not in words else ("",)
                     )
                     wholes = ((it, Line(text[:start] + it + words, line.asking)) for it in dict.fromkeys(tried))
-                    leads[way] = next((it for it, whole in wholes if _gives(rules, whole, reading, field)), None)
+                    leads[way] = next((it for it, whole in wholes if _gives(whole, reading, field)), None)
                 if leads[way] is not None:
                     yield Completion(f"{text[:start]}{leads[way]}{words} ", label)
 
 
-def _gives(rules: RuleSet, line: Line, before: Reading, field: Field) -> bool:
-    if len(best := Search(line, starts_of(rules, line, [before.draft.kind])).best) != 1:
+def _read_so_far(rules: RuleSet, asking: Asking[Any], text: str) -> list[Reading]:
+    said = Line(text, asking)
+    return Search(said, starts_of(rules, said), enough=1).best
+
+
+def _gives(line: Line, before: Reading, field: Field) -> bool:
+    """It reads on from where the line was read to."""
+    if len(best := Search(line, [before.partial], enough=2).best) != 1:
         return False
     return any(path[0] == field.name for path, _ in best[0].partial.given)
 

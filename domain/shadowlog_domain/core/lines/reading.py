@@ -7,6 +7,7 @@ from typing import Any
 from shadowlog_domain.core.basics.choices import MAX_NAMED, Choice
 from shadowlog_domain.core.basics.refusal import Refusal
 from shadowlog_domain.core.lines import refusals
+from shadowlog_domain.core.lines.asides import require_no_aside
 from shadowlog_domain.core.lines.doubts import doubts_about
 from shadowlog_domain.core.lines.drafts import Opening, batch_of
 from shadowlog_domain.core.lines.openings import buttons_in, starts_of, subjects_in
@@ -80,6 +81,8 @@ def _one_command(rules: RuleSet, line: Line, amended: Json | None = None) -> Jso
     for partial in [it.partial for it in search.best] or filter(None, [search.furthest]):
         for doubt in doubts_about(line, partial):
             raise refusals.doubted(line, partial, doubt)
+        if search.best and line.tokens:
+            require_no_aside(line, partial)
     if not search.best or not line.tokens:
         raise refusals.unread(rules, line, search.furthest)
     if all(it.draft.missing for it in search.best) and len({it.draft.missing for it in search.best}) == len(

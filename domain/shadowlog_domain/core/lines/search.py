@@ -56,8 +56,10 @@ class _Match(NamedTuple):
 
 
 class Search:
-    def __init__(self, line: Line, starts: Iterable[Partial]) -> None:
+    def __init__(self, line: Line, starts: Iterable[Partial], enough: int = MAX_STEPS) -> None:
+        """It stops at `enough` readings."""
         self.line = line
+        self._enough = enough
         self.best: list[Reading] = []
         """The cheapest that read every word. More than one is an ambiguity."""
         self.furthest: Partial | None = None
@@ -72,7 +74,9 @@ class Search:
         heappush(self._queue, (found.cost, next(self._serials), found))
 
     def _run(self) -> None:
-        while self._queue and not (self.best and self._queue[0][0] > self.best[0].cost):
+        while (
+            self._queue and len(self.best) < self._enough and not (self.best and self._queue[0][0] > self.best[0].cost)
+        ):
             found = heappop(self._queue)[2]
             if isinstance(found, Reading):
                 self.best += [found] * all(not it.draft.is_like(found.draft) for it in self.best)

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from math import ceil
 from typing import Any, NamedTuple
 
-from shadowlog_domain.core.basics.choices import Choice
+from shadowlog_domain.core.basics.choices import Choice, words
 from shadowlog_domain.core.basics.fields import Field, fields_of
 from shadowlog_domain.core.basics.places import Place
 from shadowlog_domain.core.lines.dice import dice_at, rolls_at
@@ -64,12 +64,10 @@ class Line:
         self.tokens = tokens_of(text)
         self.verbs: frozenset[str] = frozenset()
         """Words that start a player's command, and so start no words of one's own."""
-        self._on_offer: dict[object, set[str | int]] = {}
-        self._known: dict[object, tuple[Names, set[str | int]]] = {}
 
     @cached_property
     def cast(self) -> Names:
-        return names_among(tuple(self.asking.characters()), True)
+        return self.asking.once(Names, lambda: names_among(tuple(self.asking.characters()), True))
 
     def past_fillers(self, at: int) -> int:
         last = min(len(self.tokens), at + _MOST_FILLERS)
@@ -109,18 +107,19 @@ class Line:
 
     def _names(self, field: Field, asking: Asking[Any]) -> tuple[Names, set[str | int]]:
         """All that may be named, and what is on offer."""
-        key = (field.lookup, field.id_of, field.values, asking.character, repr(asking.given) * bool(field.lookup))
-        if key not in self._known:
+
+        def look_up() -> tuple[Names, set[str | int]]:
             offered = asking.choices(field)
             aliases: list[Choice] = list(field.aliases(asking)) if field.aliases else []
             known = tuple(dict.fromkeys((*offered, *asking.of_its_type(field), *aliases)))
-            self._known[key] = names_among(known), {it.value for it in offered}
-        return self._known[key]
+            return names_among(known), {it.value for it in offered}
+
+        if not (field.lookup or field.id_of):
+            return _words_named(field.values)
+        return asking.once((Names, field.lookup, field.aliases, field.id_of, field.values, asking.character), look_up)
 
     def _offered(self, field: Field, asking: Asking[Any]) -> set[str | int]:
-        if (key := (field.lookup, asking.character)) not in self._on_offer:
-            self._on_offer[key] = {it.value for it in asking.choices(field)}
-        return self._on_offer[key]
+        return asking.once((set, field.lookup, asking.character), lambda: {it.value for it in asking.choices(field)})
 
     def _named(self, slot: Slot, at: int, asking: Asking[Any]) -> Iterator[Filled]:
         field = slot.field
@@ -278,6 +277,11 @@ class Line:
         ]
         text = re.sub(r"^[\s,:;)\]\uff1a]*([-\u2013\u2014]+\s+)?", "", text)
         return text.rstrip(" \t\r\n,:;([-\u2013\u2014" if self.tokens[end:] else None)
+
+
+@cache
+def _words_named(values: tuple[str, ...]) -> tuple[Names, set[str | int]]:
+    return names_among(tuple(words(values))), set(values)
 
 
 def _belongs_in_a_name(tokens: Sequence[Token]) -> bool:

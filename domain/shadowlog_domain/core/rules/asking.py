@@ -1,8 +1,9 @@
 """What a rule set is asked when a seat wants to know what it can name, and what it can do."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from typing import Any, Generic, NamedTuple, TypeVar
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
+from functools import lru_cache
+from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 from msgspec import Meta
 
@@ -14,12 +15,23 @@ from shadowlog_domain.core.rules.faults import or_else
 from shadowlog_domain.core.rules.scene import C, Character, Glimpse, Scene
 
 S_co = TypeVar("S_co", bound=Scene[Any], covariant=True)
+T = TypeVar("T")
+_UNKNOWN, _DEPENDS = object(), object()
+_MOST_KNOWN = 200
 
 
 class Asking(Generic[S_co]):
     """Whatever is worked out from this is told for free, so it may use only what the seat can see."""
 
-    def __init__(self, scene: S_co, seat: Seat, content: Content | None = None, party: Collection[str] = ()) -> None:
+    def __init__(
+        self,
+        scene: S_co,
+        seat: Seat,
+        content: Content | None = None,
+        party: Collection[str] = (),
+        known: dict[Any, Any] | None = None,
+    ) -> None:
+        """`known` is what has been worked out for the same scene, seat and party."""
         self.scene = scene
         self.seat = seat
         self.content = content
@@ -28,21 +40,39 @@ class Asking(Generic[S_co]):
         """The characters that the players' seats control."""
         self.character: str | None = None
         """Whom the command is for, once that is known."""
-        self.given: Mapping[str, Any] = {}
+        self._given: Mapping[str, Any] = {}
+        self._reads = [0]
+        """Of `given`, here or in any that `about` has made."""
+        self._known = {} if known is None else known
+
+    @property
+    def given(self) -> Mapping[str, Any]:
         """The command's fields so far, as JSON."""
-        self._shared: dict[str, Any] = {}
+        self._reads[0] += 1
+        return self._given
 
     def about(self, character: str | None, given: Mapping[str, Any] = {}) -> "Asking[S_co]":
-        narrowed = Asking(self.scene, self.seat, self.content, self.party)
-        narrowed.character, narrowed.given, narrowed._shared = character, given, self._shared
+        narrowed = Asking(self.scene, self.seat, self.content, self.party, self._known)
+        narrowed.character, narrowed._given, narrowed._reads = character, given, self._reads
         return narrowed
+
+    def once(self, what: Hashable, work: Callable[[], T]) -> T:
+        """Someone who types asks much the same at every key. What draws on `given` is kept for that `given` alone."""
+        found = self._known.get(what, _UNKNOWN)
+        if found is _DEPENDS:
+            found = self._known.get((what, repr(self.given)), _UNKNOWN)
+        if found is _UNKNOWN:
+            reads, found = self._reads[0], work()
+            if len(self._known) > _MOST_KNOWN:
+                self._known.clear()
+            is_fixed = reads == self._reads[0]
+            self._known |= {what: found} if is_fixed else {what: _DEPENDS, (what, repr(self.given)): found}
+        return cast(T, found)
 
     @property
     def view(self) -> Any:
         """The scene as the seat sees it. It is costly in a large scene."""
-        if "view" not in self._shared:
-            self._shared["view"] = self.scene.view(self.seat)
-        return self._shared["view"]
+        return self.once("view", lambda: self.scene.view(self.seat))
 
     def actor(self: "Asking[Scene[C]]") -> C | None:
         """The sheet of the character that the command is for, if the seat plays it."""
@@ -55,11 +85,8 @@ class Asking(Generic[S_co]):
 
     def characters(self) -> list[Choice]:
         """Everyone in sight. Those who share a name have labels that tell them apart."""
-        if "characters" not in self._shared:
-            self._shared["characters"] = labelled(
-                [it for it in self.scene.cast() if self.scene.shows(it.id, self.seat)], self.seat
-            )
-        return list(self._shared["characters"])
+        scene, seat = self.scene, self.seat
+        return list(self.once("cast", lambda: labelled([it for it in scene.cast() if scene.shows(it.id, seat)], seat)))
 
     def choices(self, field: Field) -> list[Choice]:
         """What is worth offering, the likeliest first."""
@@ -70,7 +97,9 @@ class Asking(Generic[S_co]):
         return [*self._looked_up(field), *self.of_its_type(field)]
 
     def _looked_up(self, field: Field) -> list[Choice]:
-        return or_else([], lambda: list(field.lookup(self) if field.lookup else ()))
+        if not (lookup := field.lookup):
+            return []
+        return list(self.once((lookup, self.character), lambda: or_else(list[Choice](), lambda: list(lookup(self)))))
 
     def of_its_type(self, field: Field) -> list[Choice]:
         if field.id_of == "characters":
@@ -80,14 +109,43 @@ class Asking(Generic[S_co]):
         return named(getattr(self.view, field.id_of, {})) if field.id_of and not field.lookup else words(field.values)
 
 
-def labelled(cast: Sequence[Character | Glimpse], seat: Seat) -> list[Choice]:
+class _Same:
+    """A scene as a key. It is immutable, but has no hash."""
+
+    def __init__(self, scene: Scene[Any]) -> None:
+        self.scene = scene
+
+    def __hash__(self) -> int:
+        return id(self.scene)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Same) and other.scene is self.scene
+
+
+@lru_cache(maxsize=32)
+def _known(*_: Hashable) -> dict[Any, Any]:
+    return {}
+
+
+def asking_in(scene: Scene[Any], seat: Seat, content: Content, party: Collection[str]) -> Asking[Any]:
+    return Asking(
+        scene.known_to(seat),
+        seat,
+        content,
+        party,
+        _known(_Same(scene), seat, cast(Hashable, content), frozenset(party)),
+    )
+
+
+def labelled(sheets: Sequence[Character | Glimpse], seat: Seat) -> list[Choice]:
     """In the order of their names."""
     namesakes: dict[str, list[Character | Glimpse]] = defaultdict(list)
-    for sheet in cast:
+    for sheet in sheets:
         namesakes[folded(sheet.name)].append(sheet)
     return [choice for name in sorted(namesakes, key=_by_number) for choice in _told_apart(namesakes[name], seat)]
 
 
+@lru_cache(maxsize=4096)
 def _by_number(name: str) -> list[str]:
     """Guard 2 comes before Guard 10."""
     return [word.zfill(9) if word.isdigit() else word for word in name.split()]

@@ -13,7 +13,7 @@ from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.basics.unions import applied, declared, union
 from shadowlog_domain.core.dice.sources import DiceSource
 from shadowlog_domain.core.rules import narration
-from shadowlog_domain.core.rules.asking import Asking
+from shadowlog_domain.core.rules.asking import Asking, asking_in
 from shadowlog_domain.core.rules.command import Command, Query
 from shadowlog_domain.core.rules.event import Event
 from shadowlog_domain.core.rules.fight import events, placing, turns
@@ -188,7 +188,7 @@ class RuleSet:
         return self.groups.get(kind, "Rulings")
 
     def asking(self, scene: Scene[Any], seat: Seat, party: Collection[str] = ()) -> Asking[Any]:
-        return Asking(scene.known_to(seat), seat, self, party)
+        return asking_in(scene, seat, self, party)
 
     def read_character(self, data: bytes, id: str) -> Imported:
         if not self.importers:

@@ -17,8 +17,10 @@ from shadowlog_domain.core.verify.second_rolls import Retake
 _BY_CHANCE = 0.25
 """A fair second roll turns bad into good at most this often: p(1 - p) is never more."""
 _FEWEST = 3
-_SELDOM, _RARE, _VERY_RARE = 0.11, 0.06, 0.016
-"""How unlikely a seat's luck must be. Sending the same thing again at once is seldom a slip, so it needs less."""
+_USUAL = 14
+"""Second rolls in an evening. With more there are more ways to be lucky, so the luck must be rarer."""
+_SELDOM, _RARE, _RAREST = 0.25, 0.06, 0.001
+"""How unlikely a seat's luck must be: among second rolls that are alike, among all, and in the longest run."""
 
 
 class Finding(Value):
@@ -51,7 +53,7 @@ _AIMS: tuple[_Wanted, ...] = (
 def findings_of(history: History, retakes: Sequence[Retake]) -> Iterator[Finding]:
     party = _party(history) if retakes else set()
     by_hand: dict[tuple[str, str], list[_Judged]] = defaultdict(list)
-    for it in retakes:
+    for it in (it for it in retakes if it.again.seq >= it.entry.seq):  # Keeping an earlier roll gains nothing.
         was, now = _went_well(it.before, it.roll), _went_well(it.after, it.new_roll)
         by_hand[_hand(history, it)].append(_Judged(it, now - was, _is_same(history, it), it.roller in party))
     for (seat, name), judged in by_hand.items():
@@ -61,20 +63,26 @@ def findings_of(history: History, retakes: Sequence[Retake]) -> Iterator[Finding
 
 def _too_lucky(judged: list[_Judged]) -> Iterator[list[_Judged]]:
     """The rolls that went one way, for each way of looking at them in which they are too many."""
+    scale = min(1, _USUAL / len(judged)) ** 3
     at_once = [it for it in judged if not it.retake.between]
     by_hand = [it for it in judged if it.retake.roll.source == "service" and it.retake.new_roll.source == "table"]
     same = [it for it in judged if it.is_same]
+
+    def lucky(among: list[_Judged], rare: float, wanted: _Wanted = _AIMS[0]) -> list[_Judged]:
+        turned = [it for it in among if it.turn == wanted(it)]
+        return turned if _is_unlikely(len(turned), len(among), max(rare * scale, _RAREST)) else []
+
     for wanted in _AIMS:
         for among in (by_hand, [it for it in at_once if it.is_same]):
-            turned = [it for it in among if it.turn == wanted(it)]
-            yield turned if _is_unlikely(len(turned), len(among), _SELDOM) else []
+            yield lucky(among, _SELDOM, wanted)
         for among in (at_once, same):  # Again and again, until it came right.
             turned = [it for it in among if it.turn == wanted(it)]
             tries = Counter(it.retake.again.seq for it in turned)
             yield turned if max(tries.values(), default=0) > 1 else []
-    for among, rare in ((same, _RARE), (at_once, _RARE), (judged, _VERY_RARE)):
-        turned = [it for it in among if it.turn == 1]
-        yield turned if _is_unlikely(len(turned), len(among), rare) else []
+    yield from (lucky(same, _SELDOM), lucky(at_once, _SELDOM), lucky(judged, _RARE))
+    for roller in dict.fromkeys(it.retake.roller for it in judged):
+        for among in (judged, same, at_once):
+            yield lucky([it for it in among if it.retake.roller == roller], _SELDOM)
 
 
 def _is_unlikely(turned: int, among: int, rare: float) -> bool:

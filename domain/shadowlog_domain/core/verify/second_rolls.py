@@ -91,12 +91,10 @@ def _of_entry(
             kind = _kind(roll, entry)
             near = _neighbours(standing.get(kind, []), entry.seq, ended_by)
             gaps = {seq: min(_between(with_dice, seq, it) for it in (entry.seq, ended_by)) for seq in near}
-            seq = min(
-                gaps,
-                key=lambda seq: (seq != entry.seq, gaps[seq], seq < entry.seq, abs(seq - ended_by), seq),
-                default=None,
-            )
-            if seq and gaps[seq] <= NEARBY and (seq, version.rolls[0]) not in seen:
+            # One that was rolled before this is the least likely to have been meant in its place.
+            ranked = ((it != entry.seq, it < entry.seq, gap, abs(it - ended_by), it) for it, gap in gaps.items())
+            seq = min((it for it in ranked if it[2] <= NEARBY), default=(0,))[-1]
+            if seq and (seq, version.rolls[0]) not in seen:
                 seen.add((seq, version.rolls[0]))
                 again = history.state_of(history.entry(seq))
                 new = next(it for it in again.effect.rolls if _kind(it, again.entry) == kind)

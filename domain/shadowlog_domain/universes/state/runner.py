@@ -175,7 +175,10 @@ class Runner(kit.Character, kw_only=True):
 
     def attribute(self, name: AttributeName) -> int:
         natural = self.attributes.of(name)
-        if not self.implants:
+        for fitting in self.implants:  # It is asked for all the time, and seldom has an implant.
+            if isinstance(fitting.implant, AttributeImplant) and fitting.implant.attribute == name:
+                break
+        else:
             return natural
         added = sum(implant.attribute == name for implant in self.implanted(AttributeImplant))
         return max(natural, min(natural + added, self.augmented_maximum(name)))

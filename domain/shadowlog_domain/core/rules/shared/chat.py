@@ -37,6 +37,7 @@ class FreeRoll(Command[Any], tag="roll"):
     doubts = {
         "dont|not|never|nobody show|tell|reveal|see {private}": "To hide it, end with: in secret.",
         "secret|private|hidden|gm|blind|whisper|players|quietly {private}": "To hide it, end with: in secret.",
+        "secretly|unseen|myself {private}": "To hide it, end with: in secret.",
         "advantage|disadvantage|adv|reroll|plus|minus|times|twice": "Put it in the notation, as in 2d20kh1 or 2d6+1.",
         "exploding|explode|explodes|hits|successes": "Put it in the notation, as in 3d6! or 6d6>=5.",
         "keep|drop|take highest|lowest|best|worst|high|low": "Put it in the notation, as in 4d6kh3.",

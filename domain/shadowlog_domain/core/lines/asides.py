@@ -1,0 +1,47 @@
+"""Refuses a line that speaks to the referee: a question, a wish for secrecy, a second thought."""
+
+import re
+
+from shadowlog_domain.core.basics.fields import fields_of
+from shadowlog_domain.core.lines.refusals import Unread
+from shadowlog_domain.core.lines.search import Partial
+from shadowlog_domain.core.lines.slots import Line
+from shadowlog_domain.core.log.record_commands import RecordCommand
+from shadowlog_domain.core.rules.shared.chat import FreeRoll, Note
+
+_QUESTION = re.compile(r"(do|did|should|would|can|could|may|shall|am|will) (i|we)\b")
+_POLITE_REQUEST = re.compile(r"(can|could|may) (i|we) (please )?(roll|get|have|make)\b")
+_WISH_FOR_SECRECY = re.compile(
+    r"""\b( (only|just)\ (for\ |to\ )?(i|me|myself|(the\ )?gm) | (me|gm|eyes)\ only | behind\ (the|my)\ screen
+    | keep\ (it|this|that)\ (secret|hidden|quiet|private) | from\ the\ (players|table)
+    | (nobody|no\ one)\ (sees|knows)
+    | (dont|not|never|without)\ (show|tell|let|reveal)\w*\ (to\ )?(the\ )?(players?|table|party|anyone|others|them)
+    | (players?|party|nobody|no\ one|others)\ ((cant|shouldnt|dont|mustnt|should|must|can|not|else)\ )+(see|know)
+    )\b""",
+    re.VERBOSE,
+)
+_SECOND_THOUGHT = re.compile(
+    r"\b(never ?mind|nvm|jk|just kidding|(scratch|ignore|cancel) that|no wait|wait no|actually|on second thought"
+    r"|i mean|hypothetically|not yet|next (turn|round))\b"
+)
+_HOW_TO_HIDE = {Note: "To hide it, start with whisper.", FreeRoll: "To hide it, end with: in secret."}
+_IN_QUOTES = "If those are your own words, put them in quotes."
+
+
+def require_no_aside(line: Line, partial: Partial) -> None:
+    kind, tokens = partial.opening.kind, line.tokens
+    if issubclass(kind, RecordCommand) or "question" in fields_of(kind):
+        return
+    opening = " ".join(it.key for it in tokens[:4])
+    is_a_question = "?" in line.text[tokens[-1].end :] or _QUESTION.match(opening)
+    if is_a_question and kind is not Note and not _POLITE_REQUEST.match(opening):
+        detail = "That is a question, so nothing was played. To do it, say it outright."
+        raise Unread("invalid", detail, (0, len(line.text)))
+    is_hidden = any(value and path[0] in ("private", "hidden") for path, value in partial.given)
+    for words in partial.own_words:
+        own = tokens[words.start : words.end]
+        said, span = " ".join(it.key for it in own), (own[0].start, own[-1].end)
+        if not is_hidden and _WISH_FOR_SECRECY.search(said):
+            raise Unread("invalid", f"The table would see that. {_HOW_TO_HIDE.get(kind, _IN_QUOTES)}", span)
+        if kind is not Note and _SECOND_THOUGHT.search(said):
+            raise Unread("invalid", f"That reads like a second thought, so nothing was played. {_IN_QUOTES}", span)
