@@ -9,7 +9,7 @@ from tests.benchmarks.length import seconds
 from tests.benchmarks.play import TURNS, Server, imported
 from tests.benchmarks.table import CAST
 from tests.support.commands import note
-from tests.support.edits import void
+from tests.support.edits import insert, void
 from tests.support.server import ok
 
 A_DAY = 300
@@ -34,6 +34,13 @@ def read(gm, path, times=1, **params):
     return median(seconds(lambda: gm.get(path, **params).raise_for_status()) for _ in range(times))
 
 
+def a_correction(gm, after):
+    """It changes one character's sheet for good."""
+    edits = [insert(after, {"type": "adjust", "character": CAST[2], "figure": "nuyen", "by": 5, "reason": "A tip"})]
+    body = {"edits": edits, "confirm": gm.preview(*edits)["confirm"]}
+    return seconds(lambda: ok(gm.post("/corrections", body), 201))
+
+
 def at_length(server, entries):
     gm = imported(server, export_of(entries))
     server.stop()
@@ -51,9 +58,7 @@ def at_length(server, entries):
     times = (read(gm, "/recap"), read(gm, "/recap", 3, days=1), read(gm, "/entries", 3, after=entries - 300))
     yield f"The recap, its last day and a page of entries, {at}", ", ".join(f"{it * 1000:,.0f} ms" for it in times)
     if entries > 1000:
-        edits = [void(entries - 1000)]
-        body = {"edits": edits, "confirm": gm.preview(*edits)["confirm"]}
-        yield f"A correction 1,000 back, {at}", f"{seconds(lambda: ok(gm.post('/corrections', body), 201)):.2f} s"
+        yield f"A correction 1,000 back, {at}", f"{a_correction(gm, entries - 1000):.2f} s"
 
 
 def on_the_map(server):

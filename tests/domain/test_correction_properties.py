@@ -20,7 +20,7 @@ from shadowlog_domain.core.views.differences import between_sheets
 from shadowlog_domain.core.views.entry_index import candidates
 from shadowlog_domain.core.views.serving import serve
 from shadowlog_domain.core.views.sheet_history import sheet_changes
-from shadowlog_domain.core.views.trends import trends
+from shadowlog_domain.core.views.trends import Charts, caught_up, trends
 from shadowlog_domain.testing import GM, SPECTATOR, plain
 from shadowlog_domain.testing.fuzz import Fuzzer
 from tests.support.edits import amend, insert, restore, revert, rewind, void
@@ -137,11 +137,19 @@ def changes_by_a_plain_fold(history, character, seat):
             yield state.entry.seq, between_sheets(before, seen)
 
 
+def trends_by_a_plain_fold(history, monkeypatch):
+    """From nothing, and with every card drawn at every sample."""
+    with monkeypatch.context() as patched:
+        patched.setattr(trending, "_FEW_SHEETS", 10_000)
+        return trends(history, GM, caught_up(history, GM, Charts()))
+
+
 def test_projections_that_keep_up_equal_a_fresh_fold(id, table_dice, monkeypatch):
     monkeypatch.setattr(projection, "BLOCK", 9)
     game, dice, parts = toured(id, table_dice=table_dice), random.Random(2), {}
     monkeypatch.setattr(trending, "MAX_SAMPLES", game.run.seq // 4 + 1)  # The step doubles on the way.
-    fuzzer, character = Fuzzer(game.rules, tour_of(id), dice), next(iter(game.scene.characters))
+    monkeypatch.setattr(trending, "_FEW_SHEETS", 2)
+    fuzzer, character, charts = Fuzzer(game.rules, tour_of(id), dice), next(iter(game.scene.characters)), Charts()
     while len(game.run.corrections) < 4:
         with suppress(Refusal):
             edit = random_edit(game, fuzzer, dice, [it.seq for it in game.run.corrections])
@@ -149,7 +157,8 @@ def test_projections_that_keep_up_equal_a_fresh_fold(id, table_dice, monkeypatch
             history = game.history
             changes = list(sheet_changes(history, character, GM, parts))
             assert [(it.seq, it.changes) for it in changes] == list(changes_by_a_plain_fold(history, character, GM))
-            assert trends(history, GM, parts) == trends(history, GM, {})
+            charts = caught_up(history, GM, charts)
+            assert trends(history, GM, charts) == trends_by_a_plain_fold(history, monkeypatch)
             found = list(candidates(history, character, None, parts, 0))
             served = [serve(history, entry, GM) for entry in history.log.entries(0, history.run.seq)]
             assert {it.seq for it in served if it.concerns(character)} <= set(found) < {it.seq for it in served}
@@ -167,14 +176,13 @@ def test_a_correction_leaves_the_projections_before_its_reach_as_they_were(id, t
 
     def read():
         known = set(parts)
-        trends(game.history, SPECTATOR, parts)
         list(sheet_changes(game.history, character, SPECTATOR, parts))
         list(candidates(game.history, character, None, parts, 0))
         return {upto for _, upto, *_ in parts.keys() - known}
 
-    assert read() >= {1, 9}
+    assert read() >= {9, 18}
     game.correct(void(noted))
-    assert read() == {noted - 1, noted}
+    assert read() <= {noted - 1, noted}
 
 
 def test_a_live_client_ends_with_what_a_reload_would_show(id, table_dice):

@@ -136,6 +136,9 @@ class Act(Action, tag="neon.act"):
 
     stakes: Annotated[Text | None, about("What is at risk.")] = None
 
+    def keeps_to_itself(self, scene: Scene) -> bool:
+        return True
+
     def play(self, table: Table[Scene]) -> None:
         self.attempt().resolve(table, self.stakes)
 

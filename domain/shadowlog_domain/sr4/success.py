@@ -151,6 +151,9 @@ class Test(PoolCommand, kw_only=True, tag="sr4.test"):
     def claims(self, scene: Scene) -> bool:
         return super().claims(scene) or (self.resistance and self.skill is not None)
 
+    def keeps_to_itself(self, scene: Scene) -> bool:
+        return True
+
     def play(self, table: Table[Scene]) -> None:
         runner = living(table, table.actor(self.character)) if self.resistance else able(table, self.character)
         terms = (resistance if self.resistance else action)(runner, self.pool_for(table, runner, self.reason))

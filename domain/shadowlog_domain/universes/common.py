@@ -69,6 +69,11 @@ def able_actor(table: Table[Scene], character: str) -> Runner:
     return require_duty(table, require_able(free_actor(table, character)))
 
 
+def is_alone(scene: Scene, character: str) -> bool:
+    """Out of any fight, and with no drone or spirit about that could tie them to someone else."""
+    return not (scene.fighter(character) or [it for it in scene.characters.values() if it.drone or it.spirit])
+
+
 def require_duty(table: Table[Scene], runner: Runner, field: str = "character") -> Runner:
     """A master gets nothing out of a servant without an order, which for a spirit costs a service."""
     servant = runner.spirit or runner.drone

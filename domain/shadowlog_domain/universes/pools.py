@@ -30,7 +30,7 @@ from shadowlog_domain.kit import (
 )
 from shadowlog_domain.universes import choices
 from shadowlog_domain.universes.actions import take_action
-from shadowlog_domain.universes.common import SheetEvent, able_actor, free_actor, require_able, some
+from shadowlog_domain.universes.common import SheetEvent, able_actor, free_actor, is_alone, require_able, some
 from shadowlog_domain.universes.matrix.detection import open_authority, roll_detection
 from shadowlog_domain.universes.revisions import Changes
 from shadowlog_domain.universes.state.basics import TURN, Actor, AuthorityId, PoolName, half_up
@@ -60,6 +60,9 @@ class Refill(Command[Scene], kw_only=True):
     def claims(self, scene: Scene) -> bool:
         """Out of a fight a refill says that they have rested. A hacker's refresh is paid for in detection."""
         return self.pool != "hacking" and scene.fighter(self.character) is None
+
+    def keeps_to_itself(self, scene: Scene) -> bool:
+        return not self.authority and is_alone(scene, self.character)
 
     def watcher(self, table: Table[Scene], runner: Runner) -> Authority | None:
         if runner.drone:

@@ -13,6 +13,7 @@ from shadowlog.application.race import Race
 from shadowlog.clock import written
 from shadowlog.delivery.notifier import Notifier
 from shadowlog.errors import ServiceError
+from shadowlog.runtime.charting import CHARTED_EVERY, chart_at_the_next_pause
 from shadowlog.runtime.run_cache import CachedRun, RunCache
 from shadowlog.runtime.scheduler import Scheduler
 from shadowlog.storage.records import SecretSealed
@@ -130,6 +131,9 @@ class CommandHandler:
         self._notifier.announce(cached.id)
         if worth_keeping(run):
             self._scheduler.later(partial(cached.log.keep_unless_erased, run))
+        # One past, since the step between samples doubles at such a seq.
+        if run.seq > CHARTED_EVERY and (run.seq % CHARTED_EVERY == 1 or entry.reach or entry.redacts):
+            chart_at_the_next_pause(self._scheduler, cached)
 
     async def _sent_before(self, access: RunAccess, idempotency: IdempotencyKey) -> AnyEntry | None:
         seat = access.seat()

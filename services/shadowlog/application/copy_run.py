@@ -12,16 +12,18 @@ from shadowlog.application.command_handler import stamp
 from shadowlog.application.open_run import RunCreator, add_run
 from shadowlog.application.services import Services
 from shadowlog.errors import ServiceError
+from shadowlog.runtime.charting import CHARTED_EVERY
 from shadowlog.spool import Spool
 from shadowlog.storage.backup import Progress
 from shadowlog.storage.ids import new_id
 from shadowlog.storage.runs import mark_unfinished, tidy
 from shadowlog.storage.store import StorageError
+from shadowlog.storage.stored_charts import charts_of
 from shadowlog.storage.stored_log import StoredLog
 from shadowlog.storage.stream import PAGE
 from shadowlog.storage.unit_of_work import UnitOfWork
 from shadowlog_contracts.requests import NewFork, RunImport
-from shadowlog_domain.core.basics.seats import Seat
+from shadowlog_domain.core.basics.seats import ALL_SEEING, Seat
 from shadowlog_domain.core.log.deciding import CommandEnvelope, Decision, decide
 from shadowlog_domain.core.log.history import History, fold
 from shadowlog_domain.core.log.in_memory import LinesLog
@@ -32,6 +34,7 @@ from shadowlog_domain.core.redaction.old_words import with_old_words_masked, wit
 from shadowlog_domain.core.redaction.scrubbing import scrub
 from shadowlog_domain.core.verify.chain import Header
 from shadowlog_domain.core.verify.verifier import verify
+from shadowlog_domain.core.views.trends import viewer_of
 
 T = TypeVar("T")
 
@@ -133,6 +136,8 @@ def copying(
             store.commit(work)
         for runs in _chunks(_checkpoints(source, origin.run.seq), 20):
             log.keep(runs)
+        if origin.run.seq > CHARTED_EVERY:
+            charts_of(store, id, origin, viewer_of(ALL_SEEING), is_new=True)
         yield decision, stamped.next_secret
     finally:
         with suppress(StorageError):

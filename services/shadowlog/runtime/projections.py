@@ -7,7 +7,7 @@ from typing import Any
 from cachetools import LRUCache
 
 MAX_ITEMS = 150_000
-"""An item is a card's reading, a change to a sheet or a term of an index: 200 bytes to a kilobyte."""
+"""An item is a step of a gauge, a change to a sheet or a term of an index: 200 bytes to a kilobyte."""
 
 
 class ProjectionCache:

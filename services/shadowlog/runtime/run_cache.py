@@ -53,6 +53,7 @@ class CachedRun:
         self.projections = projections
         self.secret = b""
         self.erased = False
+        self.is_charting = False
         self.checked = 0.0
         self.readers: dict[asyncio.Event, str] = {}
         """Each stream or long poll, with the id of its key's holder."""

@@ -158,6 +158,15 @@ class Prepared(Record, tag="prepared"):
     """Where it was kept from, so that a redaction there can follow it."""
 
 
+class ChartsKept(Record, tag="charts"):
+    """A checkpoint of a run's trends, for all seats that see alike. It is disposable."""
+
+    run: str
+    viewer: str
+    build: str
+    charts: msgspec.Raw
+
+
 class RunJoined(Record, tag="pointer"):
     """In a campaign's roster."""
 

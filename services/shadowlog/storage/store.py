@@ -60,6 +60,7 @@ class Store:
             self.statuses = self._table("statuses", records.RunStatus, ("run",))
             self.carried_to = self._table("carried_to", records.CarriedTo, ("run", "later_run"))
             self.dice_shown = self._table("dice_shown", records.DiceShown, ("run", "id"))
+            self.charts = self._table("charts", records.ChartsKept, ("run", "viewer"))
             self.outdated = self._table("outdated", records.Outdated, ("run",))
             self.unfinished = self._table("unfinished", records.Unfinished, ("id",))
             self.keys_used = self._table("keys_used", records.KeyUsed, ("scope", "key"))

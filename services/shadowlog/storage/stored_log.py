@@ -60,7 +60,7 @@ class StoredLog:
     def checkpoint(self, at_most: int) -> AnyRun | None:
         while found := self._store.snapshots.latest(self.id, at_most):
             seq, snapshot = found
-            if snapshot and (snapshot.build, snapshot.checksum) == (_build(self.rules), zlib.crc32(snapshot.run)):
+            if snapshot and (snapshot.build, snapshot.checksum) == (build_of(self.rules), zlib.crc32(snapshot.run)):
                 with suppress(msgspec.MsgspecError, ValueError):
                     if (run := _decoder(self.rules).decode(snapshot.run)).seq == seq:
                         return run
@@ -79,7 +79,9 @@ class StoredLog:
 
     def keep(self, runs: Iterable[AnyRun]) -> None:
         encoded = {run.seq: msgspec.json.encode(run) for run in runs}
-        snapshots = {seq: Snapshot(_build(self.rules), zlib.crc32(it), msgspec.Raw(it)) for seq, it in encoded.items()}
+        snapshots = {
+            seq: Snapshot(build_of(self.rules), zlib.crc32(it), msgspec.Raw(it)) for seq, it in encoded.items()
+        }
         self._store.snapshots.keep(self.id, snapshots)
 
 
@@ -89,7 +91,7 @@ def _decoder(rules: RuleSet) -> msgspec.json.Decoder[AnyRun]:
 
 
 @cache
-def _build(rules: RuleSet) -> str:
+def build_of(rules: RuleSet) -> str:
     """A digest of the code that folds this rule set, so that nobody has to remember to outdate old snapshots."""
 
     def sources(location: Path) -> Iterator[bytes]:

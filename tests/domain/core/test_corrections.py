@@ -199,10 +199,19 @@ def test_a_refused_amendment_refuses_the_whole_correction(game):
 
 def test_a_rule_fix_is_flagged_as_drift_and_blocks_nothing(game, monkeypatch):
     game.send(damage(roll="1"))
-    game.send(act("moss"), dice=[[3, 3]])
+    game.send(act(), dice=[[3, 3]])
     game.send(damage(roll="11"))
     monkeypatch.setattr(actions, "outcome_of", lambda total, skilled: "partial")
     assert [(effect.seq, effect.drifted) for effect in game.preview(void(4)).changed] == [(5, True), (6, False)]
+
+
+def test_a_correction_plays_again_only_what_it_could_bear_on(game, monkeypatch):
+    hurt, played, play = game.send(damage(roll="1")), [], actions.Act.play
+    game.send(act("moss"))
+    game.send(act())
+    monkeypatch.setattr(actions.Act, "play", lambda it, table: (played.append(it.character), play(it, table)))
+    game.preview(void(hurt.seq))
+    assert played == ["kit"]
 
 
 def test_a_reworded_sentence_is_no_change(game, monkeypatch):

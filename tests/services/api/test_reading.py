@@ -136,3 +136,18 @@ def test_a_long_run_reads_the_same_through_its_snapshots(host, gm):
     assert [hp(gm.state(at=at)) for at in (199, 200, 201)] == [208, 209, 210]
     assert [hp(gm.state(at=at, history="corrected")) for at in (99, 200, 201)] == [108, 208, 209]
     assert seqs(gm.entries(limit=50)) == list(range(1, 210))
+
+
+def test_kept_trends_follow_a_correction_and_a_redaction(gm, player):
+    def hp(seat):
+        return {it["card"]: it["points"] for it in ok(seat.get("/trends"))["trends"] if it["label"] == "HP"}
+
+    first = gm.send(damage("kit", "2"))["seq"]
+    gm.send(damage("kit", "3"))
+    gm.send(damage("moss", "1"))
+    assert hp(player) == {"Kit": [[2, 12], [first, 10], [first + 1, 7]]}
+    assert hp(gm).keys() == {"Kit", "Moss"}
+    gm.correct(void(first))
+    assert hp(gm)["Kit"] == hp(player)["Kit"] == [[2, 12], [first + 1, 9]]
+    gm.send({"type": "redact", "character": "moss"})
+    assert hp(gm).keys() == {"Kit", "[removed]"}

@@ -205,3 +205,11 @@ def test_what_cannot_start_says_why(server, database, tmp_path):
         assert (
             ran.returncode == 1 and why in ran.stderr and "Traceback" not in ran.stderr and "hunter2" not in ran.stderr
         )
+
+
+def test_trends_are_kept_up_unasked_and_a_damaged_checkpoint_is_passed_over(database):
+    with Server(database) as server, closing(sqlite3.connect(database, isolation_level=None)) as connection:
+        gm = server.admin.new_run("neon", KIT, damage(roll="2"), *[note()] * 50)
+        eventually(lambda: connection.execute("SELECT 1 FROM shadowlog_charts").fetchall())
+        connection.execute("UPDATE shadowlog_charts SET record = substr(record, 1, 90)")
+        assert [it["points"] for it in ok(gm.get("/trends"))["trends"]] == [[[2, 12], [3, 10]]]

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from shadowlog_domain.core.basics.refusal import DiceRefusal, Refusal
 from shadowlog_domain.core.basics.seats import Addressed, Audience, Seat
+from shadowlog_domain.core.corrections.divergence import Divergence
 from shadowlog_domain.core.corrections.edit_checks import plan_with
 from shadowlog_domain.core.corrections.recarrying import with_sheets
 from shadowlog_domain.core.corrections.remembered_dice import RememberedDice
@@ -54,6 +55,7 @@ class _Replay:
         self, history: History, seat: Seat, correct: Correct[Any], thrower: Thrower, revision: Revision, secret: bool
     ) -> None:
         self._revision = revision
+        self._may_pass_by = revision.has(CoreChange.OUT_OF_REACH_STANDS)
         self._secret = secret
         self._history = history
         self._seat = seat
@@ -75,15 +77,23 @@ class _Replay:
         return Replayed(max(reach, 1), self._touched, self._throws, scene, self._plan.reverted)
 
     def _play_from(self, start: Place, reach: int) -> Scene[Any]:
-        """`unedited` follows the run as it was, to tell a knock-on change from a change of the rules."""
-        scene = unedited = self._history.scene_at(reach)
+        """The run as it was is followed too, to tell a knock-on change from a change of the rules."""
+        apart = Divergence(scene := self._history.scene_at(reach), scene)
         for before in self._timeline(reach):
-            if self._plan.place(before.entry.seq) < start:
-                scene = before.effect.applied_to(scene)
+            if self._plan.place(before.entry.seq) < start or self._stands(before, apart):
+                apart.pass_by(before.effect)
             else:
-                scene = self._play_again(before, scene, unedited)
-            unedited = before.effect.applied_to(unedited)
-        return scene
+                scene = self._play_again(before, apart.scene, apart.unedited)
+                apart = Divergence(scene, before.effect.applied_to(apart.unedited))
+        return apart.scene
+
+    def _stands(self, before: EntryState, apart: Divergence) -> bool:
+        """Whether it was never corrected, is not edited now, and meets the same as it did."""
+        seq, plan = before.entry.seq, self._plan
+        if before.entry.reach or seq == self._seq or seq in self._history.run.corrected:
+            return False
+        is_edited = plan.is_void(seq) or plan.amendments(seq) or plan.recarried(seq)
+        return not is_edited and self._may_pass_by and apart.spares(before.entry.command)
 
     def _timeline(self, reach: int) -> Iterator[EntryState]:
         """The entries to play again, with this correction's own insert in its place."""

@@ -67,6 +67,10 @@ class Command(Value, Generic[S], tag_field="type"):
         """Refuses first, then rolls, then emits."""
         raise NotImplementedError
 
+    def keeps_to_itself(self, scene: S) -> bool:
+        """Whether it reads and changes no sheet but its `character`'s. A correction of others then passes it by."""
+        return False
+
     def reads_secrets(self, seat: Seat) -> bool:
         """Whether what this comes to could depend on something that the sender may not see.
 

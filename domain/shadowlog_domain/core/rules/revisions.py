@@ -31,6 +31,7 @@ class CoreChange(Change):
     SENDERS_ARE_TOLD = 3, "A player is told of a correction of their own entry, even if it comes out the same."
     ARRIVALS_NAME_THEIR_RUN = 3, "A character who comes from another run is linked to it, in a batch or a grant too."
     RENAMES_KEEP_THE_OLD_NAME = 3, "A rename records the name that it replaces."
+    OUT_OF_REACH_STANDS = 3, "A correction does not play again an entry that nothing it changed could bear on."
 
 
 CORE_REVISION = max(change.revision for change in CoreChange)

@@ -1,6 +1,6 @@
 """The state of a game, and what a seat sees of it."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import partial
 from typing import Annotated, Any, ClassVar, Generic, Literal, Self, TypeVar
 
@@ -139,9 +139,11 @@ class View(Value, kw_only=True):
         """Cards for what is not a character. They are drawn from the view, so they can give nothing away."""
         return ()
 
-    def cards(self) -> tuple[Card, ...]:
+    def cards(self, of: Collection[str] | None = None) -> tuple[Card, ...]:
+        """With `of`, the other characters' are left out."""
+        shown = (it for it in self.characters.values() if of is None or it.id in of)
         of_the_scene = [Card("Counters", sections=(found,)) for found in [self._counters(None)] if found.gauges]
-        cast = (or_else(Card(it.name, character=it.id), partial(self.card, it)) for it in self.characters.values())
+        cast = (or_else(Card(it.name, character=it.id), partial(self.card, it)) for it in shown)
         others = or_else(list[Card](), lambda: list(self.other_cards()))
         return tuple(map(with_ids, (*cast, *others, *of_the_scene)))
 

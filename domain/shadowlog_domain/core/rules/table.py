@@ -99,9 +99,10 @@ class Table(Generic[S_co]):
 
     def _narrate(self, before: Mapping[str, Character], events: list[Event[Any]]) -> None:
         """Tells the table of what anyone can now see, unless the rule has said it."""
-        for now in self.scene.cast():
-            was = before.get(now.id, now)
-            if was is not now and (condition := now.condition()) != was.condition():
+        sheets = self.scene.characters
+        for id in sorted([id for id, now in sheets.items() if before.get(id, now) is not now]):
+            now = sheets[id]
+            if (condition := now.condition()) != before[id].condition():
                 about_them = (it for it in events if now.id in mentions(it) and (it.audience == "table" or now.hidden))
                 if not any(condition in event.text for event in about_them):
                     self.emit(ConditionChanged(now.id, condition))

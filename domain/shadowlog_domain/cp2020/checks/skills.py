@@ -175,6 +175,9 @@ class Check(Trying, tag="cp2020.check", kw_only=True):
         yield Offer("Stat check", choose=("stat", "difficulty"))
         yield Offer("Notice something", {"skill": "awareness"}, choose=("difficulty",))
 
+    def keeps_to_itself(self, scene: Scene) -> bool:
+        return not scene.fighters
+
     def play(self, table: Table[Scene]) -> None:
         terms = self.begin(table, self.character, reaction=self.reaction)
         result = attempt(table, self.character, self.what, terms, number_of(self.difficulty), self.luck)

@@ -298,15 +298,16 @@ class Runner(kit.Character, kw_only=True):
 
     @property
     def wound_modifier(self) -> int:
-        return -sum(max(0, filled - 1) for filled in self._rows_filled())
+        return -sum(max(0, filled - 1) for filled in self._rows_filled()) if self.wounds or self.stun else 0
 
     @property
     def mortally_wounded(self) -> bool:
-        return self.worst_wound >= self.physical_monitor
+        return bool(self.wounds) and self.worst_wound >= self.physical_monitor
 
     @property
     def able(self) -> bool:
-        return not (self.dead or self.overwhelmed or self.mortally_wounded or self.stun >= self.stun_monitor)
+        is_out = self.overwhelmed or (self.stun and self.stun >= self.stun_monitor)
+        return not (self.dead or is_out or self.mortally_wounded)
 
     def condition(self) -> str:
         if self.able:

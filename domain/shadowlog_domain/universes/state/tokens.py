@@ -54,11 +54,12 @@ def count(lots: Lots, pool: PoolName, guard: Guard | None = None, authority: str
 
 def gathered(lots: Iterable[Lot]) -> Lots:
     """Like lots as one, in the order they are spent: those that expire soonest, then those of a refresh."""
+    if len(held := [lot for lot in lots if lot.tokens]) < 2:
+        return tuple(held)
     merged: dict[_Order, Lot] = {}
-    for lot in lots:
-        if lot.tokens:
-            like = merged.get(order := _spending_order(lot))
-            merged[order] = replace(lot, tokens=like.tokens + lot.tokens) if like else lot
+    for lot in held:
+        like = merged.get(order := _spending_order(lot))
+        merged[order] = replace(lot, tokens=like.tokens + lot.tokens) if like else lot
     return tuple([merged[order] for order in sorted(merged)])
 
 
@@ -75,8 +76,9 @@ def split(
     for lot in lots:
         share = min(tokens, lot.tokens) if (lot.pool, lot.guard) == (pool, guard) and lot.serves(authority) else 0
         tokens -= share
-        taken.append(replace(lot, tokens=share))
-        left.append(replace(lot, tokens=lot.tokens - share))
+        if share:
+            taken.append(replace(lot, tokens=share))
+        left.append(replace(lot, tokens=lot.tokens - share) if share else lot)
     return gathered(taken), gathered(left)
 
 

@@ -27,7 +27,14 @@ from shadowlog_domain.kit import (
 )
 from shadowlog_domain.universes import choices
 from shadowlog_domain.universes.actions import Action, take_action
-from shadowlog_domain.universes.common import ClaimedDifficulty, OwnSkill, SheetEvent, able_actor, require_space
+from shadowlog_domain.universes.common import (
+    ClaimedDifficulty,
+    OwnSkill,
+    SheetEvent,
+    able_actor,
+    is_alone,
+    require_space,
+)
 from shadowlog_domain.universes.effects import require_unsustained
 from shadowlog_domain.universes.state.basics import Actor
 from shadowlog_domain.universes.state.effects import Effect
@@ -120,6 +127,9 @@ class SimpleTest(Gamble, tag="universes.test"):
     @classmethod
     def offers(cls, asking: Asking[Scene]) -> Iterable[Offer]:
         yield Offer(now=not choices.fighter(asking))
+
+    def keeps_to_itself(self, scene: Scene) -> bool:
+        return not (self.helpers or self.through or self.resonance or self.drawback) and is_alone(scene, self.character)
 
     def play(self, table: Table[Scene]) -> None:
         trial = self.begin(table, Task(self.skill, system=self.difficulty), self.action)

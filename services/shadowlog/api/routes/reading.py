@@ -17,7 +17,14 @@ from shadowlog.api.placeholders import Seen
 from shadowlog.api.routers import RUN, run_router
 from shadowlog.api.sse import LastEventId, event_stream, notice, numbered, resumed_after
 from shadowlog.api.streaming import Streamed
-from shadowlog.application.read_run import character_at, character_history, gauge_history, id_in_log, view_at
+from shadowlog.application.read_run import (
+    character_at,
+    character_history,
+    gauge_history,
+    id_in_log,
+    read_trends,
+    view_at,
+)
 from shadowlog.application.services import Services
 from shadowlog.clock import written
 from shadowlog.delivery.reader import Reader
@@ -28,7 +35,6 @@ from shadowlog_contracts.responses import Cards, Entries, GaugeHistory, SheetHis
 from shadowlog_domain.core.basics.seats import ONLOOKER, Seat
 from shadowlog_domain.core.views.recap import Recap, recap_of
 from shadowlog_domain.core.views.serving import Served, serve
-from shadowlog_domain.core.views.trends import trends
 
 KnownTags = Annotated[
     str,
@@ -61,8 +67,7 @@ async def get_cards(services: Injected[Services], access: Injected[RunAccess], p
 @get("/trends")
 async def get_trends(services: Injected[Services], access: Injected[RunAccess]) -> Trends:
     """How the cards' gauges have moved over the run"""
-    history, seat, projections = access.cached.history, access.seat(), access.cached.projections
-    return Trends(history.run.seq, await services.scheduler.work(lambda: trends(history, seat, projections)))
+    return await read_trends(services, access)
 
 
 @get("/characters/{character:str}")

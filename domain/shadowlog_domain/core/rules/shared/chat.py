@@ -52,6 +52,9 @@ class FreeRoll(Command[Any], tag="roll"):
     def offers(cls, asking: Asking[Any]) -> Iterable[Offer]:
         return Offer(), Offer("Private roll", {"private": True})
 
+    def keeps_to_itself(self, scene: Any) -> bool:
+        return not self.private
+
     def play(self, table: Table[Any]) -> None:
         character = self.character or (_speaker(table) if self.private else None)
         roller = table.own(character) if character else None
@@ -115,6 +118,9 @@ class Note(Command[Any], tag="note"):
     @classmethod
     def offers(cls, asking: Asking[Any]) -> Iterable[Offer]:
         return Offer(), Offer("Whisper", {"private": True})
+
+    def keeps_to_itself(self, scene: Any) -> bool:
+        return not self.private
 
     def play(self, table: Table[Any]) -> None:
         table.emit(Noted(self.text, _speaker(table) if self.private else None), seen_by=_audience(table, self.private))
