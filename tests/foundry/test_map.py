@@ -1,13 +1,12 @@
 """The map and the tracker. A square of the stand-in's street is 100 pixels and 20 ft, which is 609.6 cm."""
 
 import json
-import re
 
 from playwright.sync_api import expect
 
 from tests.foundry.people import FULL, bind, card, chat, drag, health, notices, stands
 from tests.support.backends import eventually
-from tests.support.browser import press
+from tests.support.browser import press, throw_by_hand
 from tests.support.commands import damage
 from tests.support.server import ok
 
@@ -29,21 +28,6 @@ def places(seat):
     return {it["character"]: it["at"] for it in ok(seat.get("/cards"))["cards"] if it.get("at")}
 
 
-def throw(page, seq, to_hit):
-    """Every die after the first shows 3."""
-    face, dialog = to_hit, page.get_by_role("dialog")
-    while True:
-        expect(dialog.or_(card(page, seq)).first).to_be_visible()
-        if card(page, seq).count():
-            return
-        asking = dialog.element_handle()
-        dice = int(re.match(r"Roll (\d+)d", asking.get_attribute("aria-label"))[1])
-        dialog.get_by_role("textbox").fill(f"{face} " * dice)
-        press(dialog, "Use these dice")
-        asking.wait_for_element_state("hidden")
-        face = 3
-
-
 def test_a_drag_ranges_a_shot_and_voiding_it_moves_the_token_back_and_the_shot_misses(enter, server, world):
     kit = punk("Kit", guns=[PISTOL], skills={"handgun": 4}, items=[SQUIB])
     gm = server.admin.new_run("cp2020", kit, punk("Moss"), options={"table_dice": "all", "approval": "none"})
@@ -54,7 +38,7 @@ def test_a_drag_ranges_a_shot_and_voiding_it_moves_the_token_back_and_the_shot_m
     eventually(lambda: places(gm) == {"kit": centre(600, 200), "moss": centre(800, 300)})
     expect(card(player, gm.head)).to_be_visible()
 
-    move, shot = gm.head + 1, gm.head + 2
+    move = gm.head + 1
     drag(player, "Kit", (700, 200), (700, 300))
     stands(table, "Kit", 700, 300)
     expect(card(table, move)).to_contain_text("13 m")  # Two legs of 6.096 m.
@@ -64,7 +48,7 @@ def test_a_drag_ranges_a_shot_and_voiding_it_moves_the_token_back_and_the_shot_m
     player.locator("#Moss").click(modifiers=["Alt"])
     player.get_by_label("I throw my own dice").check()
     chat(player, "/sl shoot still")
-    throw(player, shot, 7)
+    shot = throw_by_hand(gm, {"kit": player, "moss": table}, "7", "3 3 3", "3 3", "3")
 
     def result():
         entry = gm.entry(shot)

@@ -9,7 +9,7 @@ from tests.domain.cp2020.cast import PISTOL, STATS
 from tests.owlbear.stand_in.room import token
 from tests.owlbear.test_room import CHARACTER, hide, hurt
 from tests.support.backends import eventually
-from tests.support.browser import press
+from tests.support.browser import press, throw_by_hand
 from tests.support.server import ok
 
 
@@ -52,13 +52,10 @@ def test_voiding_a_drag_puts_the_token_back_and_turns_the_shot_after_it_into_a_m
     player.panel.get_by_label("I throw my own dice").check()
     player.panel.get_by_role("button", name=re.compile("^Shoot")).first.click()
     player.panel.get_by_role("dialog").get_by_role("button", name=re.compile("^Shoot")).click()
-    for roll, faces in ("attack", "6"), ("dodge", "8"), ("location", "3 3 4"), ("damage", "2 2"), ("stun", "10"):
-        asking = player.panel.get_by_role("dialog", name=re.compile(f"^Roll .*{roll}", re.IGNORECASE))
-        asking.get_by_label("Faces").fill(faces)
-        press(asking, "Use these dice")
+    seq = throw_by_hand(gm, {"vee": player.panel, "mark": referee.panel}, "6", "8", "3 3 4", "2 2", "10")
 
     def shot():
-        (fired,) = (it for it in gm.entry(move + 1)["events"] if it["type"] == "cp2020.shot_fired")
+        (fired,) = (it for it in gm.entry(seq)["events"] if it["type"] == "cp2020.shot_fired")
         return fired["total"], fired["against"], fired["hits"]
 
     expect(player.tags("b", "Condition")).to_contain_text(["stunned"])

@@ -88,12 +88,6 @@ class Person:
         self.panel.get_by_label("Command line").fill(line)
         self.panel.get_by_label("Command line").press("Enter")
 
-    def throws(self, *rolls):
-        for dice, faces in rolls:
-            dialog = self.panel.get_by_role("dialog", name=f"Roll {dice} ")
-            dialog.get_by_role("textbox").fill(faces)
-            press(dialog, "Use these dice")
-
     def sees(self, uuid, cell):
         self.page.wait_for_function(
             f"([uuid, x, y]) => {{ const at = {SHAPE}?.center; return at && Math.hypot(at.x - x, at.y - y) < 0.5 }}",

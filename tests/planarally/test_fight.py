@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from shadowlog_domain.cp2020.sheet.stats import STATS
 from tests.planarally.real import CHECKOUT
 from tests.support.backends import eventually
-from tests.support.browser import press
+from tests.support.browser import press, throw_by_hand
 from tests.support.server import ok
 
 pytestmark = pytest.mark.skipif(not CHECKOUT, reason="TEST_PLANARALLY does not name a built checkout of PlanarAlly")
@@ -94,10 +94,11 @@ def test_a_fight_and_a_correction(server, sign_up):
     expect(player.panel.get_by_label("The map")).to_contain_text("Target: Mark")
     player.panel.get_by_label("I throw my own dice").check()
     player.type("shoot mark still")
-    player.throws(("1d10", "7"), ("3d6", "3 3 4"), ("2d6", "2 2"), ("1d10", "1"))
+    panels = {run.id_of("Vee"): player.panel, run.id_of("Mark"): gm.panel}
+    throw_by_hand(run, panels, "7", "3 3 4", "2 2", "1")
     gm.sees_health(mark, 37)
     move, hit = last(run, "move_to"), last(run, "cp2020.shoot")
-    assert (move["command"]["at"], hit["seq"], number_to_reach(run)) == (at(NEARER), move["seq"] + 1, 15)
+    assert (move["command"]["at"], number_to_reach(run)) == (at(NEARER), 15) and move["seq"] < hit["seq"]
     for person in player, gm:
         expect(person.chat.filter(has_text=HIT)).to_have_count(1)
     player.sees_health(mark)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.backends import missing
+from tests.support.backends import eventually, missing
 
 # The headless shell is Chromium without its window, and plays these tests in about half the processor time.
 PROGRAMS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
@@ -32,3 +32,26 @@ def browser():
 
 def press(where, name):
     where.get_by_role("button", name=name, exact=True).click()
+
+
+def throw_by_hand(gm, panels, *rolls):
+    """Each roll is typed on its owner's panel, which `panels` has by character. The first is the sender's."""
+
+    def fill(panel, faces):
+        panel.get_by_role("dialog").get_by_label("Faces").fill(faces)
+        press(panel.get_by_role("dialog"), "Use these dice")
+
+    sender = next(iter(panels.values()))
+    expect(sender.get_by_role("dialog").get_by_label("Faces")).to_be_visible()
+    head = gm.head
+    fill(sender, rolls[0])
+    for faces in rolls[1:]:
+        eventually(lambda head=head: gm.head > head)
+        summary = gm.get().json()
+        head, (roll,) = summary["seq"], summary["awaited_rolls"]
+        panel = panels[roll["character"]]
+        panel.get_by_role("region", name=f"'s {roll['what']}").get_by_role("button", name="Throw").click()
+        fill(panel, faces)
+    eventually(lambda: gm.head > head)
+    assert gm.get().json()["awaited_rolls"] == []
+    return gm.head

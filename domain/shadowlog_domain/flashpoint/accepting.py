@@ -21,7 +21,7 @@ class Accept(FlashpointCommand, tag="flashpoint.accept"):
     """
 
     also_called = ("keep|accept [the] result|roll|it",)
-    phrases = ("action|roll|result",)
+    phrases = ("action|roll|result|damage",)
 
     @classmethod
     def offers_in(cls, flashpoint: Flashpoint, scene: Scene) -> Iterable[Offer]:

@@ -124,7 +124,7 @@ class Test(PoolCommand, kw_only=True, tag="sr4.test"):
         "to <reason...>",
         "to resist|soak [damage] {resistance}",
         "with|use|spend|add|plus edge {spend_edge}",
-        "no|without edge {spend_edge=false}",
+        "no|without edge",
         "<skill> [+] edge {spend_edge}",
     )
     doubts = {"burn edge": "Burning Edge is for the GM to settle. To spend a point, say: with edge."}

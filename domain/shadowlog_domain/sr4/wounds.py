@@ -47,6 +47,8 @@ class Damage(Command[Scene], tag="sr4.damage"):
         "deal|do|inflict|apply|give|add|mark <boxes> [box] [of] <track>",
         "deal <boxes>",
         "<boxes> [box] [of] <track> [damage] to|on",
+        "<boxes> p [damage] to|on {track=physical}",
+        "<boxes> s [damage] to|on {track=stun}",
         "<boxes> damage",
         "<character> is hit for",
         "<character> <boxes> p {track=physical}",

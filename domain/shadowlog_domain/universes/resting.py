@@ -32,7 +32,7 @@ class Rest(Command[Scene], tag="universes.rest"):
     """Let half an hour pass and refresh every pool of some characters, or with `sleep` eight hours and recharge them.
 
     The hacking pool is left as it is. The dead gain nothing, and those who are down gain only from sleep. It is
-    refused during a fight, and if anyone who is dying would not last that long.
+    refused during a fight, and if one of them is dying and would not last that long.
     """
 
     takes_long = True
@@ -69,7 +69,7 @@ class Rest(Command[Scene], tag="universes.rest"):
         require_distinct(self.characters, "characters")
         resting = [table.opponent(id, "characters") for id in self.characters]
         lasts = NIGHT if self.sleep else BREATHER
-        _require_a_lull(table.scene, lasts)
+        _require_a_lull(table.scene, resting, lasts)
         resting = [it for it in resting if not (it.dead or it.drone) and (it.able or self.sleep)]
         if not resting:
             raise Refusal("incapacitated", "None of them would gain anything by it.", field="characters")
@@ -85,10 +85,10 @@ class Rest(Command[Scene], tag="universes.rest"):
                 (Recharge if self.sleep else Refresh)(character=runner.id, pool=pool).play(table)
 
 
-def _require_a_lull(scene: Scene, lasts: int) -> None:
+def _require_a_lull(scene: Scene, resting: Iterable[Runner], lasts: int) -> None:
     if scene.combat:
         raise Refusal("against_the_rules", "Nobody rests during a fight. End it first.")
-    for runner in scene.cast():
+    for runner in resting:
         if runner.mortally_wounded and runner.dies_at is not None and runner.dies_at <= scene.clock + lasts:
             detail = f"{runner.name} would die within {duration(lasts)}. Stabilise them, or let the time pass first."
             raise Refusal("against_the_rules", detail)

@@ -136,3 +136,25 @@ def test_what_is_said_to_the_referee_is_not_played(line, why):
         game.send_line(line)
     game.send_line("note Who fired first?")
     game.send_line('razor: act "ask, do I know you?"')
+
+
+@pytest.mark.parametrize(
+    ("id", "line", "command"),
+    [
+        ("sr4", "6P to guard 2", {"boxes": 6, "track": "physical"}),
+        ("sr4", "advance time 1h 30m", {"hours": 1, "minutes": 30}),
+        ("sr4", "everyone roll initiative", {"type": "start_fight", "characters": []}),
+        ("cp2020", "take away razor's knife", {"type": "cp2020.take_gear", "name": "knife"}),
+    ],
+)
+def test_shorthand_is_understood(id, line, command):
+    game = game_of(id, "solo" if id == "cp2020" else "samurai")
+    assert game.served(game.send_line(line).seq)["command"].items() >= command.items()
+
+
+def test_a_player_who_gives_money_gives_their_own():
+    game = game_of("universes", "samurai")
+    assert (
+        game.served(game.send_line("give 500 nuyen to guard 1", by=player(game.id_of("Razor"))).seq)["command"]["money"]
+        == 500
+    )

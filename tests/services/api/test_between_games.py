@@ -176,7 +176,8 @@ def test_the_gm_is_warned_before_time_kills_someone(host):
     gm = host.new_run("cp2020", {"type": "spawn", "template": "solo", "name": "Vee"})
     gm.send({"type": "adjust", "character": "Vee", "figure": "wounds", "to": 20, "reason": "Mortal"})
     checked = gm.check({"type": "advance_time", "hours": 1}, odds=True)
-    assert "odds" not in checked and checked["warnings"] == ["Vee may die in that time."]
+    assert "odds" not in checked
+    assert [it.partition(" (")[0] for it in checked["warnings"]] == ["Vee may die in that time"]
 
 
 def test_words_typed_into_a_sheet_can_be_removed(gm):

@@ -134,7 +134,9 @@ def test_a_player_makes_a_character_by_points_and_a_denial_keeps_the_form(server
     dialog(page).get_by_label("Name", exact=True).fill("Nova")
     for stat in dialog(page).get_by_role("region", name="Stats").get_by_role("textbox").all():
         stat.fill("6")
-    dialog(page).get_by_label("Handgun", exact=True).fill("4")
+    dialog(page).get_by_label("Handgun", exact=True).first.fill("4")
+    dialog(page).get_by_label("Career", exact=True).first.select_option("solo")
+    expect(dialog(page).locator(".forecast")).to_contain_text("come to 54; they must come to 55")
     confirm(page, "Ask the GM")
     press(gms, "Deny")
     confirm(gms, "Deny")
@@ -142,4 +144,28 @@ def test_a_player_makes_a_character_by_points_and_a_denial_keeps_the_form(server
     press(page, "Make a character")
     unfold(dialog(page), "By the rules")
     expect(dialog(page).get_by_label("Name", exact=True)).to_have_value("Nova")
-    expect(dialog(page).get_by_label("Handgun", exact=True)).to_have_value("4")
+    expect(dialog(page).get_by_label("Handgun", exact=True).first).to_have_value("4")
+
+
+def test_the_gm_reveals_just_whom_they_chose_and_acts_for_whoever_is_up(server, visit):
+    gm = server.admin.new_run("neon", KIT, {"type": "spawn", "template": "guard", "count": 4, "hidden": True})
+    page = visit(gm)
+    for _ in range(2):
+        page.locator(".cast button", has_text="Guard 3").click()
+    press(page.locator(".sheet"), "Reveal")
+    press(page, "Reveal several")
+    for name in ("Guard 2", "Guard 4"):
+        dialog(page).get_by_label(name).check()
+    confirm(page, "Reveal them")
+    assert [it["name"] for it in gm.state()["characters"].values() if it["hidden"]] == ["Guard 1"]
+    gm.send({"type": "start_fight", "characters": ["Kit", "Guard 2"]})
+    expect(page.get_by_role("region", name="Actions", exact=True).locator("h2")).to_have_text("Kit")
+
+
+def test_gear_is_added_to_a_sheet_by_its_name_alone(server, visit):
+    gm = server.admin.new_run("universes", {"type": "spawn", "template": "samurai", "ids": ["it"]})
+    press(page := visit(gm), "Edit")
+    press(dialog(page), "Add to gear")
+    dialog(page).get_by_role("region", name="Gear").get_by_label("Name", exact=True).fill("Med kit")
+    confirm(page, "Save")
+    assert gm.state()["characters"]["it"]["gear"]["med-kit"]["name"] == "Med kit"

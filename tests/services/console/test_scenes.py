@@ -24,7 +24,7 @@ SEEN = [[1] * 7, [6]]
 
 
 def spawn(page, template, name="", *, hidden=False):
-    dialog(page).get_by_label("Name, if you like").fill(name)
+    dialog(page).get_by_label("Name a ready-made one").fill(name)
     if hidden:
         dialog(page).get_by_label("Hidden from the players").check()
     dialog(page).get_by_role("button", name=re.compile(f"^{template} ")).click()

@@ -23,7 +23,7 @@ from shadowlog_domain.core.rules.ruleset import RuleSet
 from shadowlog_domain.core.rules.shared.giving import Give
 
 _MOST_LEAD_INS = 6
-_NOT_THE_SEATS = 5
+_NOT_THE_SEATS = 6
 _STAND_INS, _YIELDS = (*declared(Command, [turns]), Give), 3
 """A game's own command of the same name is meant before one of these, unless the tag is typed."""
 _DONE_TO_THEM = 2

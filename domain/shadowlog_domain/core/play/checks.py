@@ -19,7 +19,7 @@ from shadowlog_domain.core.rules.command import Command
 from shadowlog_domain.core.rules.event import Cost, Event
 from shadowlog_domain.core.rules.faults import or_else
 from shadowlog_domain.core.rules.ruleset import RuleSet
-from shadowlog_domain.core.rules.shared.clock import AdvanceTime
+from shadowlog_domain.core.rules.shared.clock import AdvanceTime, TimePassed
 from shadowlog_domain.core.rules.shared.requests import Request
 from shadowlog_domain.core.rules.shared.working import Reckoned, Term, in_brackets, total_of
 from shadowlog_domain.core.views.outcomes import outcomes_of
@@ -71,12 +71,14 @@ def forecast(rules: RuleSet, run: AnyRun, seat: Seat, command: Command[Any], *, 
     # Whatever is the same under all three owes nothing to the dice.
     samples = [_seen(rules, run, seat, command, thrower) for thrower in (stand_in, lowest, highest)]
     if isinstance(command, AdvanceTime):  # Its first roll is someone's save, whose odds would only mislead.
-        return Forecast(warnings=tuple(_perils(run, samples)))
+        return Forecast(warnings=tuple(_perils(run, seat, samples)))
+    takes_time = seat.sees_all and any(isinstance(it, TimePassed) for it in samples[0])
     return Forecast(
         tuple(_costs(samples)) if is_known("costs") else (),
         tuple(found for found in _working(samples) if is_known(found.what)),
         odds_of(rules, run, seat, command) if odds and is_known("odds") else None,
         waits,
+        tuple(_perils(run, seat, samples)) if takes_time else (),
     )
 
 
@@ -93,10 +95,12 @@ def _seen(rules: RuleSet, run: AnyRun, seat: Seat, command: Command[Any], throwe
     ]
 
 
-def _perils(run: AnyRun, samples: list[list[Event[Any]]]) -> Iterator[str]:
+def _perils(run: AnyRun, seat: Seat, samples: list[list[Event[Any]]]) -> Iterator[str]:
     outcomes = outcomes_of(event for events in samples for event in events)
     dead = {it.target for it in outcomes if (it.kind, it.result) == ("condition", "dead")}
-    return (f"{sheet.name} may die in that time." for sheet in run.scene.cast() if sheet.id in dead)
+    for sheet in (it for it in run.scene.cast() if it.id in dead):
+        state = dict.fromkeys((sheet.condition(), *(it.label for it in run.scene.conditions_of(sheet, seat))))
+        yield f"{sheet.name} may die in that time ({', '.join(state)}). To prevent that, have them treated first."
 
 
 def _spent_by(event: Event[Any]) -> list[Cost]:

@@ -2,6 +2,8 @@
 
 from typing import Any, NamedTuple
 
+from msgspec.structs import replace
+
 from shadowlog_domain.core.basics.refusal import Refusal
 from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.log.rehearsal import stand_in_table
@@ -24,12 +26,14 @@ class SheetPreview(NamedTuple):
 
 
 def sheet_preview(rules: RuleSet, run: AnyRun, seat: Seat, command: Command[Any]) -> SheetPreview:
-    """A player is shown only their own edit. What a new id would meet depends on who is hidden."""
+    """A player is shown only their own edit or their own new character."""
     command = command.command if isinstance(command, Request) else command
     if isinstance(command, Adjust | EditSheet | UpdateCharacter) and seat.owns(command.character):
         id = command.character
-    elif isinstance(command, NewCharacter) and seat.is_gm:
+    elif isinstance(command, NewCharacter):
         id = command.id
+        if not seat.is_gm:  # In an empty scene, since what a new one would meet depends on who is hidden.
+            run, seat = replace(run, scene=rules.scene(options=run.scene.options)), replace(seat, role="gm")
     elif isinstance(command, Spawn) and command.ids and seat.is_gm:
         id = command.ids[0]
     else:

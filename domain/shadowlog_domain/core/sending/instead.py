@@ -32,7 +32,8 @@ def with_instead_read(history: History, seat: Seat, dispute: Dispute, party: Col
         try:
             sent = read_line(rules, asking, sent, _own_command(history, seat, dispute.seq, scene))
         except Refusal as refusal:
-            raise Refusal(refusal.code, refusal.detail, field=_AT) from None
+            detail = "What should have been played must be a command. Leave it out, and say it in the reason instead."
+            raise Refusal(refusal.code, f"{detail} {refusal.detail}", field=_AT) from None
     resolver = Resolver(rules, asking, new_character_ids(history.run, str(history.run.seq + 1)))
     command = resolver.decoded(sent, rules.game_command, _AT)
     new = {it.id for it in parts_asked(command) if isinstance(it, NewCharacter)}

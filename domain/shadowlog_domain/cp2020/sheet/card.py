@@ -111,7 +111,8 @@ class Sheet(Punk, kw_only=True):
         }
         if isinstance(weapon, MeleeWeapon):
             return Gauge("line", weapon.name, text=_those(notes))
-        notes |= {f"recoil {weapon.recoil}": True, f"{sum(weapon.spare.values())} spare": True, "jammed": weapon.jammed}
+        notes[f"recoil {weapon.recoil}"] = weapon.recoil is not None
+        notes |= {f"{sum(weapon.spare.values())} spare": True, "jammed": weapon.jammed}
         return Gauge("meter", weapon.name, weapon.rounds_left, weapon.magazine, text=_those(notes))
 
     def _belongings(self) -> Iterator[Gauge]:

@@ -176,7 +176,11 @@ class GearGained(SheetEvent, tag="cp2020.gear_gained"):
 class TakeGear(Command[Scene], tag="cp2020.take_gear"):
     """Take something off a sheet: gear that is lost, sold or used up, or an implant that is taken out."""
 
-    also_called = ("take|remove|confiscate <name> [away] from <character>", "<character> lose <name>")
+    also_called = (
+        "take|remove|confiscate <name> [away] from <character>",
+        "take|remove|confiscate [away] <character> <name>",
+        "<character> lose <name>",
+    )
 
     character: Annotated[CharacterId, about("Who loses it.")]
     name: Annotated[Name, one_of(owned(Punk.belongings)), about("Which thing.", label="Gear")]

@@ -23,6 +23,7 @@ from shadowlog_domain.kit import (
     about,
     count_of,
     introduce,
+    listing,
     reckon,
     spaced,
     total_of,
@@ -120,7 +121,7 @@ class CreateCharacter(NewCharacter[Scene], tag="cp2020.create_character"):
             ("career_skills", self.career_skills, CAREER_POINTS - _points([self.special_ability], 5)),
             ("pickup_skills", self.pickup_skills, self.stats.ref + self.stats.int),
         )
-        unspent = 0
+        unspent: dict[str, int] = {}
         for field, skills, points in pools:
             if special := sorted(skills.keys() & SPECIAL_ABILITY.values()):
                 raise Refusal(
@@ -128,9 +129,10 @@ class CreateCharacter(NewCharacter[Scene], tag="cp2020.create_character"):
                 )
             if (cost := _points(skills.values(), 8)) > points:
                 raise Refusal("not_enough", f"The {spaced(field)} cost {cost} points; there are {points}.", field=field)
-            unspent += points - cost
-        if unspent != self.skill_points_sold:
-            detail = f"The skills leave {count_of(unspent, 'point')} to sell, not {self.skill_points_sold}."
+            unspent[field] = points - cost
+        if sum(unspent.values()) != self.skill_points_sold:
+            left = listing(f"{count_of(points, 'point')} for {spaced(field)}" for field, points in unspent.items())
+            detail = f"That leaves {left}. Spend them, or sell just those: {self.skill_points_sold} are sold."
             raise Refusal("against_the_rules", detail, field="skill_points_sold")
 
     def _budget(self, punk: Punk) -> tuple[Term, ...]:

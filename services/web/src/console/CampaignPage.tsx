@@ -36,12 +36,15 @@ export async function startNextRun(campaign: Campaign) {
       <Labelled label="Name">
         <input name="name" defaultValue={`Run ${runs.length + 1}`} autocomplete="off" />
       </Labelled>
+      {runs.at(-1)?.closed === false && (
+        <p class="warning">{runs.at(-1)?.name} is still open. What happens there from now on will not follow.</p>
+      )}
       {characters.length > 0 && (
         <fieldset>
           <legend>Who comes along</legend>
           {characters.map((it) => (
             <Tick name="party" value={it.id} on={it.in_party}>
-              {it.name}
+              {it.name} ({it.condition})
             </Tick>
           ))}
         </fieldset>

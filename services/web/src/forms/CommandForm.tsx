@@ -21,6 +21,8 @@ interface Props {
   act: (command: Draft, data: FormData) => unknown;
   /** Drawn above the button, from the command as it stands. */
   foresee?: (command: Draft) => ComponentChildren;
+  /** Under the fields. */
+  more?: ComponentChildren;
   beside?: ComponentChildren;
   /** Whether it makes a character, and so is laid out as a sheet. */
   isSheet?: boolean;
@@ -29,7 +31,7 @@ interface Props {
 const FOR_PROGRAMS = ["id", "ref", "left_out"];
 
 export function CommandForm(props: Props) {
-  const { item, start = {}, asked, offered = {}, at, submit, act, foresee, beside, isSheet } = props;
+  const { item, start = {}, asked, offered = {}, at, submit, act, foresee, more, beside, isSheet } = props;
   const game = useGame();
   const [first] = useState(() => typedAll(item.fields, start));
   const [typed, setTyped] = useState(first);
@@ -60,7 +62,7 @@ export function CommandForm(props: Props) {
       return [name, isRuledOut ? (first && !game.isCharacter(first.value) ? String(first.value) : undefined) : value];
     };
     setTyped((all) => Object.fromEntries(Object.entries(all).map(mended)));
-  }, [fetched.value]);
+  }, [fetched.value, game]);
 
   const fields = item.fields.filter((it) => it.required || !!it.names_something || !FOR_PROGRAMS.includes(it.name));
   const differs = (field: Field) =>
@@ -83,6 +85,7 @@ export function CommandForm(props: Props) {
   return (
     <Form submit={submit} act={(data) => act(command(), data)} beside={beside}>
       {isSheet ? <Paper fields={fields.filter(isAsked)} draw={draw} /> : draw(fields.filter(isAsked))}
+      {more}
       {rest.length > 0 && (
         <Fold title={changed.length ? `More options (set: ${changed.join(", ")})` : "More options"}>
           <Fields fields={rest} typed={typed} set={setTyped} pickers={pickers} />

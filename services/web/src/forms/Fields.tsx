@@ -6,6 +6,7 @@ import {
   asList,
   asText,
   isGroup,
+  isNamedInside,
   rowOf,
   single,
   type Choice,
@@ -15,6 +16,7 @@ import {
 } from "./typed";
 
 const MOST_CHIPS = 8;
+const MOST_AT_ONCE = 8;
 const YES_NO = [
   { value: "true", label: "Yes" },
   { value: "false", label: "No" },
@@ -189,10 +191,13 @@ function GroupInput({ field, typed, set, pickers, path }: FieldProps) {
     : [];
   const all = (field.variants?.find((it) => it.name === group.variant) ?? field).fields ?? [];
   const own = all.filter((it) => it.name !== "id" || it.required || it.names_something);
+  const isFolded = (it: Field) => own.length > MOST_AT_ONCE && !it.required && ["map", "group"].includes(it.kind);
+  const draw = (some: Field[]) => <Fields fields={some} typed={group} set={set} pickers={pickers} path={`${path}/`} />;
   return (
     <fieldset>
       <Legend field={field} />
-      <Fields fields={[...which, ...own]} typed={group} set={set} pickers={pickers} path={`${path}/`} />
+      {draw([...which, ...own.filter((it) => !isFolded(it))])}
+      {own.some(isFolded) && <Fold title="More details">{draw(own.filter(isFolded))}</Fold>}
     </fieldset>
   );
 }
@@ -277,7 +282,7 @@ function MapInput({ field, typed, set, pickers, path }: FieldProps) {
   const draw = (row: Typed, setRow: (row: Typed) => void) =>
     !isListed(row) && (
       <Fields
-        fields={[key, item]}
+        fields={isNamedInside(field) ? [item] : [key, item]}
         typed={asGroup(row)}
         set={(it) => setRow({ ...it, added: "yes" })}
         pickers={rowPickers}

@@ -8,14 +8,14 @@ interface Props {
   draw: (fields: Field[]) => ComponentChildren;
 }
 
-/** A command that makes a sheet has its fields under the sheet's names. Any others go at the top. */
+/** A command that makes a sheet has its fields under the sheet's names. Its other lists get a box each. */
 export function Paper({ fields, draw }: Props) {
   const sheet = useGame().catalogue.sheet_fields;
   const boxOf = (field: Field) => sheet.find((it) => it.name === field.name)?.section;
   const boxes = [...new Set(sheet.map((it) => it.section))].filter((box) => fields.some((it) => boxOf(it) === box));
   return (
     <>
-      {draw(fields.filter((it) => !boxOf(it)))}
+      {draw(fields.filter((it) => !boxOf(it) && it.kind !== "map"))}
       <div class="paper">
         {boxes.map((box) => (
           <section key={box} aria-label={box ?? undefined}>
@@ -23,6 +23,14 @@ export function Paper({ fields, draw }: Props) {
             {draw(fields.filter((it) => boxOf(it) === box))}
           </section>
         ))}
+        {fields
+          .filter((it) => !boxOf(it) && it.kind === "map")
+          .map((it) => (
+            <section key={it.name} aria-label={it.label}>
+              <h3>{it.label}</h3>
+              {draw([it])}
+            </section>
+          ))}
       </div>
     </>
   );

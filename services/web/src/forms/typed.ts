@@ -17,6 +17,22 @@ export const asText = (typed: Typed): string => (typeof typed === "string" ? typ
 export const single = (field: Field): Field => ({ ...field, many: false, required: false, default: undefined });
 export const isGroup = (field: Field) => field.kind === "group" && !!(field.fields?.length ?? field.variants?.length);
 
+/** A map of things with names of their own needs no key typed. */
+export const isNamedInside = (map: Field) => !!map.fields?.[1]?.fields?.some((it) => it.name === "name" && it.required);
+
+function withKey(row: Typed): Typed {
+  const { key, item } = asGroup(row);
+  const name = asText(asGroup(item).name).trim().toLowerCase().replace(/\s+/g, "-");
+  return {
+    item,
+    key:
+      key ??
+      encodeURIComponent(name)
+        .replace(/[^\w-]/g, "")
+        .slice(0, 60),
+  };
+}
+
 /** The two sides of a map, as the fields of one row. */
 export function rowOf(map: Field): [Field, Field] {
   const [key = map, item = map] = map.fields ?? [];
@@ -69,7 +85,8 @@ function read(field: Field, typed: Typed, within: string): unknown {
     return items.length || (typed && !field.required) ? items : undefined;
   }
   if (field.kind === "map") {
-    const rows = asList(typed).flatMap<Values>((row) => group(rowOf(field), row) ?? []);
+    const keyed = isNamedInside(field) ? asList(typed).map(withKey) : asList(typed);
+    const rows = keyed.flatMap<Values>((row) => group(rowOf(field), row) ?? []);
     const twice = rows.find((row, i) => rows.findIndex((it) => it.key === row.key) < i);
     if (twice) throw new Error(`${inside}${String(twice.key)} is listed twice.`);
     return rows.length || field.required

@@ -46,7 +46,7 @@ export function Form({ submit, act, beside, danger, children }: FormProps) {
     void task.run(() => act(data));
   };
   return (
-    <form onSubmit={send}>
+    <form onSubmit={send} onInput={task.forget}>
       {children}
       <Complaint error={task.error} />
       <div class="row submit">

@@ -28,7 +28,7 @@ export function useTask() {
       setBusy((running.current = false));
     }
   }
-  return { busy, error, run };
+  return { busy, error, run, forget: () => setError(undefined) };
 }
 
 export interface Loaded<T> {

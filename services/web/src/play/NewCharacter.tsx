@@ -63,7 +63,7 @@ function NewCharacter({ done }: { done: () => void }) {
   return (
     <>
       <form class="inline" ref={settings} onSubmit={(event) => event.preventDefault()}>
-        <Labelled label="Name, if you like">
+        <Labelled label="Name a ready-made one, if you like">
           <input name="name" autocomplete="off" />
         </Labelled>
         {game.isGm && (
@@ -91,7 +91,9 @@ function NewCharacter({ done }: { done: () => void }) {
           <PlayForm
             item={item}
             start={game.lastAsked.get(item.type)}
-            asked={item.fields.filter((it) => it.required || onPaper.includes(it.name)).map((it) => it.name)}
+            asked={item.fields
+              .filter((it) => it.required || onPaper.includes(it.name) || it.kind === "map")
+              .map((it) => it.name)}
             isSheet
             done={done}
           />

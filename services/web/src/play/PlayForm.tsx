@@ -53,12 +53,8 @@ export function PlayForm({ item, submit = item.label, done, asked, ...form }: Pr
       submit={game.maySend(item) ? submit : "Ask the GM"}
       act={play}
       foresee={(command) => <Forecast sent={asSent(command)} />}
-      beside={
-        <>
-          {party.length > 1 && <Tick name="party">The same for each of {party.map(game.nameOf).join(", ")}</Tick>}
-          {game.isGm && !hides && <Tick name="secret">Secret: hide it, and what it makes</Tick>}
-        </>
-      }
+      more={party.length > 1 && <Tick name="party">The same for each of {party.map(game.nameOf).join(", ")}</Tick>}
+      beside={game.isGm && !hides && <Tick name="secret">Secret: hide it, and what it makes</Tick>}
     />
   );
 }
@@ -81,8 +77,10 @@ export function ActionForm({ action, wanted = [], done }: { action: Action; want
   const item = game.item(String(action.command.type));
   if (!item) return null;
   if (item.type === "set_options") return <HouseRules done={done} />;
-  // A figure that the button filled in is shown, or it would be added to unseen.
-  const figures = Object.keys(action.command).filter((name) => typeof action.command[name] === "number");
+  // A figure or a list that the button filled in is shown, or it would be added to unseen.
+  const isShown = (value: unknown) =>
+    typeof value === "number" || (Array.isArray(value) && value.every(game.isCharacter));
+  const figures = Object.keys(action.command).filter((name) => isShown(action.command[name]));
   const asked = [...Object.keys(action.choices), ...action.needs, ...figures];
   return (
     <>

@@ -1,5 +1,5 @@
 // Everything that it takes to play. It fits itself to the width that it is given, so a tabletop can use it as a panel.
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { useGame } from "../game";
 import { PlayMap } from "../map/PlayMap";
 import { Card } from "../parts/Card";
@@ -12,6 +12,7 @@ import { Cast } from "./Cast";
 import { CommandLine } from "./CommandLine";
 import { openLibrary } from "./Library";
 import { NewCharacterButton } from "./NewCharacter";
+import { RevealButton } from "./Reveal";
 import { Sheet } from "./Sheet";
 import { Status } from "./Status";
 import { Waiting } from "./Waiting";
@@ -36,8 +37,15 @@ export function Table({ entry, withMap = false }: { entry?: number; withMap?: bo
   const plays = game.isGm || game.seat.role === "player";
   const hasMap = withMap && cards.some((it) => it.character && (it.at ?? game.isGm));
 
+  // Whoever's turn it becomes is the one to act for. A tabletop goes by its tokens.
+  const ownTurn = withMap && turn?.current && game.controls(turn.current) && turn.id;
+  useEffect(() => {
+    if (ownTurn) game.chosen.value = undefined;
+  }, [ownTurn, game]);
+
   function choose(character: string) {
-    game.chosen.value = character === game.chosen.value ? undefined : character;
+    // A second press lets go of a target. Letting go of one's own would put someone else under the buttons.
+    game.chosen.value = character === game.chosen.value && !game.controls(character) ? undefined : character;
     if (!game.controls(character)) game.target.value = game.chosen.value;
   }
 
@@ -76,6 +84,7 @@ export function Table({ entry, withMap = false }: { entry?: number; withMap?: bo
                 <h2>The table</h2>
                 {actor && !summary.closed && <NewCharacterButton />}
                 {withMap && summary.campaign && <Button act={() => openLibrary(game)}>Library</Button>}
+                <RevealButton />
                 <Button act={() => undo(game)}>Undo</Button>
                 <Button act={() => redo(game)}>Redo</Button>
               </div>

@@ -12,6 +12,9 @@ const RECORD_COMMANDS = [
   "reply",
   "withdraw_dispute",
   "dismiss_dispute",
+  "await_dice",
+  "report_roll",
+  "stop_waiting",
   "reveal_dice",
   "close_run",
   "open_record",
@@ -32,7 +35,7 @@ export function dispute(game: Game, seq: number) {
       <Labelled label="What is wrong with it?">
         <input name="reason" autocomplete="off" />
       </Labelled>
-      <Labelled label="What should have been played, if you like">
+      <Labelled label="What should have been played, if you like, as a typed command such as “range long”">
         <input name="instead" autocomplete="off" placeholder="A line, or for your own entry just what differs" />
       </Labelled>
     </>

@@ -42,7 +42,7 @@ class StartFight(Command[Any], tag="start_fight"):
     """Start a fight, with the game's own initiative. With nobody named, it is everyone in sight who can act."""
 
     titled = "Start a fight"
-    also_called = ("fight", "start|begin combat|fight|battle", "roll [for] initiative")
+    also_called = ("fight", "start|begin combat|fight|battle", "[everyone|everybody] roll [for] initiative")
     phrases = ("[with|between|against] <characters>",)
 
     characters: Annotated[tuple[CharacterId, ...], Meta(max_length=100), about("Who, if not everyone in sight.")] = ()

@@ -33,7 +33,7 @@ class AdvanceTime(Command[Any], tag="advance_time"):
         "move ahead|forward|on|time|the_clock",
         "pass|later|elapse|go_by|downtime",
     )
-    phrases = ("ahead|forward",)
+    phrases = ("ahead|forward", "<hours> h <minutes> m")
 
     seconds: Annotated[int, Meta(ge=0, le=MAX_STEP // SECOND), about("How many seconds go by.", unit="seconds")] = 0
     minutes: Annotated[int, Meta(ge=0, le=MAX_STEP // MINUTE), about("How many minutes go by.", unit="minutes")] = 0

@@ -41,7 +41,9 @@ def _things(scene: Scene[Any], character: str | None) -> dict[str, _Hideable]:
 
 def _hideable(asking: Asking[Any]) -> list[Choice]:
     things = _things(asking.scene, asking.character) if asking.seat.sees_all else {}
-    return [*(Choice(key, it.name) for key, it in things.items()), *(() if asking.character else asking.characters())]
+    found = [(Choice(key, it.name), it.hidden) for key, it in things.items()]
+    found += ((it, asking.scene.characters[str(it.value)].hidden) for it in asking.characters() if not asking.character)
+    return [it for it, hidden in sorted(found, key=lambda it: not it[1])]
 
 
 class SetHidden(Command[Any], tag="set_hidden"):
@@ -72,7 +74,8 @@ class SetHidden(Command[Any], tag="set_hidden"):
         if sheet := asking.actor():
             yield Offer("Reveal", {"hidden": False}) if sheet.hidden else Offer("Hide")
             return
-        yield Offer("Reveal", {"hidden": False}, choose=("id",))
+        if asking.scene.hidden_things or any(it.hidden for it in asking.scene.characters.values()):
+            yield Offer("Reveal", {"hidden": False}, choose=("id",))
         for key, it in _things(asking.scene, None).items():
             yield Offer(f"{'Reveal' if it.hidden else 'Hide'} {it.name}", {"id": key, "hidden": not it.hidden})
 

@@ -1,6 +1,7 @@
 """A request in words, for the GM who is to grant it."""
 
 from collections.abc import Sequence
+from decimal import Decimal
 from typing import Any
 
 import msgspec
@@ -9,8 +10,9 @@ from shadowlog_domain.core.basics.fields import Field, fields_of
 from shadowlog_domain.core.basics.words import said, spaced
 from shadowlog_domain.core.rules.command import Command
 from shadowlog_domain.core.rules.revisions import CoreChange
-from shadowlog_domain.core.rules.scene import Scene
+from shadowlog_domain.core.rules.scene import Character, Scene
 from shadowlog_domain.core.rules.shared.arrivals import Spawn
+from shadowlog_domain.core.rules.shared.editing import EditSheet
 from shadowlog_domain.core.rules.table import Table
 
 
@@ -28,6 +30,14 @@ def _described(command: Command[Any], scene: Scene[Any], whole: bool) -> str:
     if isinstance(command, Spawn) and command.template and command.count == 1 and not command.hidden:
         name = _quoted(command.name) if whole and command.name else command.name
         return f"a ready-made {spaced(command.template)}" + (f" called {name}" if name else "")
+    if isinstance(command, EditSheet) and command.character in scene.characters:
+        sheet: Character = scene.characters[command.character]
+        fields = fields_of(type(sheet))
+        changes = (
+            f"{fields[name].label if name in fields else name}: {_edit(fields.get(name), it)}"
+            for name, it in command.changes.items()
+        )
+        return f"a change to {sheet.name}'s sheet ({'; '.join(changes)})"
     told = []
     for name, value in msgspec.to_builtins(command).items():
         field = fields_of(type(command)).get(name)
@@ -36,6 +46,16 @@ def _described(command: Command[Any], scene: Scene[Any], whole: bool) -> str:
         if field.required or value != msgspec.to_builtins(field.default):
             told.append(f"{field.label.lower()} {_in_words(value, field, scene, whole)}")
     return f"{command.title()}: {', '.join(told)}" if told else command.title()
+
+
+def _edit(field: Field | None, value: Any) -> str:
+    if field and field.decimals and type(value) is int:
+        return f"{Decimal(value).scaleb(-field.decimals):,}"
+    if isinstance(value, dict):
+        return ", ".join(
+            f"{spaced(key) if key.isidentifier() else _quoted(key)} {_edit(None, it)}" for key, it in value.items()
+        )
+    return "removed" if value is None else _quoted(said(value)) if isinstance(value, str | list) else said(value)
 
 
 def _in_words(value: Any, field: Field, scene: Scene[Any], whole: bool) -> str:
