@@ -19,6 +19,7 @@ NEED_MORE = {"postgres_url", "redis_url", "postgres", "site", "browser", "web"}
 
 SLOW_FILES = (
     *("test_promises.py", "_properties.py", "test_tours.py", "test_releases.py", "test_install.py", "test_golden.py"),
+    "test_reaching.py",
     *("/faults/", "/simulation/", "/contracts/", "/discord_bot/", "test_limits.py", "test_secrets.py", "_games.py"),
 )
 

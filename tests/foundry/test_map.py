@@ -71,8 +71,9 @@ def test_a_drag_ranges_a_shot_and_voiding_it_moves_the_token_back_and_the_shot_m
     gm.send({"type": "start_fight", "characters": ["kit"]})
     drag(player, "Kit", (600, 500))
     expect(notices(player)).to_contain_text("That is 19 m")
+    told = notices(player).get_by_role("listitem").count()
     drag(player, "Moss", (800, 400))
-    expect(notices(player).get_by_role("listitem")).to_have_count(3)  # With the shot's reading.
+    expect(notices(player).get_by_role("listitem")).to_have_count(told + 1)
     stands(player, "Kit", 600, 200)
     assert (world.steps("Kit")[-1], world.steps("Moss")) == ((600, 200, "displace"), [])
 

@@ -73,7 +73,7 @@ def test_a_stat_point_sells_for_2500(game):
         ({"career_skills": dict.fromkeys("abcdefghij", 1)}, "against_the_rules", "9 skills"),
         ({"career_skills": {"a": 1}, "pickup_skills": {"a": 1}}, "against_the_rules", "career skill"),
         ({"pickup_skills": {"medical_tech": 1}}, "against_the_rules", "special ability"),
-        ({"skill_points_sold": 0}, "against_the_rules", "49 points to sell"),
+        ({"skill_points_sold": 0}, "against_the_rules", "35 points for career skills and 14 points for pickup skills"),
         ({"gear": {"items": [device("adrenal_booster")]}}, "against_the_rules", "implanted"),
         ({"career": "nomad"}, "invalid", "career"),
         ({"gear": {"items": [{"name": "car", "price": 16_251}]}}, "not_enough", "Lv1 more"),

@@ -94,10 +94,12 @@ class TestTheParty:
         with refused("invalid"):
             say(game, "samurai: recharge")
 
-    def test_a_rest_kills_nobody_and_waits_for_the_end_of_a_fight(self, game):
+    def test_a_rest_kills_nobody_unwarned_and_waits_for_the_end_of_a_fight(self, game):
         game.damage("guard", kind="physical", value=30)
         with refused("against_the_rules", "Guard would die"):
-            say(game, "the party rests")
+            say(game, "rest samurai and guard")
+        (warning,) = game.foresee({"type": "universes.rest", "characters": ["samurai"]}).warnings
+        assert warning.startswith("Guard may die in that time (dying")
         game.stabilise("guard")
         game.start_fight()
         with refused("against_the_rules", "fight"):
