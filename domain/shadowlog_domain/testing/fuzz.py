@@ -30,15 +30,23 @@ class Fuzzer:
         kinds = (*rules.commands, *SHARED_COMMANDS)
         self.types: dict[str, Any] = dict(zip(map(tag_of, kinds), inspect.multi_type_info(kinds), strict=True))
         self.options: Any = inspect.type_info(rules.options)
+        self._seen: tuple[Any, Any] = None, None
         self.known: dict[str, list[Any]] = {}
         for step in tour.steps:
             for path, value in leaves(step.command):
                 name = next(part for part in reversed(path) if not part.isdigit())
                 self.known.setdefault(name, []).append(value)
 
+    @property
+    def state(self) -> Any:
+        """Most commands are refused, and leave it as it was."""
+        if self._seen[0] is not self.game.scene:
+            self._seen = self.game.scene, self.game.state()
+        return self._seen[1]
+
     def command(self, game: Game) -> Any:
         """A step of the tour with some fields changed, or a command made from nothing."""
-        self.state = game.state()
+        self.game = game
         roll = self.random.random()
         if roll < 0.08 and game.scene.characters:
             return self.adjustment(game)
@@ -50,7 +58,7 @@ class Fuzzer:
         return self.varied(game, self.random.choice(self.tour.steps), self.random.randrange(3))
 
     def varied(self, game: Game, step: Step, changes: int) -> Json:
-        self.state = game.state()
+        self.game = game
         command = copy.deepcopy(step.naming(game.scene.prompts))
         fields = self.types[command["type"]].fields if command["type"] in self.types else ()
         for field in self.random.sample(fields, min(len(fields), changes)):
@@ -67,6 +75,8 @@ class Fuzzer:
     def value(self, info: inspect.Type, name: str) -> Any:
         choice = self.random.choice
         match info:
+            case inspect.Metadata(extra_json_schema={"x-id-of": "characters"}) if self.game.scene.characters:
+                return choice(list(self.game.scene.characters))
             case inspect.Metadata(extra_json_schema={"x-id-of": kind}) if self.state.get(kind):
                 return choice(list(self.state[kind]))
             case inspect.Metadata(extra_json_schema={"examples": ["2d6+1"]}):

@@ -122,13 +122,14 @@ class _Alterer:
             and not (path[0] == "characters" and seat.owns(path[1]))
             and self._random.random() < 0.7
         ]
-        self._changes = {}
-        self._keep_unseen(game, seat, game.scene.view(seat), wanted)
-        return _with(game, self._changes)
+        self._changes, self._twin = {}, game
+        self._keep_unseen(seat, game.scene.view(seat), wanted)
+        return self._twin
 
-    def _keep_unseen(self, game: Game, seat: Seat, seen: object, wanted: list[tuple[_Path, int]]) -> None:
+    def _keep_unseen(self, seat: Seat, seen: object, wanted: list[tuple[_Path, int]]) -> None:
         try:
-            if _with(game, self._changes | dict(wanted)).scene.view(seat) == seen:
+            if (twin := _with(self._twin, dict(wanted))).scene.view(seat) == seen:
+                self._twin = twin
                 self._changes.update(wanted)
                 return
         except (msgspec.ValidationError, LookupError):  # It is past a bound, or is no state of the game.
@@ -136,8 +137,8 @@ class _Alterer:
         if len(wanted) == 1:
             self._fixed[seat].add(wanted[0][0])
             return
-        self._keep_unseen(game, seat, seen, wanted[: len(wanted) // 2])
-        self._keep_unseen(game, seat, seen, wanted[len(wanted) // 2 :])
+        self._keep_unseen(seat, seen, wanted[: len(wanted) // 2])
+        self._keep_unseen(seat, seen, wanted[len(wanted) // 2 :])
 
     def blame(self, game: Game, ask: Callable[[Game], object]) -> list[str]:
         """The changes to the last twin that alter the answer by themselves."""
@@ -151,12 +152,16 @@ def _unlike(one: object, other: object) -> str:
 
 
 def _with(game: Game, changes: dict[_Path, int]) -> Game:
-    scene = plain(game.scene)
+    """Only the sheets that change are taken apart."""
+    sheets = game.scene.characters
+    touched = {path[1]: sheets[path[1]] for path in changes if path[0] == "characters"}
+    scene = plain(replace(game.scene, characters=touched))
     for path, value in changes.items():
         holder = scene
         for key in path[:-1]:
             holder = holder[int(key) if isinstance(holder, list) else key]
         holder[int(path[-1]) if isinstance(holder, list) else path[-1]] = value
     twin = copy.copy(game)
-    twin.run = replace(game.run, scene=msgspec.json.decode(msgspec.json.encode(scene), type=game.rules.scene))
+    changed = msgspec.json.decode(msgspec.json.encode(scene), type=game.rules.scene)
+    twin.run = replace(game.run, scene=replace(changed, characters=sheets | changed.characters))
     return twin

@@ -178,7 +178,7 @@ class PlayPromises(Promises):
         untried = {(tag_of(kind), name) for kind in self.rules.commands for name in fields_of(kind)}
         untried -= {(tag, "left_out") for tag, _ in untried}  # An import's note to the reader, which no rule uses.
         for game, step in self._steps():
-            command, fuzzer.state = step.naming(game.scene.prompts), game.state()
+            command, fuzzer.game = step.naming(game.scene.prompts), game
             for part in command["commands"][:1] if command["type"] == "batch" else [command]:
                 for tag, name in sorted(it for it in untried if it[0] == part["type"]):
                     if _matters(game, fuzzer, part, name):

@@ -137,8 +137,6 @@ def test_a_player_makes_a_character_by_points_and_a_denial_keeps_the_form(server
     dialog(page).get_by_label("Handgun", exact=True).first.fill("4")
     dialog(page).get_by_label("Career", exact=True).first.select_option("solo")
     dialog(page).get_by_label("Special ability").fill("5")
-    press(dialog(page), "Ask the GM")  # DBG
-    print(dialog(page).get_by_role("alert").inner_text())  # DBG
     expect(dialog(page).locator(".forecast")).to_contain_text("come to 54; they must come to 55")
     confirm(page, "Ask the GM")
     press(gms, "Deny")

@@ -1,6 +1,7 @@
 """Reads and writes one figure on a sheet by its dotted path, within the bounds that the sheet declares."""
 
 from collections.abc import Iterator
+from functools import cache
 from typing import Annotated, Any, TypeVar
 
 import msgspec
@@ -53,6 +54,9 @@ def _child(holder: Any, step: str) -> Any:
     return None
 
 
+_type_info = cache(inspect.type_info)
+
+
 def _write(holder: Any, info: Any, steps: list[str], value: Figure, path: str) -> Any:
     info = _bare(info)
     if not steps:
@@ -60,7 +64,7 @@ def _write(holder: Any, info: Any, steps: list[str], value: Figure, path: str) -
     step, *rest = steps
     child = _child(holder, step)
     if isinstance(holder, Struct) and step in holder.__struct_fields__:
-        declared: Any = inspect.type_info(type(holder))
+        declared: Any = _type_info(type(holder))
         field = next(field for field in declared.fields if field.name == step)
         written = _write(child, field.type, rest, value, path)
         try:
