@@ -8,7 +8,7 @@ from typing import TypeVar
 from shadowlog.errors import overloaded
 
 T = TypeVar("T")
-_abandoned: ContextVar[Event | None] = ContextVar("abandoned", default=None)
+_abandoned: ContextVar[tuple[Event, ...]] = ContextVar("abandoned", default=())
 
 
 class _Abandoned(BaseException):
@@ -16,7 +16,7 @@ class _Abandoned(BaseException):
 
 
 def until_abandoned(work: Callable[[], T], abandoned: Event) -> T:
-    token = _abandoned.set(abandoned)
+    token = _abandoned.set((*_abandoned.get(), abandoned))
     try:
         return work()
     except _Abandoned:
@@ -27,5 +27,6 @@ def until_abandoned(work: Callable[[], T], abandoned: Event) -> T:
 
 def stop_if_abandoned() -> None:
     """Whatever reads a log calls this, since all long work does."""
-    if (abandoned := _abandoned.get()) and abandoned.is_set():
-        raise _Abandoned
+    for abandoned in _abandoned.get():
+        if abandoned.is_set():
+            raise _Abandoned

@@ -21,7 +21,9 @@ def chromium():
     if not (program := next(filter(None, map(shutil.which, names)), None)):
         missing("Chromium is not installed: apt-get install chromium-headless-shell, or set TEST_CHROMIUM to its path")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
+        yield playwright.chromium.launch(
+            executable_path=program, args=["--disable-gpu", "--disable-software-rasterizer"]
+        )
 
 
 @pytest.fixture(scope="module")

@@ -72,27 +72,23 @@ def _house_rules(campaign: Campaign, last: CachedRun | None) -> dict[str, Any]:
 
 
 async def runs_of(services: Services, campaign: Campaign) -> list[CachedRun]:
-    return [cached for id in list(campaign.runs) if (cached := await services.runs.find(id))]
+    return await services.runs.find_all(list(campaign.runs))
 
 
 async def homes_of(services: Services, campaign: Campaign, seat: Seat) -> dict[str, CachedRun]:
     """Where each character last stood, as far as the seat knows: the latest run that they were not carried from."""
     runs = await runs_of(services, campaign)
+    carried = [
+        (cached, link, id) for cached in runs for link in links_in_force(cached.history) for id in link.characters
+    ]
     left = {
         (cached.source_of(link), id)
-        for cached in runs
-        for link in links_in_force(cached.history)
-        for id in link.characters
+        for cached, link, id in carried
         if seat.owns(id) or cached.run.scene.shows(id, seat)
     }
     seen = [(id, cached) for cached in runs for id in cached.run.scene.characters if cached.run.scene.shows(id, seat)]
     # One who went back to an earlier run has been carried on from both, and stands where they arrived last.
-    arrivals = {
-        (cached.id, id): link.into
-        for cached in runs
-        for link in links_in_force(cached.history)
-        for id in link.characters
-    }
+    arrivals = {(cached.id, id): link.into for cached, link, id in carried}
     returned = {id: cached for id, cached in seen if arrivals.get((cached.id, id), 1) > 1}
     return returned | {id: cached for id, cached in seen if (cached.id, id) not in left}
 

@@ -4,8 +4,10 @@ import asyncio
 import logging
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from threading import Event
 from typing import TypeVar
 
+from shadowlog.abandonment import until_abandoned
 from shadowlog.errors import overloaded, unavailable
 from shadowlog.storage.store import StorageError
 
@@ -20,18 +22,24 @@ class BoundedExecutor:
     def __init__(self, name: str, threads: int, max_waiting: int) -> None:
         self._pool = ThreadPoolExecutor(threads, thread_name_prefix=name)
         self._room = threads + max_waiting
+        self._closing = Event()
 
     async def __call__(self, work: Callable[[], T]) -> T:
         if self._room == 0:
             raise overloaded()
         self._room -= 1
         try:
-            return await asyncio.get_running_loop().run_in_executor(self._pool, guarded, work)
+            return await asyncio.get_running_loop().run_in_executor(self._pool, self._run, work)
         finally:
             self._room += 1
 
+    def _run(self, work: Callable[[], T]) -> T:
+        return until_abandoned(lambda: guarded(work), self._closing)
+
     def close(self) -> None:
-        self._pool.shutdown(wait=False, cancel_futures=True)
+        """Stops what it can, and waits for the rest. SQLite crashes if a connection is closed while it is in use."""
+        self._closing.set()
+        self._pool.shutdown(cancel_futures=True)
 
 
 def guarded(work: Callable[[], T]) -> T:

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import ChainMap, deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import nullcontext
 from typing import Any
 from weakref import WeakValueDictionary
@@ -210,6 +210,14 @@ class RunCache:
                 return None
             raise
         return cached
+
+    async def find_all(self, ids: Sequence[str]) -> list[CachedRun]:
+        """Fresh, and without the erased. One query does for all that have not moved."""
+        known = {id: (it, it.versions) for id in ids if (it := self._in_use.get(id)) and not it.erased}
+        streams = [stream for _, versions in known.values() for stream in versions]
+        heads = await self._scheduler.read(lambda: self._scheduler.store.heads(streams))
+        unmoved = {id: it for id, (it, versions) in known.items() if versions.items() <= heads.items()}
+        return [cached for id in ids if (cached := unmoved.get(id) or await self.find(id))]
 
     async def _load(self, id: str) -> CachedRun:
         info = await self._scheduler.read(lambda: self._scheduler.store.runs.get(id=id)) if is_id_of("r", id) else None

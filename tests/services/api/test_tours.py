@@ -50,8 +50,9 @@ def everything_served(seat, gm):
     return served
 
 
-def test_no_route_serves_a_seat_what_is_outside_its_audience(host, id):
+def test_the_tour_fits_the_contract_and_no_route_serves_a_seat_what_is_outside_its_audience(server, host, id):
     gm, players = play(host, id)
+    check_the_contract_and_an_export(server, host, id, gm, players)
     with_secrets = [e["seq"] for e in gm.entries() if {it["audience"] for it in e["events"]} != {"table"}]
     gm.correct(void(with_secrets[-1]))
     gm.correct(void(with_secrets[1]))
@@ -86,8 +87,7 @@ def test_no_route_serves_a_seat_what_is_outside_its_audience(host, id):
         assert not any(secret in text for secret in secrets)
 
 
-def test_the_tour_fits_the_contract_and_survives_an_export(server, host, id):
-    gm, players = play(host, id)
+def check_the_contract_and_an_export(server, host, id, gm, players):
     document = server.http.get("/openapi.json").json()
 
     def check(name, value):

@@ -213,3 +213,11 @@ def test_trends_are_kept_up_unasked_and_a_damaged_checkpoint_is_passed_over(data
         eventually(lambda: connection.execute("SELECT 1 FROM shadowlog_charts").fetchall())
         connection.execute("UPDATE shadowlog_charts SET record = substr(record, 1, 90)")
         assert [it["points"] for it in ok(gm.get("/trends"))["trends"]] == [[[2, 12], [3, 10]]]
+
+
+def test_a_stop_during_background_work_is_clean(database):
+    with Server(database) as server:
+        gm = server.admin.new_run("universes", {"type": "spawn", "template": "samurai", "count": 50})
+        for _ in range(100):
+            gm.send({"type": "advance_time", "seconds": 1})
+        assert server.stop() == 0

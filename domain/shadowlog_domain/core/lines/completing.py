@@ -117,7 +117,7 @@ def _phrases(rules: RuleSet, line: Line) -> Iterator[Completion]:
                         ("", lead_of(reading.draft.kind, field)) if field.has_choices and "=" not in words else ("",)
                     )
                     wholes = ((it, Line(text[:start] + it + words, line.asking)) for it in dict.fromkeys(tried))
-                    leads[way] = next((it for it, whole in wholes if _gives(whole, reading, field)), None)
+                    leads[way] = next((it for it, whole in wholes if _gives(rules, whole, reading, field)), None)
                 if leads[way] is not None:
                     yield Completion(f"{text[:start]}{leads[way]}{words} ", label)
 
@@ -127,9 +127,10 @@ def _read_so_far(rules: RuleSet, asking: Asking[Any], text: str) -> list[Reading
     return Search(said, starts_of(rules, said), enough=1).best
 
 
-def _gives(line: Line, before: Reading, field: Field) -> bool:
-    """It reads on from where the line was read to."""
-    if len(best := Search(line, [before.partial], enough=2).best) != 1:
+def _gives(rules: RuleSet, line: Line, before: Reading, field: Field) -> bool:
+    """It reads on from where the line was read to, unless words of one's own may now end elsewhere."""
+    starts = starts_of(rules, line, [before.draft.kind]) if before.partial.own_words else [before.partial]
+    if len(best := Search(line, starts, enough=2).best) != 1:
         return False
     return any(path[0] == field.name for path, _ in best[0].partial.given)
 
