@@ -6,6 +6,7 @@ from statistics import median
 from shadowlog_domain.testing import Game
 from shadowlog_domain.universes import UNIVERSES
 from tests.benchmarks.length import seconds
+from tests.benchmarks.memory import peak
 from tests.benchmarks.play import TURNS, Server, imported
 from tests.benchmarks.table import CAST
 from tests.support.commands import note
@@ -13,6 +14,8 @@ from tests.support.edits import insert, void
 from tests.support.server import ok
 
 A_DAY = 300
+A_TIP = {"type": "adjust", "character": CAST[2], "figure": "nuyen", "by": 5, "reason": "A tip"}
+A_COUNTER = {"type": "set_counter", "name": "Heat", "by": 1}
 
 
 def export_of(entries):
@@ -34,9 +37,8 @@ def read(gm, path, times=1, **params):
     return median(seconds(lambda: gm.get(path, **params).raise_for_status()) for _ in range(times))
 
 
-def a_correction(gm, after):
-    """It changes one character's sheet for good."""
-    edits = [insert(after, {"type": "adjust", "character": CAST[2], "figure": "nuyen", "by": 5, "reason": "A tip"})]
+def a_correction(gm, after, command):
+    edits = [insert(after, command)]
     body = {"edits": edits, "confirm": gm.preview(*edits)["confirm"]}
     return seconds(lambda: ok(gm.post("/corrections", body), 201))
 
@@ -47,18 +49,20 @@ def at_length(server, entries):
     server.start()
     cards, at = read(gm, "/cards", 9), f"at {entries:,} entries"
     first = read(gm, "/trends")
-    yield f"Trends after a restart, {at}", f"{first / cards:.0f} card reads ({first:.2f} s)"
-    gm.correct(void(entries - 100))
-    yield f"Trends after a correction 100 back, {at}", f"{read(gm, '/trends') / cards:.0f} card reads"
+    yield f"Trends after a restart, {at}", f"{first / cards:.1f} card reads ({first:.2f} s)"
+    again = median((gm.correct(void(entries - 100 - i)), read(gm, "/trends"))[1] for i in range(3))
+    yield f"Trends after a correction 100 back, {at}", f"{again / cards:.1f} card reads"
     for _ in range(25):
         gm.send(TURNS[0] | {"character": CAST[0]})
     first = read(gm, "/audit")
     gm.send(note())
     yield f"The audit, first and after one more command, {at}", f"{first:.2f} and {read(gm, '/audit'):.2f} s"
-    times = (read(gm, "/recap"), read(gm, "/recap", 3, days=1), read(gm, "/entries", 3, after=entries - 300))
+    times = (read(gm, "/recap"), read(gm, "/recap", 9, days=1), read(gm, "/entries", 9, after=entries - 300))
     yield f"The recap, its last day and a page of entries, {at}", ", ".join(f"{it * 1000:,.0f} ms" for it in times)
     if entries > 1000:
-        yield f"A correction 1,000 back, {at}", f"{a_correction(gm, entries - 1000):.2f} s"
+        one, whole = (median(a_correction(gm, entries - 1000 + i, it) for i in range(3)) for it in (A_TIP, A_COUNTER))
+        yield f"A correction 1,000 back of one sheet, and of the scene, {at}", f"{one:.2f} and {whole:.2f} s"
+    yield f"Peak memory since the restart, {at}", peak(server)
 
 
 def on_the_map(server):

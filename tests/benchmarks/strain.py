@@ -16,7 +16,7 @@ WORK = {"type": "universes.extended_test", "skill": "athletics", "difficulty": 1
 
 def laying_low(server, characters):
     """Everyone has five pieces of work, which end at different times. Gives its time and the longest wait meanwhile."""
-    gm = server.admin.new_run("universes", RENRAKU)
+    gm = server.admin.new_run("universes", RENRAKU, options=LENIENT)
     for i in range(characters):
         work = (WORK | {"character": f"r{i}", "base_minutes": 1 + i + 500 * job} for job in range(5))
         gm.send(batch(RAZOR | {"id": f"r{i}", "name": f"Runner {i}"}, *work))

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import time
 from contextlib import ExitStack, closing, contextmanager
 from statistics import median
 
@@ -43,6 +44,12 @@ def ours(database, **settings):
         )
 
 
+def a_turn(port, scripts):
+    """What one leaves for a quiet moment, as Shadowlog does its trends, must not fall in the next one's turn."""
+    time.sleep(3)
+    return uvloop.run(per_second(port, scripts, SECONDS))
+
+
 def measure(folder):
     with ExitStack() as stack:
         postgres = stack.enter_context(closing(LocalPostgres(fsync=True)))
@@ -55,7 +62,7 @@ def measure(folder):
             "postgres": ours(postgres.url, redis=redis.url),
         }
         targets = {name: stack.enter_context(contender) for name, contender in contenders.items()}
-        rounds = [{name: uvloop.run(per_second(*it, SECONDS)) for name, it in targets.items()} for _ in range(ROUNDS)]
+        rounds = [{name: a_turn(*it) for name, it in targets.items()} for _ in range(ROUNDS)]
     rate = {name: median(figures[name] for figures in rounds) for name in targets}
     stock = max(rate["stock inline"], rate["stock threads"])
     yield "Bare Litestar echo, requests a second", f"{rate['echo']:,.0f}"

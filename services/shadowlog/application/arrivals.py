@@ -30,7 +30,8 @@ async def with_arrivals(
     if not request.command and (arrival := arrival_in(request.line or "")):
         request = await _as_a_command(services, access, request, arrival)
     warnings: list[str] = []
-    return replace(request, command=await filled(services, access, request.command, warnings)), warnings
+    command = await filled(services, access, request.command, warnings)
+    return request if command is request.command else replace(request, command=command), warnings
 
 
 async def _as_a_command(

@@ -1,6 +1,5 @@
 """The Run aggregate: everything that the log up to some seq folds to."""
 
-from collections.abc import Iterator
 from itertools import chain
 from typing import Any, ClassVar, Generic
 
@@ -122,7 +121,7 @@ def advance(run: AnyRun, entry: AnyEntry, scene: Any = None) -> AnyRun:
         for event in entry.events:
             scene = event.apply(scene)
     run = replace(run, scene=scene, seq=entry.seq, hash=entry.hash)
-    if links := tuple(_links_made_by(entry)):
+    if links := _links_made_by(entry):
         run = replace(run, links=(*run.links, *links))
     if entry.continues:
         run = replace(run, awaited=tuple(it for it in run.awaited if it.seq != entry.continues))
@@ -137,15 +136,17 @@ def advance(run: AnyRun, entry: AnyEntry, scene: Any = None) -> AnyRun:
     return run
 
 
-def _links_made_by(entry: AnyEntry) -> Iterator[Link]:
+def _links_made_by(entry: AnyEntry) -> list[Link]:
     """Before core revision 3 only the command said where a character came from."""
-    events = next((it.events for it in entry.results if it.seq == entry.seq), entry.events)
+    events = next((it.events for it in entry.results if it.seq == entry.seq), ()) if entry.reach else entry.events
     arrivals = [it for it in events if isinstance(it, CameFrom)]
     if not arrivals and isinstance(brought := entry.command, BringCharacter) and brought.run and brought.seq:
         arrivals = [CameFrom(brought.id, brought.run, brought.seq, brought.hash or "")]
-    for run, first in {it.run: it for it in reversed(arrivals)}.items():
+    links = []
+    for run, first in {it.run: it for it in reversed(arrivals)}.items() if arrivals else ():
         characters = tuple(it.character for it in arrivals if it.run == run)
-        yield Link(into=entry.seq, run=run, seq=first.seq, hash=first.hash, at=first.seq, characters=characters)
+        links.append(Link(into=entry.seq, run=run, seq=first.seq, hash=first.hash, at=first.seq, characters=characters))
+    return links
 
 
 def _with_redaction(run: AnyRun, seq: int, redaction: Redaction) -> AnyRun:

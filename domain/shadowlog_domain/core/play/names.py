@@ -14,13 +14,15 @@ from shadowlog_domain.core.basics.choices import Choice, called, folded, slug, s
 from shadowlog_domain.core.basics.fields import Field, fields_of
 from shadowlog_domain.core.basics.naming import ambiguous
 from shadowlog_domain.core.basics.refusal import Refusal, RefusalCode
+from shadowlog_domain.core.basics.seats import ALL_SEEING
 from shadowlog_domain.core.basics.validation import refusal_for
 from shadowlog_domain.core.basics.values import tag_of
 from shadowlog_domain.core.dice import notation
 from shadowlog_domain.core.log.entry import utf16
 from shadowlog_domain.core.play.verbs import verbs_of
-from shadowlog_domain.core.rules.asking import Asking
+from shadowlog_domain.core.rules.asking import Asking, Lookup
 from shadowlog_domain.core.rules.command import Command
+from shadowlog_domain.core.rules.faults import or_else
 from shadowlog_domain.core.rules.ruleset import RuleSet
 from shadowlog_domain.core.rules.shared.arrivals import (
     MAX_SPAWNED,
@@ -215,7 +217,7 @@ class Resolver:
         scene = self._asking.scene
         if field.id_of == "characters":
             return bool(scene.shows(text, self._asking.seat))
-        return text in field.values
+        return text in field.values or (not field.id_of and text in _games_own(self._rules, field.lookup))
 
     def _new_id(self, kind: type[Struct], given: Json, character: str | None) -> str:
         texts = (
@@ -230,6 +232,13 @@ class Resolver:
         id = slug(name, {*chain.from_iterable(maps), *(str(new.value) for new in self._new)})
         self._new.append(Choice(id, name))
         return id
+
+
+@cache
+def _games_own(rules: RuleSet, lookup: Lookup | None) -> frozenset[str | int]:
+    """What can be named even in an empty scene, such as the game's skills."""
+    blank = rules.asking(rules.scene(), ALL_SEEING)
+    return frozenset(it.value for it in or_else(list[Choice](), lambda: list(lookup(blank)))) if lookup else frozenset()
 
 
 def _require_one_meaning(dice: str, path: str) -> None:

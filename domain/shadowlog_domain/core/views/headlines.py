@@ -33,13 +33,16 @@ class _Part(NamedTuple):
 def headline_of(events: Sequence[Event[Any]], scene: Scene[Any], seat: Seat) -> str:
     """From the results among the events that the seat sees, or with none from the details. The gravest comes first."""
     seen = list(filter(seat.sees, events))
+    ranks = {it.rank for it in seen}
     for rank in ("result", "detail", "working"):
-        if parts := list({it.words: it for it in _parts(seen, rank, scene, seat)}.values()):
+        if rank in ranks and (parts := list({it.words: it for it in _parts(seen, rank, scene, seat)}.values())):
             break
     else:
         return ""
+    if len(parts) == 1 and len(parts[0].words) <= MAX_LENGTH:
+        return parts[0].words
     if len(" ".join(it.words for it in parts)) <= MAX_LENGTH:
-        return " ".join(it.words for it in (sorted(parts, key=lambda it: it.gravity()[0]) if parts[1:] else parts))
+        return " ".join(it.words for it in sorted(parts, key=lambda it: it.gravity()[0]))
     told, falls = [it.words for it in sorted(parts, key=_Part.gravity)], falls_in(outcomes_of(seen))
     if len(falls) > 1 or (falls and len(told[0]) > MAX_LENGTH - len(f" ({len(told)} more)")):
         told = [*_toll(falls, scene, seat), *told]

@@ -168,7 +168,9 @@ def serve(history: History, entry: AnyEntry, seat: Seat) -> Served:
 
 def _table_headline(run: AnyRun, shown: _Shown) -> str:
     outcome = _without_notes(shown.outcome) if shown.status in ("voided", "dropped") else shown.outcome
-    return headline_of(with_present_names(Outcome((), outcome.events), run, ONLOOKER).events, run.scene, ONLOOKER)
+    if not (public := tuple(filter(ONLOOKER.sees, outcome.events))):
+        return ""
+    return headline_of(with_present_names(Outcome((), public), run, ONLOOKER).events, run.scene, ONLOOKER)
 
 
 def _hidden(entry: AnyEntry, seat: Seat) -> HiddenEntry:
