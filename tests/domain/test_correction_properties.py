@@ -20,7 +20,7 @@ from shadowlog_domain.core.views.differences import between_sheets
 from shadowlog_domain.core.views.entry_index import candidates
 from shadowlog_domain.core.views.serving import serve
 from shadowlog_domain.core.views.sheet_history import sheet_changes
-from shadowlog_domain.core.views.trends import Charts, caught_up, trends
+from shadowlog_domain.core.views.trends import Charts, trends
 from shadowlog_domain.testing import GM, SPECTATOR, plain
 from shadowlog_domain.testing.fuzz import Fuzzer
 from tests.support.edits import amend, insert, restore, revert, rewind, void
@@ -141,7 +141,7 @@ def trends_by_a_plain_fold(history, monkeypatch):
     """From nothing, and with every card drawn at every sample."""
     with monkeypatch.context() as patched:
         patched.setattr(trending, "_FEW_SHEETS", 10_000)
-        return trends(history, GM, caught_up(history, GM, Charts()))
+        return trends(history, GM, Charts())[0]
 
 
 def test_projections_that_keep_up_equal_a_fresh_fold(id, table_dice, monkeypatch):
@@ -157,8 +157,8 @@ def test_projections_that_keep_up_equal_a_fresh_fold(id, table_dice, monkeypatch
             history = game.history
             changes = list(sheet_changes(history, character, GM, parts))
             assert [(it.seq, it.changes) for it in changes] == list(changes_by_a_plain_fold(history, character, GM))
-            charts = caught_up(history, GM, charts)
-            assert trends(history, GM, charts) == trends_by_a_plain_fold(history, monkeypatch)
+            found, charts = trends(history, GM, charts)
+            assert found == trends_by_a_plain_fold(history, monkeypatch)
             found = list(candidates(history, character, None, parts, 0))
             served = [serve(history, entry, GM) for entry in history.log.entries(0, history.run.seq)]
             assert {it.seq for it in served if it.concerns(character)} <= set(found) < {it.seq for it in served}

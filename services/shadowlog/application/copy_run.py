@@ -18,7 +18,7 @@ from shadowlog.storage.backup import Progress
 from shadowlog.storage.ids import new_id
 from shadowlog.storage.runs import mark_unfinished, tidy
 from shadowlog.storage.store import StorageError
-from shadowlog.storage.stored_charts import charts_of
+from shadowlog.storage.stored_charts import kept_trends
 from shadowlog.storage.stored_log import StoredLog
 from shadowlog.storage.stream import PAGE
 from shadowlog.storage.unit_of_work import UnitOfWork
@@ -137,7 +137,7 @@ def copying(
         for runs in _chunks(_checkpoints(source, origin.run.seq), 20):
             log.keep(runs)
         if origin.run.seq > CHARTED_EVERY:
-            charts_of(store, id, origin, viewer_of(ALL_SEEING), is_new=True)
+            kept_trends(store, id, origin, viewer_of(ALL_SEEING), is_new=True)
         yield decision, stamped.next_secret
     finally:
         with suppress(StorageError):

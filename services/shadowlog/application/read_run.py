@@ -8,7 +8,7 @@ from shadowlog.access.run_access import RunAccess
 from shadowlog.application.services import Services
 from shadowlog.delivery.paging import filling_a_page
 from shadowlog.errors import ServiceError, require_reached
-from shadowlog.storage.stored_charts import charts_of
+from shadowlog.storage.stored_charts import kept_trends
 from shadowlog_contracts.codes import Code
 from shadowlog_contracts.requests import Moment, Page
 from shadowlog_contracts.responses import GaugeHistory, SheetHistory, Trends
@@ -21,7 +21,7 @@ from shadowlog_domain.core.rules.scene import Character, Glimpse, Scene, View
 from shadowlog_domain.core.views.gauge_history import gauge_steps
 from shadowlog_domain.core.views.serving import Served, serve
 from shadowlog_domain.core.views.sheet_history import sheet_changes
-from shadowlog_domain.core.views.trends import trends, viewer_of
+from shadowlog_domain.core.views.trends import viewer_of
 
 
 async def view_at(services: Services, access: RunAccess, moment: Moment) -> tuple[int, View]:
@@ -91,10 +91,9 @@ async def gauge_history(services: Services, access: RunAccess, id: str, gauge: s
 
 async def read_trends(services: Services, access: RunAccess) -> Trends:
     id, history, viewer = access.cached.id, access.cached.history, viewer_of(access.seat())
-    found = await services.scheduler.work(
-        lambda: trends(history, viewer, charts_of(services.store, id, history, viewer))
+    return Trends(
+        history.run.seq, await services.scheduler.work(lambda: kept_trends(services.store, id, history, viewer))
     )
-    return Trends(history.run.seq, found)
 
 
 async def served_entry(services: Services, access: RunAccess, entry: AnyEntry) -> Served:

@@ -2,7 +2,7 @@
 
 from shadowlog.runtime.run_cache import CachedRun
 from shadowlog.runtime.scheduler import Scheduler
-from shadowlog.storage.stored_charts import charts_of
+from shadowlog.storage.stored_charts import kept_trends
 from shadowlog_domain.core.basics.seats import ALL_SEEING
 from shadowlog_domain.core.log.history import History
 from shadowlog_domain.core.views.trends import viewer_of
@@ -23,7 +23,7 @@ def chart_at_the_next_pause(scheduler: Scheduler, cached: CachedRun) -> None:
             return False
         cached.is_charting = False
         if not cached.erased:
-            charts_of(scheduler.store, cached.id, History(cached.log, cached.run), viewer_of(ALL_SEEING))
+            kept_trends(scheduler.store, cached.id, History(cached.log, cached.run), viewer_of(ALL_SEEING))
         return True
 
     scheduler.later(chart, _PAUSE)

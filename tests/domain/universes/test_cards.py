@@ -1,6 +1,6 @@
 """A card holds what a GM looks for, and nothing that is empty or out of the character's reach."""
 
-from shadowlog_domain.core.views.trends import Charts, caught_up, trends
+from shadowlog_domain.core.views.trends import Charts, trends
 from shadowlog_domain.testing import GM, player
 
 
@@ -45,7 +45,7 @@ def test_a_gauge_that_is_off_its_card_is_charted_as_nothing(game):
     game.add("ann", tokens={"physical": 2})
     game.set("ann", "pools.physical.tokens", 0)
     assert "Physical" not in cards(game)["Ann"]["Pools"]
-    drawn = trends(game.history, GM, caught_up(game.history, GM, Charts()))
+    drawn, _ = trends(game.history, GM, Charts())
     assert [(it.label, it.points) for it in drawn] == [("Physical", ((2, 0), (3, 2), (4, 0)))]
 
 

@@ -139,13 +139,16 @@ class View(Value, kw_only=True):
         """Cards for what is not a character. They are drawn from the view, so they can give nothing away."""
         return ()
 
-    def cards(self, of: Collection[str] | None = None) -> tuple[Card, ...]:
+    def cards(self) -> tuple[Card, ...]:
+        return tuple(map(with_ids, self.cards_without_ids()))
+
+    def cards_without_ids(self, of: Collection[str] | None = None) -> tuple[Card, ...]:
         """With `of`, the other characters' are left out."""
         shown = (it for it in self.characters.values() if of is None or it.id in of)
         of_the_scene = [Card("Counters", sections=(found,)) for found in [self._counters(None)] if found.gauges]
         cast = (or_else(Card(it.name, character=it.id), partial(self.card, it)) for it in shown)
         others = or_else(list[Card](), lambda: list(self.other_cards()))
-        return tuple(map(with_ids, (*cast, *others, *of_the_scene)))
+        return *cast, *others, *of_the_scene
 
     def shown_turn(self) -> Turn | None:
         turn = or_else(None, self.turn_order)
@@ -205,7 +208,9 @@ class Scene(Value, Generic[C], kw_only=True):
         return [self.characters[id] for id in sorted(self.characters)]
 
     def with_character(self, character: C) -> Self:
-        return replace(self, characters={**self.characters, character.id: character})
+        characters = self.characters.copy()
+        characters[character.id] = character
+        return replace(self, characters=characters)
 
     def without(self, character: str) -> Self:
         """The scene after a character leaves. Extend it to drop whatever else refers to them."""

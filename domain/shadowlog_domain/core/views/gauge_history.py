@@ -13,7 +13,7 @@ from shadowlog_domain.core.rules.scene import Scene
 from shadowlog_domain.core.views.headlines import headline_of
 from shadowlog_domain.core.views.present_names import with_present_names
 from shadowlog_domain.core.views.projection import Parts, Walk, blocks, kept
-from shadowlog_domain.core.views.sheet_history import basis_of, view_of_some
+from shadowlog_domain.core.views.sheet_history import basis_of, view_of_one
 
 
 class GaugeStep(Value):
@@ -62,7 +62,7 @@ def _moments(
 
 
 def _readings(scene: Scene[Any], character: str, seat: Seat) -> dict[str, str]:
-    view = view_of_some(scene, [character], seat)
+    view = view_of_one(scene, character, seat)
     if seat.sees_all:
         view = replace(view, counters=scene.counters)
     if character not in view.characters:

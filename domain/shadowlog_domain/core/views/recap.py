@@ -119,9 +119,10 @@ def _in_entry(
     history: History, state: EntryState, before: Scene[Any], scene: Scene[Any], seat: Seat
 ) -> Iterator[_Moment]:
     seq, by, when = state.entry.seq, state.entry.by, (scene.clock // DAY + 1, scene.fights)
-    if not (seen := tuple(filter(seat.sees, state.effect.events))):
+    if not (events := tuple(filter(seat.sees, state.effect.events))):
         return
-    events = with_present_names(Outcome((), seen), history.run, seat).events
+    if history.run.renamed:
+        events = with_present_names(Outcome((), events), history.run, seat).events
     for note in (it.note for it in events if isinstance(it, Noted)):
         yield _Moment(*when, "words", Beat(seq, "narration", note) if by.is_gm else Beat(seq, "remark", note, by.name))
     story = [(it, its) for it in events if not _is_bookkeeping(it, its := outcomes_of([it]))]

@@ -1,6 +1,6 @@
 """Each change to one sheet in corrected history. It is made from a seat's own views, so needs no filter."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
@@ -50,11 +50,11 @@ def basis_of(scene: Scene[Any], character: str) -> tuple[object, ...]:
 
 
 def _seen(scene: Scene[Any], character: str, seat: Seat) -> Character | Glimpse | None:
-    return view_of_some(scene, [character], seat).characters.get(character) if character in scene.characters else None
+    return view_of_one(scene, character, seat).characters.get(character) if character in scene.characters else None
 
 
-def view_of_some(scene: Scene[Any], characters: Iterable[str], seat: Seat) -> View:
-    if seat.sees_all:  # Their owner is shown the same sheets, in a view that need not work out all the others.
+def view_of_one(scene: Scene[Any], character: str, seat: Seat) -> View:
+    if seat.sees_all:  # Its owner is shown the same sheet, in a view that need not work out all the others.
         hidden = (it.id for it in scene.characters.values() if it.hidden)
-        seat = replace(seat, role="player", characters=(*characters, *hidden))
+        seat = replace(seat, role="player", characters=(character, *hidden))
     return scene.view(seat)

@@ -1,6 +1,6 @@
 """How the cards' gauges have moved over corrected history. It is made from a seat's own views, so needs no filter."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from msgspec.structs import replace
@@ -11,7 +11,6 @@ from shadowlog_domain.core.log.history import History
 from shadowlog_domain.core.rules.cards import Card, Shape
 from shadowlog_domain.core.rules.scene import Scene, View
 from shadowlog_domain.core.views.projection import Walk
-from shadowlog_domain.core.views.sheet_history import view_of_some
 
 MAX_SAMPLES = 300
 _CHARTED = ("tokens", "boxes", "meter", "ladder")
@@ -62,30 +61,26 @@ def viewer_of(seat: Seat) -> Seat:
     return Seat("", "", "player", tuple(sorted(filter(seat.owns, seat.characters))))
 
 
-def caught_up(history: History, viewer: Seat, known: Charts) -> Charts:
-    """It gives `known` itself if nothing is new. A long run is sampled at even steps, short of its head."""
+def trends(history: History, viewer: Seat, known: Charts) -> tuple[tuple[Trend, ...], Charts]:
+    """The gauges that ever moved, and the checkpoint to go on from, which is `known` itself if nothing is new.
+
+    A long run is sampled at even steps.
+    """
     run = history.run
     step = 1 << ((run.seq - 1) // MAX_SAMPLES).bit_length()
     upto = _still_true_upto(history, known) if known.step == step else 0
     due = [seq for seq in sorted({1, *range(step, run.seq, step)}) if upto < seq < run.seq]
-    if not due and upto == known.upto:
-        return known
-    drawing = _Drawing(known.charts, upto)
-    for seq, cards in zip(due, _changed_cards(history, viewer, due), strict=True):
-        drawing.add(seq, cards)
-    return Charts(run.seq, run.hash, step, due[-1] if due else upto, drawing.charts())
-
-
-def trends(history: History, viewer: Seat, charts: Charts) -> tuple[Trend, ...]:
-    """The gauges that ever moved, from charts that have caught up."""
-    drawing = _Drawing(charts.charts, charts.upto)
-    drawing.add(history.run.seq, history.run.scene.view(viewer).cards())
+    drawing, samples = _Drawing(known.charts, upto), _changed_cards(history, viewer, (*due, run.seq))
+    for seq in due:
+        drawing.add(seq, next(samples))
+    if due or upto != known.upto:
+        known = Charts(run.seq, run.hash, step, upto := max((upto, *due)), drawing.charts())
+        drawing = _Drawing(known.charts, upto)
+    drawing.add(run.seq, next(samples))
+    lines = ((chart, gauge, line.points) for chart in drawing.charts() for gauge, line in chart.lines)
     return tuple(
-        Trend(chart.title, chart.character, *gauge, tuple(line.points))
-        for chart in drawing.charts()
-        for gauge, line in chart.lines
-        if len(line.points) > 1
-    )
+        Trend(it.title, it.character, *gauge, tuple(points)) for it, gauge, points in lines if points[1:]
+    ), known
 
 
 def _still_true_upto(history: History, known: Charts) -> int:
@@ -102,16 +97,22 @@ def _changed_cards(history: History, viewer: Seat, seqs: Iterable[int]) -> Itera
     walk = Walk(history)
     last: tuple[Scene[Any], View] | None = None
     for seq in seqs:
-        scene = walk.scene_at(seq)
+        scene = history.run.scene if seq == history.run.seq and not last else walk.scene_at(seq)
         for inserted in history.plan.inserted_after(seq):
             scene = history.state_of(history.entry(inserted)).effect.applied_to(scene)
         if last and viewer.sees_all and (changed := _few_changed(last[0], scene)) is not None:
-            own = view_of_some(scene, changed, viewer).characters
+            own = _sheets_of(changed, scene)
             view = replace(last[1], characters={**last[1].characters, **{id: own[id] for id in changed}})
-            yield view.cards(of=changed)
+            yield view.cards_without_ids(changed)
         else:
-            yield (view := scene.view(viewer)).cards()
+            yield (view := scene.view(viewer)).cards_without_ids()
         last = scene, view
+
+
+def _sheets_of(ids: tuple[str, ...], scene: Scene[Any]) -> Mapping[str, Any]:
+    """As their owner is served them. The others are hidden, so that the view need not work them out."""
+    sheets = {id: it if id in ids else replace(it, hidden=True) for id, it in scene.characters.items()}
+    return replace(scene, characters=sheets).view(Seat("", "", "player", ids)).characters
 
 
 def _few_changed(before: Scene[Any], after: Scene[Any]) -> tuple[str, ...] | None:
