@@ -64,10 +64,10 @@ def viewer_of(seat: Seat) -> Seat:
 def trends(history: History, viewer: Seat, known: Charts) -> tuple[tuple[Trend, ...], Charts]:
     """The gauges that ever moved, and the checkpoint to go on from, which is `known` itself if nothing is new.
 
-    A long run is sampled at even steps.
+    An evening is sampled at every entry, and a longer run at 75 to 150 even steps.
     """
     run = history.run
-    step = 1 << ((run.seq - 1) // MAX_SAMPLES).bit_length()
+    step = 1 if run.seq <= MAX_SAMPLES else 2 << ((run.seq - 1) // MAX_SAMPLES).bit_length()
     upto = _still_true_upto(history, known) if known.step == step else 0
     due = [seq for seq in sorted({1, *range(step, run.seq, step)}) if upto < seq < run.seq]
     drawing, samples = _Drawing(known.charts, upto), _changed_cards(history, viewer, (*due, run.seq))
