@@ -55,7 +55,7 @@ def test_the_readmes_own_commands(clone, tmp_path):
 
 
 @pytest.mark.parametrize("source", ["wheel", "git"])
-def test_it_installs_into_a_fresh_venv_and_serves_from_anywhere(clone, tmp_path, source):
+def test_it_installs_into_a_fresh_venv_and_serves_a_fight_from_anywhere(clone, tmp_path, source):
     package = f"git+{clone.as_uri()}"
     if source == "wheel":
         run(UV, "build", "--wheel", "--out-dir", tmp_path / "dist", clone)
@@ -66,6 +66,9 @@ def test_it_installs_into_a_fresh_venv_and_serves_from_anywhere(clone, tmp_path,
         assert len(ok(server.admin.get("/v1/runs"))["runs"]) == 5
         for path in ("/", "/console/main.js", "/docs", "/console/swagger-ui-bundle.js", "/openapi.json"):
             assert server.http.get(path).status_code == 200
+        _, fight = samples("docs/integrating.md", "python")
+        env = environment() | {"SERVER": server.url, "KEY": server.admin.key, "PYTHONPATH": ""}
+        assert run(tmp_path / "venv/bin/python", "-c", fight, env=env, cwd=tmp_path).count("attack: ") >= 2
 
 
 def test_a_plug_in_from_outside_the_tree_is_installed_served_corrected_and_verified(clone, tmp_path):

@@ -111,6 +111,7 @@ if __name__ == "__main__":
             f"honest, {slips} slips: {sum(bool(evening(it, slips=slips)[0]) for it in seeds)} of {count} have a finding"
         )
     for route in ROUTES:
-        for whose, favoured in (("one character's", CAST[:1]), ("anyone's", CAST)):
+        # A player disputes only their own rolls.
+        for whose, favoured in (("one character's", CAST[:1]), ("anyone's", CAST))[: 1 if route == "dispute" else 2]:
             found = (evening(seed, route, favoured=favoured) for seed in seeds)
             print(f"{route}, {whose} rolls: {sum(cheat in named for named, cheat in found)} of {count} name the cheat")
