@@ -146,7 +146,8 @@ class CommandRequest(Value, Generic[AnyCommandT], kw_only=True):
     character: Annotated[Name | UnsetType, about("Who acts, if a line cannot be played without.")] = UNSET
     during: Annotated[Name | UnsetType, about("A `turn.id`. Refuse with `stale` if the turn has moved on.")] = UNSET
     owners_throw: Annotated[
-        bool | UnsetType, about("With `dice`: a roll that is someone else's is asked of them, and the command waits.")
+        bool | UnsetType,
+        about("Use table dice. A roll that is someone else's is asked of them, and the command waits."),
     ] = UNSET
 
 

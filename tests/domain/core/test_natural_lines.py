@@ -158,3 +158,37 @@ def test_a_player_who_gives_money_gives_their_own():
         game.served(game.send_line("give 500 nuyen to guard 1", by=player(game.id_of("Razor"))).seq)["command"]["money"]
         == 500
     )
+
+
+@pytest.mark.parametrize("line", ["1d6 twice", "roll 1d6 twice", "/r 1d6 2 times"])
+def test_a_roll_is_repeated(line):
+    game = game_of("neon", "netrunner")
+    assert [it["dice"] for it in game.served(game.send_line(line).seq)["command"]["commands"]] == ["1d6", "1d6"]
+
+
+@pytest.mark.parametrize(
+    ("line", "code", "why"),
+    [
+        ("razor: shoot guard 1 with heavy pistol -2 partial light", "ambiguous", "their own figure"),
+        ("razor: shoot guard 1 with heavy pistol -4 head", "ambiguous", "their own figure"),
+        ("razor: shoot guard 1 with heavy pistol secretly", "invalid", "cannot make that secret"),
+        ("report roll 10+3", "invalid", "as its total"),
+        ("reload; shoot guard 2", "invalid", "Say who does it"),
+        ("bring in the dragon", "unknown_id", "'the dragon' is in the library"),
+        ("roll 1d6 times two", "ambiguous", "in the notation"),
+    ],
+)
+def test_the_refusal_names_the_real_cause(line, code, why):
+    with refused(code, why):
+        game_of("cp2020", "solo").send_line(line)
+
+
+def test_a_modifier_named_for_what_the_rules_count_is_not_counted_twice():
+    with refused("ambiguous", "their own figure"):
+        game_of("universes", "samurai").send_line("razor: shoot guard 1 with predator -2 long range")
+
+
+def test_a_comma_gives_a_modifier_besides_the_rules_own():
+    game = game_of("cp2020", "solo")
+    command = game.served(game.send_line("razor: shoot guard 1 with heavy pistol -2, partial light").seq)["command"]
+    assert (command["modifier"], command["lighting"]) == (-2, ["partial_light"])

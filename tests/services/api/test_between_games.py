@@ -193,6 +193,9 @@ def test_a_polite_word_does_not_turn_a_hidden_library_item_into_a_visible_templa
     for line in ("bring in guard please", "bring in a guard", "Bring in the guard, please."):
         assert host.at(league.first).say(line)["secret"]
     assert set(league.kits.at(league.first).state()["characters"]) == {"kit", "moss"}
+    ok(host.post(f"{league.path}/library", {"name": "Twin", "run": league.first.run, "characters": ["Moss"]}), 201)
+    fresh = host.at(league.run(host, characters=["Kit"]))
+    assert [it["name"] for it in fresh.say("bring in 2 twins")["command"]["commands"]] == ["Moss 1", "Moss 2"]
     for line in ("bring in 2 guards", "bring in two more guards", "bring in guard x2"):
         assert len(host.at(league.first).say(line)["command"]["commands"]) == 2
     host.at(league.first).say("bring in guard named Bob", 422)

@@ -77,3 +77,10 @@ def test_faces_are_never_used_for_another_roll_and_only_the_sender_calls_off(tab
     problem(mutt.attempt({"type": "stop_waiting"}), 422, "unknown_id")
     vee.say("stop waiting")
     assert awaited(gm) == []
+
+
+def test_it_needs_no_list_of_dice_and_the_sender_is_told_what_is_awaited(table):
+    gm, vee, _ = table
+    gm.send(SHOT, owners_throw=True)
+    assert awaited(vee) == [("attack", "Vee")]
+    assert "Waiting for Mutt's dodge" in ok(report(vee, 9), 201)["headline"]

@@ -76,10 +76,12 @@ def _roll(label: str, scene: Scene[Any]) -> str:
 
 def card_changes(before: Iterable[Card], after: Iterable[Card]) -> Iterator[str]:
     was, now = ({card.id: card for card in cards} for cards in (before, after))
-    yield from (f"{card.title} is no longer there." for id, card in was.items() if id not in now)
+    # A thing may still be there when its card has nothing to show.
+    for card in (it for id, it in was.items() if id not in now):
+        yield f"{card.title} is no longer there." if card.character else f"The card \u201c{card.title}\u201d goes."
     for id, card in now.items():
         if id not in was:
-            yield f"{card.title} is now there."
+            yield f"{card.title} is now there." if card.character else f"The card \u201c{card.title}\u201d appears."
         elif told := list(_on_a_card(was[id], card)):
             yield f"{was[id].title}: {'; '.join(told)}."
 

@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from functools import cache
+from itertools import pairwise
 
 from shadowlog_domain.core.basics.fields import fields_of
 from shadowlog_domain.core.lines.grammar import labels_of, term_parts, tree_of
 from shadowlog_domain.core.lines.patterns import Path, given_by, ways_of
 from shadowlog_domain.core.lines.search import OwnWords, Partial, Search
 from shadowlog_domain.core.lines.slots import Each, Line
-from shadowlog_domain.core.lines.tokens import Token, stems_of
+from shadowlog_domain.core.lines.tokens import Token, keys_of, stems_of
 from shadowlog_domain.core.lines.vocabulary import FILLERS, NEGATIONS, UNITS
 from shadowlog_domain.core.log.record_commands import RecordCommand
 from shadowlog_domain.core.play.verbs import Kind
@@ -28,7 +29,8 @@ def doubts_about(line: Line, partial: Partial) -> Iterator[Doubt]:
     kind = partial.opening.kind
     for pattern, detail in _declared(kind).items():
         if not set(map(repr, given_by(kind, pattern))) & set(map(repr, partial.given)):
-            yield from ((start, end, detail) for start, end in _places(line, partial, pattern))
+            places = (it for it in _places(line, partial, pattern) if not _repeats_a_roll(line, partial, it[0]))
+            yield from ((start, end, detail) for start, end in places)
     keys = [it.key for it in line.tokens]
     is_shared = any(path == ("character",) and isinstance(value, Each) for path, value in partial.given)
     if (
@@ -40,6 +42,7 @@ def doubts_about(line: Line, partial: Partial) -> Iterator[Doubt]:
         yield keys.index("and"), keys.index("and") + 1, "If the figure is for each of them, add: each."
     if not issubclass(kind, RecordCommand | Note):
         yield from _unsettled_figures(line, partial)
+        yield from _counted_twice(line, partial)
         for words in partial.own_words:
             yield from _figures_among(line, kind, words)
     for words in (
@@ -59,6 +62,26 @@ def _unsettled_figures(line: Line, partial: Partial) -> Iterator[Doubt]:
             yield at - 1, at + 2, "Give one figure."
         elif tokens[at].key in ("each", "apiece", "per") and not is_shared:
             yield at - 1, at + 1, "Give the whole amount."
+
+
+def _repeats_a_roll(line: Line, partial: Partial, at: int) -> bool:
+    is_read = not any(it.start <= at < it.end for it in partial.own_words)
+    return partial.opening.kind is FreeRoll and is_read and line.tokens[at].key in ("twice", "times")
+
+
+def _counted_twice(line: Line, partial: Partial) -> Iterator[Doubt]:
+    """In "-2 partial light" the words may only say what the figure is for, and the rule would add its own."""
+    if not any(path[0] in ("modifier", "modifiers") for path, _ in partial.given):
+        return
+    fields, asking, names = fields_of(partial.opening.kind), partial.opening.asking(partial.given), set[str]()
+    for path, value in partial.given:
+        field = fields[path[0]]
+        if value and not field.required and (field.kind == "flag" or (field.has_choices and not field.id_of)):
+            labels = [it.label for it in asking.nameable(field) if it.value == value] if field.has_choices else []
+            names.update(key for it in labels or [field.name] for key in keys_of(it))
+    for at, (one, other) in enumerate(pairwise(line.tokens)):
+        if one.kind == "number" and one.key[0] in "+-" and other.key in names and not other.before:
+            yield at, at + 2, "The rules give their own figure for that. Give either, or both with a comma between."
 
 
 def _is_an_amount(said: tuple[Path, object]) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 from shadowlog_domain.core.basics.choices import MAX_NAMED, Choice
 from shadowlog_domain.core.basics.refusal import Refusal
 from shadowlog_domain.core.lines import refusals
+from shadowlog_domain.core.lines.arrivals import arrival_in
 from shadowlog_domain.core.lines.asides import require_no_aside
 from shadowlog_domain.core.lines.doubts import doubts_about
 from shadowlog_domain.core.lines.drafts import Opening, batch_of
@@ -57,6 +58,7 @@ def _read(rules: RuleSet, asking: Asking[Any], text: str, amended: Json | None =
         if len(parts := _parts(line)) > 1:
             with suppress(Unread):
                 return _one_after_another(rules, asking, parts)
+            _require_an_actor(rules, line, parts[0])
         raise refusal
 
 
@@ -83,6 +85,9 @@ def _one_command(rules: RuleSet, line: Line, amended: Json | None = None) -> Jso
             raise refusals.doubted(line, partial, doubt)
         if search.best and line.tokens:
             require_no_aside(line, partial)
+    if not (search.furthest and search.furthest.verb_end) and (arrival := arrival_in(line.text)):
+        detail = f"Nothing called {arrival.words[:80]!r} is in the library, another run or the game's templates."
+        raise Unread("unknown_id", detail, arrival.span)
     if not search.best or not line.tokens:
         raise refusals.unread(rules, line, search.furthest)
     if all(it.draft.missing for it in search.best) and len({it.draft.missing for it in search.best}) == len(
@@ -118,6 +123,15 @@ def _parts(line: Line) -> list[str]:
             cuts.append(before.start if before.key == "and" else token.start)
     parts = [line.text[start:end].strip(" ,;") for start, end in pairwise((*cuts, None))]
     return parts if len(parts) <= _MOST_PARTS else []
+
+
+def _require_an_actor(rules: RuleSet, line: Line, first: str) -> None:
+    try:
+        _one_command(rules, Line(first, line.asking))
+    except Unread as refusal:
+        if refusal.needs == "character":
+            refusal.tries = [it.replace(first, line.text.strip()) for it in refusal.tries]
+            raise
 
 
 def _one_after_another(rules: RuleSet, asking: Asking[Any], parts: list[str]) -> Json:

@@ -24,6 +24,7 @@ from shadowlog_domain.core.rules.ruleset import RuleSet
 from shadowlog_domain.core.rules.shared.chat import FreeRoll
 
 _SMALL = FILLERS | PREPOSITIONS
+_SECRECY = ("secret", "secretly", "privately", "private")
 
 
 class Unread(Refusal):
@@ -129,6 +130,12 @@ def unread(rules: RuleSet, line: Line, furthest: Partial | None) -> Unread:
     if token.key in NEGATIONS:
         span = _span(line, at, line.past_fillers(at + 1) + 1)
         return Unread("invalid", f"I did not follow {_shown(line, span)}. Say only what is meant.", span)
+    if token.key in _SECRECY:  # No other line is offered, since it would be played in the open.
+        detail = "A line cannot make that secret. The GM can, with the Secret box on its form."
+        return Unread("invalid", detail, _span(line, at, at + 1))
+    if token.kind == "number" and token.joined and token.key[0] == "+" and tokens[at - 1].kind == "number":
+        span = _span(line, at - 1, at + 1)
+        return Unread("invalid", f"Give {_shown(line, span)} as its total.", span)
     wanted = [it for it in missing if it.has_choices]
     fields = wanted or [it for it in fields_of(kind).values() if it.name not in UNSPOKEN]
     known = {it.label: it for field in fields for it in asking.nameable(field)}
@@ -136,7 +143,8 @@ def unread(rules: RuleSet, line: Line, furthest: Partial | None) -> Unread:
     is_numbered = at + 1 < len(tokens) and any(it.endswith(f" {tokens[at + 1].key}") for it in known)
     span = _span(line, at, at + 1 + is_numbered)
     words = line.text[slice(*span)]
-    if token.kind == "number" or any(folded(words) == folded(it) for it in known):
+    labels = (*known, *(it.label for it in line.asking.characters()))
+    if token.kind == "number" or any(folded(words) == folded(it) for it in labels):
         return _out_of_place(line, furthest, span, token.kind == "number")
     hint = suggestion(words, list(known.values()))
     code: RefusalCode = (

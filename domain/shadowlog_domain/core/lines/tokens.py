@@ -137,7 +137,7 @@ def stems_of(key: str) -> tuple[str, ...]:
     found = [key]
     if len(key) > 3 and key.endswith("s") and not key.endswith("ss"):
         found += [key[:-1], *([key[:-2]] if key.endswith("es") else []), *([key[:-3] + "y"] * key.endswith("ies"))]
-    if len(key) > 4 and key.endswith("ing"):
+    if len(key) > 4 and key.endswith("ing") and set(key[:-3]) & set("aeiouy"):  # "bring" is no form of "br".
         found += [key[:-3], key[:-3] + "e", *([key[:-4]] if key[-4] == key[-5] else [])]
     return tuple(found)
 

@@ -77,6 +77,9 @@ class AwaitDice(RecordCommand, Generic[CommandT], tag="await_dice"):
     def decide(self, run: AnyRun, seat: Seat, next_commitment: str) -> RecordEvent:
         return DiceAwaited(self.character, self.what, self.count, self.sides, self.explodes)
 
+    def told_to(self) -> Audience | None:
+        return "table" if self.character and self.audience == "table" else None
+
 
 class ReportRoll(RecordCommand, tag="report_roll"):
     """Give the faces of the table roll that is asked of you. The command that waits for it is then played."""

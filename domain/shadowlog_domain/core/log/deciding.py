@@ -259,7 +259,7 @@ def play(table: Table[Any], run: AnyRun, command: Command[Any], next_commitment:
     if isinstance(command, RecordCommand):
         if not seat.is_gm and seat.role not in command.also:
             raise Refusal("forbidden", f"A {seat.role} may not send \u201c{command.title()}\u201d.")
-        table.emit(command.decide(run, seat, next_commitment))
+        table.emit(command.decide(run, seat, next_commitment), seen_by=command.told_to())
     else:
         require_open(run)
         play_entry(table, command, secret=secret)

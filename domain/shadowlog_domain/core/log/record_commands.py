@@ -6,7 +6,7 @@ from msgspec import UNSET, Meta, UnsetType
 from msgspec.structs import replace
 
 from shadowlog_domain.core.basics.refusal import Refusal
-from shadowlog_domain.core.basics.seats import Role, Seat
+from shadowlog_domain.core.basics.seats import Audience, Role, Seat
 from shadowlog_domain.core.basics.values import CharacterId, Id, Seq, Text, about
 from shadowlog_domain.core.basics.words import sentence
 from shadowlog_domain.core.log.edits import Edit, Link
@@ -33,6 +33,10 @@ class RecordCommand(Command[Any]):
 
     def decide(self, run: AnyRun, seat: Seat, next_commitment: str) -> RecordEvent:
         raise NotImplementedError
+
+    def told_to(self) -> Audience | None:
+        """Who sees its event, where that is not the event's usual audience."""
+        return None
 
 
 class RevealDice(RecordCommand, tag="reveal_dice"):

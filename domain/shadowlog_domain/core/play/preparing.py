@@ -87,8 +87,9 @@ def brought_in(history: History, commands: Sequence[Json]) -> Json:
             if it.id_of and isinstance(command.get(it.name), str)
         }
         if command["type"] == "bring_character":
-            is_free = command["name"].casefold() not in map(str.casefold, names)
-            names += [command["name"]] if is_free else numbered(unnumbered(command["name"]), 1, names)
+            copies = sum(it["type"] == "bring_character" and it["name"] == command["name"] for it in commands)
+            is_free = copies == 1 and command["name"].casefold() not in map(str.casefold, names)
+            names += [command["name"]] if is_free else numbered(unnumbered(command["name"]), copies, names)[:1]
             sent |= {"id": next(fresh), "name": names[-1]}
         elif "id" in command:
             ids = (f"{command['id'][:56]}-{n}" if n > 1 else command["id"] for n in count(1))

@@ -5,6 +5,8 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Any, NamedTuple, cast
 
+from msgspec.structs import replace
+
 from shadowlog_domain.core.basics.naming import character_called
 from shadowlog_domain.core.basics.refusal import Refusal
 from shadowlog_domain.core.basics.seats import Seat
@@ -109,8 +111,8 @@ def decide_sent(
         if envelope.secret or envelope.dice:
             raise Refusal("invalid", "A reported roll takes no other dice, and cannot be made secret.")
         return decide_report(history, seat, envelope.command, party, secret, stamp)
-    if owners_throw and envelope.dice is not None and not isinstance(envelope.command, RecordCommand):
-        return decide_with_owners(history, seat, envelope, party, secret, stamp)
+    if owners_throw and not isinstance(envelope.command, RecordCommand):
+        return decide_with_owners(history, seat, replace(envelope, dice=envelope.dice or ()), party, secret, stamp)
     if isinstance(envelope.command, Redact):
         return decide_redaction(history, seat, envelope, stamp, seat_names)
     return decide(history, seat, envelope, secret, stamp)

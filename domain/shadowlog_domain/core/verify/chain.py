@@ -135,6 +135,8 @@ def _header(line: bytes) -> Header:
         raise VerificationError(
             0, f'This is not a Shadowlog export, whose first line has "format": "{FORMAT}".'
         ) from None
+    if str(named).startswith("shadowlog-campaign/"):
+        raise VerificationError(0, "This is a campaign's export, and not a run's. Importing it verifies every run.")
     raise VerificationError(0, f"This export's format is {named!r:.40}, and this version reads {FORMAT}.")
 
 

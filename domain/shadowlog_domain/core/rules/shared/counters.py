@@ -11,7 +11,7 @@ from shadowlog_domain.core.basics.seats import Audience
 from shadowlog_domain.core.basics.values import CharacterId, Name, about
 from shadowlog_domain.core.rules.asking import Asking, Offer
 from shadowlog_domain.core.rules.command import Command
-from shadowlog_domain.core.rules.event import Event, Names
+from shadowlog_domain.core.rules.event import Event, Later, Names
 from shadowlog_domain.core.rules.requirements import require_capacity
 from shadowlog_domain.core.rules.scene import Scene, Tally
 from shadowlog_domain.core.rules.table import Table
@@ -97,3 +97,7 @@ class CounterSet(Event[Any], tag="counter_set"):
         if self.by:
             return f"{what} goes {'up' if self.by > 0 else 'down'} by {abs(self.by):,}."
         return f"{what} is being counted." if self.value is None else f"{what} is now {self.value:,}."
+
+    def headline(self, names: Names, later: Later) -> str:
+        is_hidden = self.shown_to == "gm" and self.value is None and not (self.by or self.removed)
+        return f"{self.text.removesuffix('.')}, out of the players' sight." if is_hidden else self.text
