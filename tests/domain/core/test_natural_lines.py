@@ -2,6 +2,7 @@
 
 import pytest
 
+from shadowlog_domain.core.basics.refusal import Refusal
 from shadowlog_domain.testing import Game, player, refused
 from tests.support.names import by_name
 from tests.support.tours import rules_of
@@ -192,3 +193,18 @@ def test_a_comma_gives_a_modifier_besides_the_rules_own():
     game = game_of("cp2020", "solo")
     command = game.served(game.send_line("razor: shoot guard 1 with heavy pistol -2, partial light").seq)["command"]
     assert (command["modifier"], command["lighting"]) == (-2, ["partial_light"])
+
+
+def test_a_name_that_runs_into_a_phrase_is_offered_cut_short():
+    game = game_of("universes", "hacker")
+    game.send_line("add authority Renraku security 4 infosec 3")
+    with pytest.raises(Refusal) as caught:
+        game.send_line("add node Cameras renraku security 3")
+    for line in (caught.value.choices[0].value, "add node Doors security 3 for renraku"):
+        command = game.served(game.send_line(line).seq)["command"]
+        assert command["name"] in ("Cameras", "Doors") and command["authority"] == "renraku"
+
+
+def test_a_party_of_nobody_is_named_as_the_cause():
+    with refused("unknown_character", "nobody yet"):
+        game_of("universes", "hacker").send_line("the party rests")

@@ -17,7 +17,7 @@ from shadowlog_domain.core.lines.patterns import field_at
 from shadowlog_domain.core.lines.search import Partial, Reading
 from shadowlog_domain.core.lines.slots import Line
 from shadowlog_domain.core.lines.spelling import in_words, quoted, spoken
-from shadowlog_domain.core.lines.vocabulary import FILLERS, LEAD_INS, NEGATIONS, PREPOSITIONS
+from shadowlog_domain.core.lines.vocabulary import FILLERS, LEAD_INS, NEGATIONS, PREPOSITIONS, THE_PARTY
 from shadowlog_domain.core.play.offers import prompts_answered_by
 from shadowlog_domain.core.play.verbs import verb_of, verbs_of
 from shadowlog_domain.core.rules.ruleset import RuleSet
@@ -52,6 +52,8 @@ def doubted(line: Line, partial: Partial, doubt: Doubt) -> Unread:
     span = _span(line, *doubt[:2])
     own = [_span(line, it.start, it.end) for it in partial.own_words if it.start <= doubt[0] < it.end]
     tries = [_swapped(line, it, quoted(line.text[slice(*it)])) for it in own]
+    heads = ((it[0], line.tokens[doubt[0] - 1].end) for it in own if it[0] < span[0])
+    tries[:0] = [_swapped(line, it, quoted(line.text[slice(*it)])) for it in heads]
     return Unread("ambiguous", f"It is not clear what {_shown(line, span)} means here. {doubt[2]}", span, tries)
 
 
@@ -200,6 +202,9 @@ def _no_verb(rules: RuleSet, line: Line) -> Unread:
     span = _span(line, at, at + 1)
     if tokens[at].key in NEGATIONS:
         return Unread("invalid", f"I did not follow {_shown(line, span)}. Say only what is meant.", span)
+    if not asking.party and (tokens[at].key,) in THE_PARTY:
+        detail = "The party is whoever the players' seats hold, and that is nobody yet. Name the characters."
+        return Unread("unknown_character", detail, span)
     cast = asking.characters()
     if subjects and (rest := _without_a_subject(rules, line, at)):
         detail = f"\u201c{rest}\u201d is for the whole table, and not for one character."

@@ -15,6 +15,8 @@ from shadowlog_domain.kit import (
     Asking,
     Command,
     Cost,
+    Later,
+    Names,
     Offer,
     Outcome,
     Refusal,
@@ -171,6 +173,9 @@ class TurnEnded(TurnEvent, tag="cp2020.turn_ended"):
 
     def told(self, name: str) -> str:
         return f"{name} waits." if self.waiting else f"{name}'s turn is over."
+
+    def headline(self, names: Names, later: Later) -> str:
+        return f"{names[self.character]} waits, and may aim." if self.waiting else self.text
 
     def outcomes(self) -> Iterable[Outcome]:
         yield Outcome("turn", "", actor=self.character, result="waiting" if self.waiting else "ended")

@@ -80,6 +80,11 @@ class CoverTaken(Event[Any], tag="cover_taken"):
         told = f"takes cover: {spaced(str(self.cover.value))}" if self.cover else "has no cover"
         return f"{names[self.character]} {told}."
 
+    def headline(self, names: Names, later: Later) -> str:
+        if self.cover and isinstance(self.cover.value, int):
+            return f"{names[self.character]} takes cover rated {self.cover.value}."
+        return self.text
+
     def outcomes(self) -> Iterable[Outcome]:
         yield Outcome("condition", "", target=self.character, result="in_cover" if self.cover else "in the open")
 
