@@ -184,9 +184,10 @@ def test_the_refusal_names_the_real_cause(line, code, why):
         game_of("cp2020", "solo").send_line(line)
 
 
-def test_a_modifier_named_for_what_the_rules_count_is_not_counted_twice():
+@pytest.mark.parametrize("words", ["-2 long range", "at long range -2", "partial light -2"])
+def test_a_modifier_named_for_what_the_rules_count_is_not_counted_twice(words):
     with refused("ambiguous", "their own figure"):
-        game_of("universes", "samurai").send_line("razor: shoot guard 1 with predator -2 long range")
+        game_of("universes", "samurai").send_line(f"razor: shoot guard 1 with predator {words}")
 
 
 def test_a_comma_gives_a_modifier_besides_the_rules_own():

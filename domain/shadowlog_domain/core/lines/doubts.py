@@ -22,6 +22,7 @@ Doubt = tuple[int, int, str]
 _LONGEST_HEADING = 8
 _BEFORE_A_REASON = ("for", "on", "to", "because", "since", "reason")
 _LONGEST_PHRASE = 6
+_WHAT_IS_ROLLED = ("skill", "attribute", "stat")
 _IN_QUOTES = "If it is part of your own words, put those in quotes."
 
 
@@ -76,11 +77,13 @@ def _counted_twice(line: Line, partial: Partial) -> Iterator[Doubt]:
     fields, asking, names = fields_of(partial.opening.kind), partial.opening.asking(partial.given), set[str]()
     for path, value in partial.given:
         field = fields[path[0]]
-        if value and not field.required and (field.kind == "flag" or (field.has_choices and not field.id_of)):
+        is_extra = not field.required and field.name not in _WHAT_IS_ROLLED
+        if value and is_extra and (field.kind == "flag" or (field.has_choices and not field.id_of)):
             labels = [it.label for it in asking.nameable(field) if it.value == value] if field.has_choices else []
-            names.update(key for it in labels or [field.name] for key in keys_of(it))
-    for at, (one, other) in enumerate(pairwise(line.tokens)):
-        if one.kind == "number" and one.key[0] in "+-" and other.key in names and not other.before:
+            names.update(key for it in (*labels, field.name) for key in keys_of(it))
+    for at, pair in enumerate(pairwise(line.tokens)):
+        is_signed = any(it.kind == "number" and it.key[0] in "+-" for it in pair)
+        if is_signed and any(it.kind == "word" and it.key in names for it in pair) and not pair[1].before:
             yield at, at + 2, "The rules give their own figure for that. Give either, or both with a comma between."
 
 
