@@ -176,6 +176,9 @@ def test_a_roll_is_repeated(line):
         ("report roll 10+3", "invalid", "as its total"),
         ("reload; shoot guard 2", "invalid", "Say who does it"),
         ("bring in the dragon", "unknown_id", "'the dragon' is in the library"),
+        ("roll 1d20 twice and keep the higher one", "ambiguous", "in the notation"),
+        ("roll 1d20 twice take the better", "ambiguous", "in the notation"),
+        ("razor: shoot guard 1 with heavy pistol -4 to the head", "ambiguous", "their own figure"),
         ("roll 1d6 times two", "ambiguous", "in the notation"),
     ],
 )
@@ -184,7 +187,9 @@ def test_the_refusal_names_the_real_cause(line, code, why):
         game_of("cp2020", "solo").send_line(line)
 
 
-@pytest.mark.parametrize("words", ["-2 long range", "at long range -2", "partial light -2"])
+@pytest.mark.parametrize(
+    "words", ["-2 long range", "at long range -2", "partial light -2", "partial light (-2)", "-2 in partial light"]
+)
 def test_a_modifier_named_for_what_the_rules_count_is_not_counted_twice(words):
     with refused("ambiguous", "their own figure"):
         game_of("universes", "samurai").send_line(f"razor: shoot guard 1 with predator {words}")

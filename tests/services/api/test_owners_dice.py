@@ -84,3 +84,14 @@ def test_it_needs_no_list_of_dice_and_the_sender_is_told_what_is_awaited(table):
     gm.send(SHOT, owners_throw=True)
     assert awaited(vee) == [("attack", "Vee")]
     assert "Waiting for Mutt's dodge" in ok(report(vee, 9), 201)["headline"]
+
+
+def test_undo_and_again_do_not_reach_past_a_command_that_waits(table):
+    gm, vee, _ = table
+    vee.say("roll 1d6")
+    waiting = vee.send(SHOT, dice=[[9]], owners_throw=True)["seq"]
+    for seat, line in ((gm, "undo"), (vee, "undo"), (vee, "again")):
+        assert "stop waiting" in seat.say(line, 422)["detail"]
+    assert gm.head == waiting
+    vee.say("stop waiting")
+    assert vee.say("again")["command"]["dice"] == "1d6"

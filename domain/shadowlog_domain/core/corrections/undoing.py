@@ -18,9 +18,16 @@ def newest_first(history: History) -> Iterator[AnyEntry]:
         yield from reversed(list(history.log.entries(max(0, upto - _AT_ONCE), upto)))
 
 
+def require_not_waiting(history: History, entry: AnyEntry) -> None:
+    """It has not been played yet, and to pass over it would mean an earlier command than the user has in mind."""
+    if any(it.seq == entry.seq for it in history.run.awaited):
+        raise Refusal("bad_edit", f"Entry {entry.seq} is still waiting for dice. To call it off, type: stop waiting")
+
+
 def undo(history: History, count: int) -> list[Edit[Any]]:
     edits, plan = list[Edit[Any]](), history.plan
     for entry in newest_first(history):
+        require_not_waiting(history, entry)
         if isinstance(entry.command, Correct):
             if (
                 entry.command.step

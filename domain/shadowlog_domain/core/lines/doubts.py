@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping
 from difflib import get_close_matches
 from functools import cache
-from itertools import pairwise
 
 from shadowlog_domain.core.basics.fields import fields_of
 from shadowlog_domain.core.lines.grammar import labels_of, term_parts, tree_of
@@ -11,7 +10,7 @@ from shadowlog_domain.core.lines.patterns import Path, given_by, ways_of
 from shadowlog_domain.core.lines.search import OwnWords, Partial, Search
 from shadowlog_domain.core.lines.slots import Each, Line
 from shadowlog_domain.core.lines.tokens import Token, keys_of, stems_of
-from shadowlog_domain.core.lines.vocabulary import FILLERS, NEGATIONS, UNITS
+from shadowlog_domain.core.lines.vocabulary import FILLERS, NEGATIONS, SMALL_WORDS, UNITS
 from shadowlog_domain.core.log.record_commands import RecordCommand
 from shadowlog_domain.core.play.verbs import Kind
 from shadowlog_domain.core.rules.shared.chat import FreeRoll, Note
@@ -22,6 +21,7 @@ Doubt = tuple[int, int, str]
 _LONGEST_HEADING = 8
 _BEFORE_A_REASON = ("for", "on", "to", "because", "since", "reason")
 _LONGEST_PHRASE = 6
+_GIVE_EITHER = "The rules give their own figure for that. Give either, or both with a comma between."
 _WHAT_IS_ROLLED = ("skill", "attribute", "stat")
 _IN_QUOTES = "If it is part of your own words, put those in quotes."
 
@@ -81,10 +81,13 @@ def _counted_twice(line: Line, partial: Partial) -> Iterator[Doubt]:
         if value and is_extra and (field.kind == "flag" or (field.has_choices and not field.id_of)):
             labels = [it.label for it in asking.nameable(field) if it.value == value] if field.has_choices else []
             names.update(key for it in (*labels, field.name) for key in keys_of(it))
-    for at, pair in enumerate(pairwise(line.tokens)):
-        is_signed = any(it.kind == "number" and it.key[0] in "+-" for it in pair)
-        if is_signed and any(it.kind == "word" and it.key in names for it in pair) and not pair[1].before:
-            yield at, at + 2, "The rules give their own figure for that. Give either, or both with a comma between."
+    tokens = line.tokens
+    for at in (i for i, it in enumerate(tokens) if it.kind == "number" and it.key[0] in "+-"):
+        after = next((i for i in range(at + 1, len(tokens)) if tokens[i].key not in SMALL_WORDS), at)
+        for word, start, last in ((at - 1, at - 1, at), (after, at, after)):
+            is_set_off = any(set(it.before) & set(",;") for it in tokens[start + 1 : last + 1])
+            if word >= 0 and tokens[word].kind == "word" and tokens[word].key in names and not is_set_off:
+                yield start, last + 1, _GIVE_EITHER
 
 
 def _is_an_amount(said: tuple[Path, object]) -> bool:

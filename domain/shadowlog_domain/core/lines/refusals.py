@@ -17,13 +17,12 @@ from shadowlog_domain.core.lines.patterns import field_at
 from shadowlog_domain.core.lines.search import Partial, Reading
 from shadowlog_domain.core.lines.slots import Line
 from shadowlog_domain.core.lines.spelling import in_words, quoted, spoken
-from shadowlog_domain.core.lines.vocabulary import FILLERS, LEAD_INS, NEGATIONS, PREPOSITIONS, THE_PARTY
+from shadowlog_domain.core.lines.vocabulary import FILLERS, LEAD_INS, NEGATIONS, SMALL_WORDS, THE_PARTY
 from shadowlog_domain.core.play.offers import prompts_answered_by
 from shadowlog_domain.core.play.verbs import verb_of, verbs_of
 from shadowlog_domain.core.rules.ruleset import RuleSet
 from shadowlog_domain.core.rules.shared.chat import FreeRoll
 
-_SMALL = FILLERS | PREPOSITIONS
 _SECRECY = ("secret", "secretly", "privately", "private")
 
 
@@ -111,7 +110,7 @@ def unread(rules: RuleSet, line: Line, furthest: Partial | None) -> Unread:
     if not furthest or furthest.verb_end is None:
         return _no_verb(rules, line)
     tokens, kind, at = line.tokens, furthest.opening.kind, min(furthest.at, len(line.tokens) - 1)
-    while at + 1 < len(tokens) and tokens[at].key in _SMALL:
+    while at + 1 < len(tokens) and tokens[at].key in SMALL_WORDS:
         at += 1
     token, asking = tokens[at], furthest.opening.asking(furthest.given)
     missing = [field_at(kind, it) for it in draft_of(furthest.opening, furthest.given, line.asking).missing]

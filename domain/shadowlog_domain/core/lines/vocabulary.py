@@ -99,3 +99,4 @@ CURRENCIES = {"nuyen": "\u00a5", "Lv": "lv"}
 """Their sign may stand before the number too."""
 
 SMALLER = {"weeks": ("hours", 168), "days": ("hours", 24), "hours": ("minutes", 60), "minutes": ("seconds", 60)}
+SMALL_WORDS = FILLERS | PREPOSITIONS

@@ -7,7 +7,7 @@ from shadowlog_domain.core.basics.fields import fields_of
 from shadowlog_domain.core.basics.refusal import Refusal
 from shadowlog_domain.core.basics.seats import ONLOOKER, Seat
 from shadowlog_domain.core.basics.values import plain, tag_of
-from shadowlog_domain.core.corrections.undoing import newest_first
+from shadowlog_domain.core.corrections.undoing import newest_first, require_not_waiting
 from shadowlog_domain.core.lines.record_lines import correction_in, is_again, reading_asked_for
 from shadowlog_domain.core.log.edits import Accept, Amend, Insert, Recarry, Redo, Undo
 from shadowlog_domain.core.log.entry import AnyEntry
@@ -46,8 +46,10 @@ def repeats_a_secret(history: History, seat: Seat, line: str) -> bool:
 
 def _last_sent(history: History, seat: Seat, what: str) -> AnyEntry:
     recent = islice(newest_first(history), _FURTHEST_BACK)
-    if entry := next((it for it in recent if it.by.id == seat.id and not isinstance(it.command, RecordCommand)), None):
-        return entry
+    for entry in (it for it in recent if it.by.id == seat.id):
+        require_not_waiting(history, entry)
+        if not isinstance(entry.command, RecordCommand):
+            return entry
     raise Refusal("invalid", f"You have played nothing lately to {what}.", field="line")
 
 

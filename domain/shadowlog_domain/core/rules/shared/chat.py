@@ -40,7 +40,9 @@ class FreeRoll(Command[Any], tag="roll"):
         "secretly|unseen|myself {private}": "To hide it, end with: in secret.",
         "advantage|disadvantage|adv|reroll|plus|minus|times|twice": "Put it in the notation, as in 2d20kh1 or 2d6+1.",
         "exploding|explode|explodes|hits|successes": "Put it in the notation, as in 3d6! or 6d6>=5.",
-        "keep|drop|take highest|lowest|best|worst|high|low": "Put it in the notation, as in 4d6kh3.",
+        "keep|drop|take|pick|use highest|lowest|best|worst|high|low|higher|lower|better|worse": (
+            "Put it in the notation, as in 4d6kh3."
+        ),
     }
 
     dice: Annotated[Notation, about("As you would type them: 2d6+1, 4d6kh3, 12d6>=5.")]
