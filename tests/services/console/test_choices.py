@@ -9,9 +9,9 @@ from tests.support.tours import RULESETS
 
 # In the page, since a round trip for each of some thousand steps would take minutes.
 WALK = """async () => {
-    const frames = () => new Promise((go) => requestAnimationFrame(() => setTimeout(go, 5)));
-    const until = async (it) => { for (let found; ; await frames()) if (found = it()) return found; };
-    const settled = async () => { do { await frames(); await frames(); } while (window.busy); };
+    const tick = () => new Promise((go) => setTimeout(go));
+    const until = async (it) => { for (let found; ; ) if ((await tick(), found = it())) return found; };
+    const settled = () => until(() => !document.querySelector("form[aria-busy=true], form .submit [aria-busy=true]"));
     const groups = (form) => [...form.querySelectorAll(":scope > .fields > .chips:has([type=radio])")];
     const shown = (form) => Object.fromEntries(groups(form).map((it) => [it.firstChild.textContent, {
         picked: it.querySelector(":checked")?.value ?? null,
@@ -29,9 +29,10 @@ WALK = """async () => {
                 input.click();
                 await settled();
                 window.sent = undefined;
+                const before = shown(form);
                 form.requestSubmit();
                 await settled();
-                seen.push({ action: button.textContent, form: shown(form), sent: window.sent });
+                seen.push({ action: button.textContent, form: before, sent: window.sent });
             }
         }
         document.querySelector("dialog > button:last-child").click();
@@ -41,15 +42,11 @@ WALK = """async () => {
 }"""
 # Commands are noted and refused, so that each action starts from the same scene.
 TAP = """
-    window.busy = 0;
     const plainFetch = fetch;
     window.fetch = async (url, request) => {
         if (url.endsWith("/commands")) window.sent = JSON.parse(request.body).command;
         if (/commands(.check.*)?$/.test(url)) return Response.json({ code: "invalid", status: 422 }, { status: 422 });
-        if (!url.includes("/choices")) return plainFetch(url, request);
-        window.busy++;
-        const whole = async (it) => new Response(await it.text(), it);
-        return plainFetch(url, request).then(whole).finally(() => window.busy--);
+        return plainFetch(url, request);
     };
 """
 

@@ -1,5 +1,5 @@
 import type { ComponentChildren } from "preact";
-import { useEffect, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Draft } from "shadowlog-client";
 import { useGame, type Item } from "../game";
 import { Fold, Form } from "../parts/controls";
@@ -48,9 +48,9 @@ export function CommandForm(props: Props) {
   const pickers: Pickers = { ...offered, ...Object.fromEntries(current), ...(isUntouched && offered) };
 
   // A choice that another has just ruled out, as a gun does a mode, gives way to the first that is left.
-  // Someone who is ruled out gives way to nobody.
+  // Someone who is ruled out gives way to nobody. It happens before the paint, or a choice could be sent unseen.
   const before = useRef(offered);
-  useEffect(() => {
+  useLayoutEffect(() => {
     const now = fetched.value?.choices;
     if (!now) return;
     const has = (choices: Choice[] | undefined, value: Typed) => choices?.some((it) => String(it.value) === value);
@@ -83,7 +83,7 @@ export function CommandForm(props: Props) {
   }
 
   return (
-    <Form submit={submit} act={(data) => act(command(), data)} beside={beside}>
+    <Form submit={submit} act={(data) => act(command(), data)} beside={beside} loading={!fetched.fresh}>
       {isSheet ? <Paper fields={fields.filter(isAsked)} draw={draw} /> : draw(fields.filter(isAsked))}
       {more}
       {rest.length > 0 && (

@@ -36,9 +36,11 @@ interface FormProps extends Holds {
   act: (data: FormData) => unknown;
   beside?: ComponentChildren;
   danger?: boolean;
+  /** Whether its fields are about to change. */
+  loading?: boolean;
 }
 
-export function Form({ submit, act, beside, danger, children }: FormProps) {
+export function Form({ submit, act, beside, danger, loading, children }: FormProps) {
   const task = useTask();
   const send = (event: SubmitEvent) => {
     event.preventDefault();
@@ -46,7 +48,7 @@ export function Form({ submit, act, beside, danger, children }: FormProps) {
     void task.run(() => act(data));
   };
   return (
-    <form onSubmit={send} onInput={task.forget}>
+    <form onSubmit={send} onInput={task.forget} aria-busy={loading}>
       {children}
       <Complaint error={task.error} />
       <div class="row submit">
