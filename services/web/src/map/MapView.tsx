@@ -1,7 +1,8 @@
 // A grid with tokens and zones. It sends nothing: whoever draws it says what a press or a drag does.
 import { useEffect, useRef, useState } from "preact/hooks";
 import type { Schemas } from "shadowlog-client";
-import { frameOf, lines, metres, said, type Place } from "./geometry";
+import { frameOf, lines, metres, said } from "./geometry";
+import type { Place } from "./scale";
 
 type Card = Schemas["Card"];
 type Placed = Card & { id: string; at: Place };

@@ -6,7 +6,8 @@ import { Button, Complaint, Form } from "../parts/controls";
 import { useTask } from "../parts/tasks";
 import { Forecast } from "../play/Forecast";
 import { openAction } from "../play/PlayForm";
-import { between, said, type Place } from "./geometry";
+import { between, said } from "./geometry";
+import type { Place } from "./scale";
 import { MapView, placed } from "./MapView";
 
 const APART_CM = 300;

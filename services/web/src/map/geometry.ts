@@ -1,7 +1,5 @@
 // The map is drawn in metres. The service counts in centimetres.
-import type { Schemas } from "shadowlog-client";
-
-export type Place = Schemas["Place"];
+import type { Place } from "./scale";
 
 export interface Frame {
   x: number;

@@ -5,7 +5,7 @@ import { explain } from "../parts/tasks";
 import { put, type Drag } from "./drags";
 import type { Kept } from "./kept";
 import { freshPieces, piecesIn, type Piece } from "./pieces";
-import { samePlace, type Place, type Scale } from "./scale";
+import { samePlace, type Place, type Scale } from "../map/scale";
 
 export const FREELY = "drag freely";
 

@@ -3,7 +3,7 @@ import type { Item } from "@owlbear-rodeo/sdk";
 import type { Game, Snapshot } from "../game";
 import { characterOf } from "./bindings";
 import type { Kept } from "./kept";
-import type { Place } from "./scale";
+import type { Place } from "../map/scale";
 
 export interface Piece {
   character: string;

@@ -4,7 +4,7 @@ import type { Game } from "../game";
 import { put, type Drags } from "./drags";
 import type { Kept } from "./kept";
 import { freshPieces, piecesIn, type Piece } from "./pieces";
-import { samePlace, type Place, type Scale } from "./scale";
+import { samePlace, type Place, type Scale } from "../map/scale";
 
 /** The token and the scale that a character's place was taken from. */
 type Anchor = [token: string, cmPerPixel: number];

@@ -1,13 +1,13 @@
 // One pass over the open scene: what is drawn on tokens, their bindings, and their places.
 import OBR, { isImage, type Image } from "@owlbear-rodeo/sdk";
 import type { Game } from "../game";
+import { samePlace, Scale } from "../map/scale";
 import { drawBars, type Wearer } from "./bars";
 import { characterOf, settle } from "./bindings";
 import type { Drags } from "./drags";
 import type { Kept } from "./kept";
 import { playDrag } from "./moves";
 import { keepPlaces } from "./placing";
-import { readScale, samePlace, type Scale } from "./scale";
 
 let lastComplaint: string | undefined;
 
@@ -43,4 +43,13 @@ function wearerOf(token: Image, scale: Scale | undefined, game: Game, kept: Kept
   const isAstray = scale && scene.characters[character]?.hidden && !samePlace(card.at, scale.placeOf(token.position));
   const reallyAt = isAstray && card.at ? scale.pointOf(card.at) : undefined;
   return { token, card, hasTurn: cards.turn?.current === character, reallyAt };
+}
+
+/** Or why the scene has none. */
+async function readScale(): Promise<Scale | string> {
+  const { grid } = OBR.scene;
+  const [dpi, type, { raw, parsed }] = await Promise.all([grid.getDpi(), grid.getType(), grid.getScale()]);
+  if (type === "ISOMETRIC" || type === "DIMETRIC") return "Shadowlog measures only square and hex grids.";
+  const scale = Scale.of(dpi, parsed.multiplier, parsed.unit);
+  return scale ?? `Shadowlog cannot read the grid scale "${raw}". Use one like 2m or 5ft.`;
 }

@@ -1,8 +1,5 @@
 // As much of what PlanarAlly hands to a mod as this one uses. It publishes no package of types.
-export interface Point {
-  x: number;
-  y: number;
-}
+import type { Point } from "../map/scale";
 
 export interface Position {
   angle: number;

@@ -1,10 +1,12 @@
 // The open location's shapes, beside what this seat knows of their characters.
 import type { Schemas } from "shadowlog-client";
 import type { Game } from "../game";
+import { samePlace, Scale, type Place } from "../map/scale";
 import type { Api, Shape } from "./api";
 import { isHidden, type Bindings } from "./bindings";
-import { cmPerPoint, isSame, placeOf, pointOf, type Place } from "./scale";
 import { askPlanarAlly } from "./wire";
+
+const POINTS_PER_CELL = 50;
 
 export interface Piece {
   shape: Shape;
@@ -17,7 +19,7 @@ export interface Piece {
   unread?: string;
 }
 
-export const hasStrayed = ({ here, card }: Piece) => !!here && !!card.at && !isSame(here, card.at);
+export const hasStrayed = ({ here, card }: Piece) => !!here && !!card.at && !samePlace(here, card.at);
 
 export class Board {
   constructor(
@@ -40,14 +42,14 @@ export class Board {
       const card = character && this.game.now.value.cards.cards.find((it) => it.character === character);
       return card ? [{ shape, uuid, character, card, hidden: isHidden(this.game, character) }] : [];
     });
-    const scale = cmPerPoint(this.api);
+    const scale = this.scale();
     return bound.map((piece) => {
-      if (!scale) return { ...piece, unread: "The grid's unit is not m, ft, yd, km or mi." };
+      if (!scale) return { ...piece, unread: "The grid's unit is not m, cm, km, ft, yd or mi." };
       if (bound.some((it) => it !== piece && it.character === piece.character))
         return { ...piece, unread: `${piece.card.title} has more than one shape here.` };
       if (this.isConcealed(piece.shape) && !piece.hidden)
         return { ...piece, unread: `${piece.card.title} is hidden on the map but not in Shadowlog.` };
-      return { ...piece, here: placeOf(piece.shape.center, scale) };
+      return { ...piece, here: scale.placeOf(piece.shape.center) };
     });
   }
 
@@ -57,9 +59,9 @@ export class Board {
 
   /** PlanarAlly tells every player of every move, so a hidden character's shape moves on this screen alone. */
   async putBack({ shape, uuid, card, hidden }: Piece) {
-    const scale = cmPerPoint(this.api);
+    const scale = this.scale();
     if (!card.at || !scale) return;
-    const [from, to] = [shape.center, pointOf(card.at, scale)];
+    const [from, to] = [shape.center, scale.pointOf(card.at)];
     const { angle, points } = shape.getPositionRepresentation();
     const position = {
       angle,
@@ -72,13 +74,18 @@ export class Board {
 
   /** The GM's word for where it is, with no rule and no cost. */
   async place({ character, here, card }: Piece) {
-    if (here && !isSame(here, card.at)) await this.game.send({ type: "place", character, at: here });
+    if (here && !samePlace(here, card.at)) await this.game.send({ type: "place", character, at: here });
   }
 
   async bind(uuid: string, character: string | undefined) {
     this.bindings.set(uuid, character, !!character && isHidden(this.game, character));
     const piece = character && this.pieceOf(character);
     if (piece) await this.place(piece);
+  }
+
+  private scale() {
+    const { unitSize, unitSizeUnit } = this.api.systemsState.locationSettings.raw;
+    return Scale.of(POINTS_PER_CELL, unitSize.value, unitSizeUnit.value);
   }
 
   private isConcealed = (shape: Shape) =>

@@ -1,8 +1,8 @@
 // PlanarAlly has no hook for a drag, so a drag is played as a move just before the next action.
 import { Problem, type Draft } from "shadowlog-client";
 import type { Game } from "../game";
+import { samePlace } from "../map/scale";
 import { hasStrayed, type Board, type Piece } from "./board";
-import { isSame } from "./scale";
 
 /** Besides each game's own commands, whose names have a dot. */
 const DEPEND_ON_PLACES = ["next_turn", "set_cover", "start_fight", "end_fight", "set_hidden"];
@@ -32,7 +32,7 @@ async function playMove(board: Board, { character, here, card }: Piece) {
   }
   // The rules can stop a move half way, or hold it for the GM.
   const after = board.pieceOf(character);
-  if (here && isSame(here, after?.card.at)) return;
+  if (here && samePlace(here, after?.card.at)) return;
   if (after && board.mayMove(after)) await board.putBack(after);
   throw new Error(`${card.title} did not get there, so nothing more was played. ${refusal ?? "See the log."}`);
 }

@@ -6,7 +6,7 @@ import { complain } from "../text";
 import { cardOf, rebound } from "../tokens/binding";
 import { followPlaces } from "./following";
 import { placeTokens } from "./placing";
-import { cmPerPixel } from "./scale";
+import { gridScaleOf } from "./scale";
 import { isWithheld, theMap } from "./standing";
 
 /** Why a bound token gives no place. Without a word, its shots would be ranged as if there were no map. */
@@ -15,7 +15,7 @@ function troubles(play: Play): string[] {
   return (scene?.tokens.contents ?? []).flatMap((token) => {
     const { character, title } = cardOf(play, token) ?? {};
     if (!scene || !character) return [];
-    if (!cmPerPixel(scene))
+    if (!gridScaleOf(scene))
       return `Nobody is on the map: set the scene's grid units to m or ft, not "${scene.grid.units}".`;
     if (!isWithheld(play, token, character)) return [];
     return `${title}'s token is hidden, so it gives no place. To measure from it, hide ${title} in Shadowlog too.`;

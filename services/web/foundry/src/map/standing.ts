@@ -2,12 +2,12 @@
 import type { Play } from "../session";
 import { MODULE, whoAndWhere } from "../settings";
 import { cardOf, isInSight } from "../tokens/binding";
-import { cmPerPixel, Scale } from "./scale";
+import { gridScaleOf, Scale } from "./scale";
 
 export function theMap(): Scale | undefined {
   const scene = game.scenes.active;
-  const cm = scene && cmPerPixel(scene);
-  return scene && cm ? new Scale(scene, cm) : undefined;
+  const grid = scene && gridScaleOf(scene);
+  return scene && grid ? new Scale(scene, grid) : undefined;
 }
 
 /** By character, the stamp of the token that they were last placed from. The unseen are kept in this browser. */
