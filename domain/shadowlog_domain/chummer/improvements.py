@@ -16,6 +16,8 @@ _NO_BONUS = {
     "ArmorEncumbrancePenalty",
 }
 _WITH_A_VALUE = {"Skill", "SkillGroup", "SkillCategory", "SkillAttribute", "UnarmedDV"}
+# Early versions wrote these as more boxes for each wound modifier.
+_IGNORE_BOXES = ("High Pain Tolerance", "Pain Resistance", "Damage Compensator")
 MAX_IMPROVEMENTS = 1000
 _PHYSICAL = ("BOD", "AGI", "REA", "STR")
 
@@ -105,6 +107,8 @@ def _read(root: Element, items: dict[str, Element]) -> Iterator[Improvement]:
         # The doubled t is Chummer's.
         kind, value = text(one, "improvementttype"), plain_number(one, "val") or 0
         unique, source = text(one, "unique"), items.get(text(one, "sourcename"))
+        if kind == "CMThreshold" and source is not None and text(source, "name").startswith(_IGNORE_BOXES):
+            kind = "CMThresholdOffset"
         only_a_limit = kind == "Attribute" and not (value or plain_number(one, "aug") or unique == "enableattribute")
         is_nothing = not kind or kind in _NO_BONUS or only_a_limit or (kind in _WITH_A_VALUE and not value)
         if text(one, "enabled").lower() != "false" and not is_nothing:

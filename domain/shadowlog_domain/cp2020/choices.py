@@ -78,6 +78,11 @@ def guns_by_kind(asking: Asking[Scene]) -> list[Choice]:
     return [Choice(gun.name, word) for gun in guns for word in ("gun", gun.kind, *_ALSO.get(gun.kind, ()))]
 
 
+def _weapons_by_kind(asking: Asking[Scene]) -> list[Choice]:
+    sound = [it for it in punk.melee_weapons if not it.broken] if (punk := asking.actor()) else []
+    return [*guns_by_kind(asking), *(Choice(it.name, "blade") for it in [it for it in sound if it.held] or sound)]
+
+
 _ALSO = {"pistol": ("handgun", "sidearm"), "smg": ("submachine gun",)}
 
 
@@ -95,6 +100,6 @@ OwnWeapon = Annotated[
     Name,
     one_of(
         owned(lambda punk: sorted((*punk.melee_weapons, *punk.guns), key=lambda it: (not it.held, it.broken))),
-        aliases=guns_by_kind,
+        aliases=_weapons_by_kind,
     ),
 ]

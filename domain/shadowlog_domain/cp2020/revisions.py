@@ -24,6 +24,7 @@ class Changes(Change):
     THE_DEAD_ARE_NO_TARGETS = 3, "A shot at someone who is dead is refused."
     RANGES_MUST_AGREE = 3, "A shot's range is refused beside a distance that is outside it."
     MELEE_NEEDS_REACH = 3, "On the map, a blow or a grab at someone out of reach is refused."
+    IMPORTS_KEEP_FITTINGS = 3, "A sheet that is imported again keeps its guns' fittings, and what it loses is named."
 
 
 def refuse_idle(table: Table[Any], field: str, is_idle: object, detail: str) -> None:

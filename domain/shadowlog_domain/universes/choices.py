@@ -218,6 +218,10 @@ def blades(asking: Asking[Scene]) -> list[Choice]:
     return _gear(body, lambda it: it.arms and not it.arms.modes) if (body := _body(asking)) else []
 
 
+def as_blades(asking: Asking[Scene]) -> list[Choice]:
+    return [Choice(it.value, "blade") for it in blades(asking)]
+
+
 def modes(asking: Asking[Scene]) -> list[Choice]:
     gun = body.gear.get(str(asking.given.get("weapon"))) if (body := _body(asking)) else None
     return words(gun.arms.modes) if gun and gun.arms else []

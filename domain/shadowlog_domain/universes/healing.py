@@ -7,8 +7,10 @@ from msgspec.structs import replace
 
 from shadowlog_domain.kit import (
     Asking,
+    CharacterId,
     Command,
     ConditionChanged,
+    Event,
     Id,
     Later,
     Name,
@@ -26,7 +28,7 @@ from shadowlog_domain.kit import (
 from shadowlog_domain.universes import choices
 from shadowlog_domain.universes.common import SheetEvent, held, require_space
 from shadowlog_domain.universes.effects import lay, require_unsustained
-from shadowlog_domain.universes.revisions import refuse_if
+from shadowlog_domain.universes.revisions import Changes, refuse_if
 from shadowlog_domain.universes.state.basics import Boxes, Subject
 from shadowlog_domain.universes.state.effects import Effect
 from shadowlog_domain.universes.state.runner import Runner
@@ -72,6 +74,17 @@ def heal_by_magic(table: Table[Scene], patient: str, boxes: int) -> None:
     if (wound := max(fresh, key=lambda it: it.boxes, default=None)) and not (runner.dead or runner.drone):
         table.emit(Healed(patient, 0, boxes, wound.id, by_magic=True))
         _rally(table, runner)
+    elif table.has(Changes.SAYS_WHEN_NOTHING_HEALS):
+        table.emit(NothingHealed(patient))
+
+
+class NothingHealed(Event[Scene], tag="universes.nothing_healed"):
+    seen_by = "owner"
+
+    character: CharacterId
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.character]} has no wound that a spell can still treat."
 
 
 class Heal(Care, tag="universes.heal"):

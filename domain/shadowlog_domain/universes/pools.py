@@ -147,7 +147,7 @@ class Refresh(Refill, tag="universes.refresh"):
     other quick pools.
     """
 
-    also_called = ("rest",)
+    also_called = ("rest", "take_a_breath|catch_breath {pool=combat}")
 
     @classmethod
     def offers(cls, asking: Asking[Scene]) -> Iterable[Offer]:

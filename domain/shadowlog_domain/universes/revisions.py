@@ -26,6 +26,7 @@ class Changes(Change):
     PLAIN_WORKING = 3, "Soak is a sum of its own, and damage after soak is never below 0."
     TELLS_HELP_FROM_HARM = 3, "A spell that meets no defence is not an attack."
     NUMBERS_HIDDEN_WOUNDS_APART = 3, "A hidden character's wounds do not count when those of others are numbered."
+    SAYS_WHEN_NOTHING_HEALS = 3, "A healing spell that finds no wound to treat says so."
 
 
 def refuse_if(

@@ -38,6 +38,9 @@ def catalogue_of(rules: RuleSet) -> Catalogue:
 
     def item(kind: Any, shape: Any = None) -> CatalogueItem:
         summary, _, rest = (inspect.getdoc(kind) or "").partition("\n\n")
+        schema = standalone(shape or kind, rules.options)
+        if takes_id_from_name(kind):
+            schema["required"] = [it for it in schema["required"] if it != "id"]
         return CatalogueItem(
             type=tag_of(kind),
             label=kind.title() if issubclass(kind, Command) else capitalised(verb_of(kind)),
@@ -47,7 +50,7 @@ def catalogue_of(rules: RuleSet) -> Catalogue:
             summary=" ".join(summary.split()),
             description=" ".join(rest.split()),
             role=getattr(kind, "role", "spectator"),
-            schema=standalone(shape or kind, rules.options),
+            schema=schema,
             example=getattr(kind, "example", None) or examples.get(tag_of(kind), {"type": tag_of(kind)}),
         )
 

@@ -33,14 +33,17 @@ async def import_character(
     scene = history.run.scene
     if seat.role not in ("gm", "player"):
         raise ServiceError("forbidden", "Only the GM may add a character, or a player ask for one.")
-    read = await services.scheduler.bulk(lambda: _saved_here(rules, data) or rules.read_character(data, "new"))
-    command = dropping(read.command, "id") | {"hidden": wanted.hidden, "ref": wanted.ref}
-    command |= {"left_out": [it[:4000] for it in read.left_out[:100]]} if read.left_out else {}
     if key and (earlier := await IdempotencyKey.of(access.cached.id, key, None).earlier(services.scheduler)):
         # A retry is no update.
         scene = await services.scheduler.work(lambda: access.cached.run_at(history, earlier.seq - 1).scene)
     own = [it for it in rules.asking(scene, seat).characters() if seat.owns(str(it.value))]
-    if wanted.id and (called(wanted.id, own) or not is_id(wanted.id)):
+    is_an_update = bool(wanted.id and (called(wanted.id, own) or not is_id(wanted.id)))
+    # A file with no name in it goes by this.
+    stand_in = wanted.id if wanted.id and not is_an_update else "Unnamed"
+    read = await services.scheduler.bulk(lambda: _saved_here(rules, data) or rules.read_character(data, stand_in))
+    command = dropping(read.command, "id") | {"hidden": wanted.hidden, "ref": wanted.ref}
+    command |= {"left_out": [it[:4000] for it in read.left_out[:100]]} if read.left_out else {}
+    if wanted.id and is_an_update:
         command = {"type": "update_character", "character": character_called(wanted.id, own, "id"), "command": command}
     elif wanted.id:
         command["id"] = wanted.id

@@ -119,7 +119,7 @@ def test_table_dice_are_asked_for_one_roll_at_a_time(game):
     [
         ("2d6", [[7, 1]], "cannot show 7"),
         ("2d6", [[0, 1]], "cannot show 0"),
-        ("2d6", [[1]], "its list has 1"),
+        ("2d6", [[1]], "but 1 face was given"),
         ("2d6", [[1, 1], [2]], "but sent 2"),
         ("1d6!", [[6]], "cannot show 6"),
         ("1d6!", [[12]], "cannot show 12"),

@@ -214,3 +214,26 @@ def test_a_name_that_runs_into_a_phrase_is_offered_cut_short():
 def test_a_party_of_nobody_is_named_as_the_cause():
     with refused("unknown_character", "nobody yet"):
         game_of("universes", "hacker").send_line("the party rests")
+
+
+@pytest.mark.parametrize(
+    ("id", "line", "told"),
+    [
+        ("universes", "razor: shoot guard 1 at lnog range", "Did you mean long"),
+        ("universes", "razor: shoot guard 1 with banana", "Ares Predator"),
+        ("sr4", "razor: train pistols with deacon", "There is only Sato"),
+        ("sr4", "razor: haggle with deacon", "There is only Sato"),
+    ],
+)
+def test_an_unknown_word_is_answered_with_what_could_stand_there(id, line, told):
+    game = game_of(id, "samurai")
+    if id == "sr4":
+        terms = {"skill": "pistols", "rating": 6, "instruction": 3, "charisma": 3}
+        game.send({"type": "sr4.add_trainer", "character": "razor", "name": "Sato"} | terms)
+    with refused("unknown_id" if "with" in line else "invalid", told):
+        game.send_line(line)
+
+
+def test_a_headline_leaves_out_a_reason_that_was_not_given():
+    game = game_of("neon", "netrunner")
+    assert game.served(game.send_line("rename razor to Blade").seq)["headline"] == "Razor is now called Blade."

@@ -105,7 +105,7 @@ def test_each_answer_to_a_blow_is_an_action(game):
     add(game, melee_weapons=[KNIFE])
     add(game, "mark")
     game.send_line("punch vee", by=MARK)
-    assert urgent(game) == ["Dodge", "Parry with the knife", "Parry", "Take the blow"]
+    assert urgent(game) == ["Dodge", "Parry with the knife", "Parry unarmed", "Take the blow"]
     game.send_line("dodge", by=VEE, dice=[[3], [5]])
     assert headline(game) == "Vee dodges Mark's attack: 11 against 9."
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Protocol
 
 from shadowlog_domain.core.basics.refusal import DiceNeeded, DiceRefusal
+from shadowlog_domain.core.basics.words import count_of
 from shadowlog_domain.core.dice.derivation import Dice, Faces, Source, Thrower, derive
 
 
@@ -24,11 +25,13 @@ class TableDice:
             raise DiceNeeded(label, dice.count, dice.sides, dice.explodes)
         faces = self._lists[self._used]
         if len(faces) != dice.count:
-            raise self._bad(f"{label} takes {dice.count}d{dice.sides}, but its list has {len(faces)}.")
+            given = f"{count_of(len(faces), 'face')} {'was' if len(faces) == 1 else 'were'} given"
+            raise self._bad(f"{label} takes {dice.count}d{dice.sides}, one face for each die, but {given}.")
         for face in faces:
             if not dice.can_show(face):
                 kind = "An exploding d" if dice.explodes else "A d"
-                raise self._bad(f"{kind}{dice.sides} cannot show {face} (in {label}).")
+                hint = f" Roll each {dice.sides} again, and give the total." if dice.explodes else ""
+                raise self._bad(f"{kind}{dice.sides} cannot show {face} (in {label}).{hint}")
         self._used += 1
         return faces
 

@@ -14,7 +14,7 @@ from shadowlog_domain.core.lines.grammar import UNSPOKEN
 from shadowlog_domain.core.lines.help import first_word
 from shadowlog_domain.core.lines.openings import starts_of, subjects_in
 from shadowlog_domain.core.lines.pairs import path_of
-from shadowlog_domain.core.lines.patterns import field_at
+from shadowlog_domain.core.lines.patterns import Implied, field_at
 from shadowlog_domain.core.lines.search import Reading, Search
 from shadowlog_domain.core.lines.slots import Line
 from shadowlog_domain.core.lines.spelling import lead_of, quoted, spoken
@@ -142,7 +142,7 @@ def _next_words(reading: Reading, typed: str) -> Iterable[tuple[Field, str, str]
         field = field_at(kind, path) if (path := path_of(kind, name)) else None
         found = partly_called(begun.strip('"'), asking.choices(field)) if field else []
         return [(field, f"{name}={quoted(it.label)}", it.label) for it in found[:MAX_COMPLETIONS] if field]
-    said = {path[0] for path, _ in reading.partial.given}
+    said = {path[0] for path, it in reading.partial.given if not isinstance(it, Implied)}
     fields = [it for it in fields_of(kind).values() if it.name not in UNSPOKEN and (it.many or it.name not in said)]
     missing = sorted(
         (it for it in fields if (it.name,) in reading.draft.missing), key=lambda it: it.name != "character"

@@ -44,6 +44,7 @@ def doubts_about(line: Line, partial: Partial) -> Iterator[Doubt]:
     if not issubclass(kind, RecordCommand | Note):
         yield from _unsettled_figures(line, partial)
         yield from _counted_twice(line, partial)
+        yield from _meant_for_a_figure(line, partial)
         for words in partial.own_words:
             yield from _figures_among(line, kind, words)
     for words in (
@@ -88,6 +89,16 @@ def _counted_twice(line: Line, partial: Partial) -> Iterator[Doubt]:
             is_set_off = any(set(it.before) & set(",;") for it in tokens[start + 1 : last + 1])
             if word >= 0 and tokens[word].kind == "word" and tokens[word].key in names and not is_set_off:
                 yield start, last + 1, _GIVE_EITHER
+
+
+def _meant_for_a_figure(line: Line, partial: Partial) -> Iterator[Doubt]:
+    """ "+1 threshold" is no modifier that happens to be called "threshold"."""
+    figures = (it for it in fields_of(partial.opening.kind).values() if it.takes_numbers and it.name != "modifier")
+    labels = {keys_of(name): it.label.lower() for it in figures for name in labels_of(it)}
+    for words in (it for it in partial.own_words if it.slot.path[0] == "modifiers"):
+        keys = tuple(it.key for it in line.tokens[words.start : words.end] if it.key not in SMALL_WORDS)
+        if keys in labels:
+            yield words.start, words.end, f"Give the {labels[keys]} as its total, with no sign."
 
 
 def _is_an_amount(said: tuple[Path, object]) -> bool:

@@ -1,20 +1,22 @@
 """From what a line has said to a command as JSON, with what it may leave unsaid."""
 
+from collections.abc import Iterable
+from functools import partial
 from typing import Any, NamedTuple
 
+from shadowlog_domain.core.basics.choices import Choice
 from shadowlog_domain.core.basics.fields import Field, fields_of
 from shadowlog_domain.core.basics.values import tag_of
 from shadowlog_domain.core.lines.grammar import term_parts
 from shadowlog_domain.core.lines.pairs import Whole
-from shadowlog_domain.core.lines.patterns import Given, Path, field_at, fields_along
+from shadowlog_domain.core.lines.patterns import Given, Implied, Path, field_at, fields_along
 from shadowlog_domain.core.lines.slots import Each
 from shadowlog_domain.core.play.names import Json, subject_of, takes_id_from_name
 from shadowlog_domain.core.play.offers import prompts_answered_by
 from shadowlog_domain.core.play.verbs import Kind
 from shadowlog_domain.core.rules.asking import Asking
 from shadowlog_domain.core.rules.faults import or_else
-
-NO_REASON = "no reason given"
+from shadowlog_domain.core.rules.shared.adjust import NO_REASON
 
 
 class Opening(NamedTuple):
@@ -81,17 +83,22 @@ def _finished(opening: Opening, given: Given) -> tuple[Json, list[Path]]:
     kind = opening.kind
     command: Json = {"type": tag_of(kind)}
     for path, value in given:
-        _put(kind, command, path, value)
+        if not isinstance(value, Implied):
+            _put(kind, command, path, value)
     if opening.amended:
         return changed(opening.amended, command), []
     fields, asking = fields_of(kind), opening.asking(given)
     if "character" in fields and kind.role == "player" and (own := only_character(asking)):
         command.setdefault("character", own)
     _join_the_team(kind, command, asking)
-    for name, value in or_else(Json(), lambda: dict(kind.unsaid(asking.about(asking.character, command)))).items():
-        if not _has(command, path := tuple(name.split("."))):
-            _put(kind, command, path, Whole(value))
     missing: list[Path] = []
+    for path, value in _unsaid(kind, given, asking.about(asking.character, command)).items():
+        if _has(command, path):
+            continue
+        if value is ...:
+            missing.append(path)
+        else:
+            _put(kind, command, path, Whole(value))
     for field in sorted(fields.values(), key=lambda it: it.name not in ("prompt", "character")):
         if field.required and field.name not in command and not (field.name == "id" and takes_id_from_name(kind)):
             asking = asking.about(command.get("character") or asking.character, command)
@@ -101,7 +108,18 @@ def _finished(opening: Opening, given: Given) -> tuple[Json, list[Path]]:
                 command[field.name] = value
         elif field.name in command:
             missing += _lacking(field, command[field.name], (field.name,))
-    return command, missing
+    return command, sorted(missing, key=lambda it: not field_at(kind, it).required)
+
+
+def _unsaid(kind: Kind, given: Given, asking: Asking[Any]) -> dict[Path, Any]:
+    """What the command and its verb mean by fields that are left out. `...` is for one that must be said."""
+    found = {tuple(name.split(".")): it for name, it in or_else(Json(), lambda: dict(kind.unsaid(asking))).items()}
+    for path, value in given:
+        if isinstance(value, Implied) and (aliases := field_at(kind, path).aliases):
+            known: Iterable[Choice] = or_else((), partial(aliases, asking))
+            fitting = [it.value for it in known if it.label == value.alias]
+            found[path] = fitting[0] if len(fitting) == 1 else ...
+    return found
 
 
 def _join_the_team(kind: Kind, command: Json, asking: Asking[Any]) -> None:

@@ -34,6 +34,12 @@ class Slot(NamedTuple):
     """Whether the phrase is one that the field has only by its type."""
 
 
+class Implied(NamedTuple):
+    """`{weapon?=blade}`: the one thing that has this alias, unless the line names another. Else it must name one."""
+
+    alias: str
+
+
 class Ending(NamedTuple):
     given: Given
     cost: int
@@ -100,9 +106,9 @@ def given_by(kind: type[Struct], pattern: str) -> Given:
     found = []
     for setting in (it for part in _PART.findall(pattern) if part[0] == "{" for it in part[1:-1].split()):
         name, _, text = setting.partition("=")
-        field_at(kind, path := tuple(name.split(".")))
+        field_at(kind, path := tuple(name.removesuffix("?").split(".")))
         try:
-            found.append((path, msgspec.json.decode(text or "true")))
+            found.append((path, Implied(text) if name.endswith("?") else msgspec.json.decode(text or "true")))
         except msgspec.DecodeError:
             found.append((path, text))
     return tuple(found)

@@ -13,11 +13,11 @@ from shadowlog_domain.core.lines.doubts import Doubt
 from shadowlog_domain.core.lines.drafts import draft_of
 from shadowlog_domain.core.lines.grammar import UNSPOKEN, labels_of, verbs_in
 from shadowlog_domain.core.lines.openings import subjects_in
-from shadowlog_domain.core.lines.patterns import field_at
+from shadowlog_domain.core.lines.patterns import Implied, field_at
 from shadowlog_domain.core.lines.search import Partial, Reading
 from shadowlog_domain.core.lines.slots import Line
-from shadowlog_domain.core.lines.spelling import in_words, quoted, spoken
-from shadowlog_domain.core.lines.vocabulary import FILLERS, LEAD_INS, NEGATIONS, SMALL_WORDS, THE_PARTY
+from shadowlog_domain.core.lines.spelling import in_words, lead_of, quoted, spoken, words_for_none
+from shadowlog_domain.core.lines.vocabulary import FILLERS, LEAD_INS, NEGATIONS, PREPOSITIONS, SMALL_WORDS, THE_PARTY
 from shadowlog_domain.core.play.offers import prompts_answered_by
 from shadowlog_domain.core.play.verbs import verb_of, verbs_of
 from shadowlog_domain.core.rules.ruleset import RuleSet
@@ -101,7 +101,10 @@ def incomplete(line: Line, reading: Reading) -> Unread:
         listed = "There is none to choose from yet."
     detail = f"\u201c{kind.title()}\u201d needs its {field.label.lower()}. {listed}"
     others = (it for it in choices if it.value != asking.character)
-    return Unread("invalid", detail, (end, end), [f"{text} {spoken(it.label)}" for it in others])
+    tries = [f"{text} {spoken(it.label)}" for it in others]
+    if words := words_for_none(kind, field):
+        detail, tries = f"{detail} Or say \u201c{words}\u201d.", [*tries, f"{text} {words}"]
+    return Unread("invalid", detail, (end, end), tries)
 
 
 def unread(rules: RuleSet, line: Line, furthest: Partial | None) -> Unread:
@@ -137,10 +140,15 @@ def unread(rules: RuleSet, line: Line, furthest: Partial | None) -> Unread:
     if token.kind == "number" and token.joined and token.key[0] == "+" and tokens[at - 1].kind == "number":
         span = _span(line, at - 1, at + 1)
         return Unread("invalid", f"Give {_shown(line, span)} as its total.", span)
-    wanted = [it for it in missing if it.has_choices]
-    fields = wanted or [it for it in fields_of(kind).values() if it.name not in UNSPOKEN]
-    known = {it.label: it for field in fields for it in asking.nameable(field)}
-    known |= {} if wanted else {name: Choice(name, name) for field in fields for name in labels_of(field)}
+    wanted = [it for it in missing if it.has_choices] or _expected(furthest, tokens[at - 1].key)
+    spoken_fields = [it for it in fields_of(kind).values() if it.name not in UNSPOKEN]
+    known = {it.label: it for field in spoken_fields for it in asking.nameable(field)}
+    known |= {name: Choice(name, name) for field in spoken_fields for name in labels_of(field)}
+    among_wanted = {it.label: it for field in wanted for it in asking.nameable(field)}
+    # A slip for some other word that it takes, as "lnog" is, is no attempt at what is wanted.
+    if not _near(token.text, list(among_wanted)) and get_close_matches(token.key, list(map(folded, known)), 1, 0.75):
+        wanted = []
+    known = among_wanted if wanted else known
     is_numbered = at + 1 < len(tokens) and any(it.endswith(f" {tokens[at + 1].key}") for it in known)
     span = _span(line, at, at + 1 + is_numbered)
     words = line.text[slice(*span)]
@@ -157,6 +165,16 @@ def unread(rules: RuleSet, line: Line, furthest: Partial | None) -> Unread:
     tries = [_swapped(line, span, spoken(it)) for it in _near(words, list(known))]
     tries += [_swapped(line, span, quoted(words))] if any(it.is_open for it in wanted) else []
     return Unread(code, detail, span, tries or [line.text[: tokens[furthest.at - 1].end]])
+
+
+def _expected(partial: Partial, after: str) -> list[Field]:
+    """The things not named yet that a word such as "with" leads to, or that the command cannot do without."""
+    kind, named = (
+        partial.opening.kind,
+        {"character", "prompt", *(path[0] for path, it in partial.given if not isinstance(it, Implied))},
+    )
+    left = [it for it in fields_of(kind).values() if it.has_choices and it.name not in named]
+    return [it for it in left if after in PREPOSITIONS and (it.required or lead_of(kind, it) == f"{after} ")]
 
 
 def _see_help(partial: Partial) -> str:

@@ -10,7 +10,7 @@ from shadowlog_domain.core.lines.dice import is_notation
 from shadowlog_domain.core.lines.drafts import Draft, Opening, draft_of
 from shadowlog_domain.core.lines.grammar import OWN_WORDS, tree_of
 from shadowlog_domain.core.lines.pairs import Whole, readings_of
-from shadowlog_domain.core.lines.patterns import Ending, Given, Node, Slot, field_at, fields_along
+from shadowlog_domain.core.lines.patterns import Ending, Given, Implied, Node, Slot, field_at, fields_along
 from shadowlog_domain.core.lines.slots import Each, Line
 from shadowlog_domain.core.lines.tokens import present_of, stems_of
 from shadowlog_domain.core.lines.vocabulary import FILLERS, LEAD_INS, NOT_ACTIONS
@@ -94,7 +94,9 @@ class Search:
                 self.furthest = found
             if found.verb_end is not None and self.line.past_fillers(found.at) == len(self.line.tokens):
                 draft = draft_of(found.opening, found.given, self.line.asking)
-                lack = sum(_NOBODY if it == ("character",) else _MISSING for it in draft.missing)
+                # An optional field that must be said costs nothing, or another command would win by it.
+                needed = (it for it in draft.missing if field_at(draft.kind, it).required)
+                lack = sum(_NOBODY if it == ("character",) else _MISSING for it in needed)
                 self._push(Reading(found.cost + lack, draft, found))
             if found.at < len(self.line.tokens):
                 for step in self._steps(found):
@@ -262,6 +264,8 @@ def _merged(now: Partial, more: Given) -> Given | None:
     for path, value in more:
         is_listed = any(field.many for field in fields_along(now.opening.kind, path))
         for other, earlier in given:
+            if Implied in (type(value), type(earlier)) and None not in (value, earlier):
+                continue
             if other == path and earlier == value and _may_be_said_twice(value) and not (is_listed and path[1:]):
                 break
             overlaps = other[: len(path)] == path or path[: len(other)] == other

@@ -71,9 +71,14 @@ class Line:
 
     def past_fillers(self, at: int) -> int:
         last = min(len(self.tokens), at + _MOST_FILLERS)
-        while at < last and self.tokens[at].key in FILLERS:
+        while at < last and self.tokens[at].key in FILLERS and not self._starts_a_name(at):
             at += 1
         return at
+
+    def _starts_a_name(self, at: int) -> bool:
+        """The "a" of "A1" is no article."""
+        after = self.tokens[at + 1 : at + 2]
+        return any(it.kind == "number" and it.joined and not it.before for it in after)
 
     def fill(self, kind: Kind, slot: Slot, at: int, asking: Asking[Any]) -> Iterator[Filled]:
         field, token = slot.field, self.tokens[at]
@@ -83,6 +88,8 @@ class Line:
             return
         elif field.groups == (Place,):
             yield from (Filled(end, ((slot.path, place),)) for end, place in places_at(self.tokens, at))
+        elif field.kind == "map" and slot.takes == "signed":
+            yield from self._number_and_key(slot, at, asking)
         elif field.kind == "map":
             yield from self._key_and_number(slot, at, asking)
         elif field.id_of == "characters":
@@ -239,6 +246,15 @@ class Line:
             for number in numbers_at(self.tokens, end) if end < len(self.tokens) else ():
                 if number.value.denominator == 1 and not number.needs_a_unit:
                     yield Filled(number.end, (((*slot.path, str(name)), int(number.value)),), cost)
+
+    def _number_and_key(self, slot: Slot, at: int, asking: Asking[Any]) -> Iterator[Filled]:
+        """As in "+1 reaction"."""
+        assert slot.field.key
+        names = self._names(slot.field.key, asking)[0]
+        for number in (it for it in numbers_at(self.tokens, at) if it.signed and it.value.denominator == 1):
+            start = number.end + any(it.key in ("to", "on") for it in self.tokens[number.end : number.end + 1])
+            for key in names.at(self.tokens, start, BY_ID) if start < len(self.tokens) else ():
+                yield Filled(key.end, (((*slot.path, str(key.value)), int(number.value)),))
 
     # Words of one's own
 

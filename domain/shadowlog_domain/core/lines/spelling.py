@@ -11,7 +11,7 @@ from shadowlog_domain.core.basics.fields import Field, fields_of
 from shadowlog_domain.core.basics.places import Place
 from shadowlog_domain.core.basics.values import tag_of
 from shadowlog_domain.core.basics.words import spaced
-from shadowlog_domain.core.lines.drafts import NO_REASON, only_character
+from shadowlog_domain.core.lines.drafts import only_character
 from shadowlog_domain.core.lines.grammar import UNSPOKEN, declared, term_parts
 from shadowlog_domain.core.lines.patterns import given_by, words_in
 from shadowlog_domain.core.lines.tokens import QUOTES
@@ -19,6 +19,7 @@ from shadowlog_domain.core.lines.vocabulary import PREPOSITIONS
 from shadowlog_domain.core.play.names import Json, subject_of
 from shadowlog_domain.core.play.verbs import Kind, verb_of
 from shadowlog_domain.core.rules.asking import Asking
+from shadowlog_domain.core.rules.shared.adjust import NO_REASON
 
 _CLOSE = ("character", "template", "name", "roll")
 
@@ -28,8 +29,9 @@ def quoted(text: str) -> str:
 
 
 def spoken(label: str) -> str:
-    """A name needs quotes only if its punctuation would be read."""
-    return label if re.fullmatch(r"\w[\w .'\u2019()/-]*", label) else quoted(label)
+    """A name needs quotes only if its punctuation would be read. A street name is found without its own."""
+    bare = re.sub(f"[{QUOTES}]", "", label)
+    return bare if re.fullmatch(r"\w[\w .'\u2019()/-]*", bare) else quoted(label)
 
 
 def in_words(kind: Kind, command: Json, asking: Asking[Any], *, with_ids: bool = False) -> str:
@@ -39,8 +41,10 @@ def in_words(kind: Kind, command: Json, asking: Asking[Any], *, with_ids: bool =
     names = {it.value: it.label for it in asking.characters()}
     is_actor = asking.character in names and (kind.role == "player" or "prompt" in command)
     verb, implied = _verb_for(kind, command)
-    is_close = True
-    for field in _given(kind, command, asking):
+    is_close, told = True, _given(kind, command, asking)
+    if any(it.name == "unit" for it in told):  # "8 feet", and not "8 m, unit feet"
+        told = [it._replace(unit=command["unit"]) if it.unit else it for it in told if it.name != "unit"]
+    for field in told:
         is_said = field.name in implied or (field.name == "character" and is_actor)
         if not is_said and (with_ids or field.name not in UNSPOKEN or (field.name == "id" and field.has_choices)):
             is_close = is_close and (field.required or bool(_leads(kind).get(field.name)) or field.name in _CLOSE)
@@ -117,7 +121,9 @@ def _as_json(value: object) -> Any:
 def _words(kind: Kind, field: Field, value: Any, asking: Asking[Any]) -> Iterator[str]:
     label, parts = spaced(field.name), term_parts(field)
     items = value if isinstance(value, list) else [value]
-    if (field.name in UNSPOKEN and not field.has_choices) or field.name == "prompt" or not items or value is None:
+    if value is None and (words := words_for_none(kind, field)):
+        yield words
+    elif (field.name in UNSPOKEN and not field.has_choices) or field.name == "prompt" or not items or value is None:
         yield _pair(field, value, asking)
     elif field.groups == (Place,):
         lead = "" if field.name == "at" and verb_of(kind).endswith(" to") else f"{label} "
@@ -146,6 +152,7 @@ def _words(kind: Kind, field: Field, value: Any, asking: Asking[Any]) -> Iterato
         yield value if "#" not in value else _pair(field, value, asking)
     elif field.kind == "text" and isinstance(value, str) and (field.required or field.name in ("name", "reason")):
         lead = "named " if field.name == "name" and not field.required else "for " if field.name == "reason" else ""
+        lead = lead or _leads(kind).get(field.name, "")
         yield from [lead + quoted(value)] * (value != NO_REASON or not field.required)
     else:
         yield _pair(field, value, asking)
@@ -154,8 +161,14 @@ def _words(kind: Kind, field: Field, value: Any, asking: Asking[Any]) -> Iterato
 @cache
 def _leads(kind: Kind) -> dict[str, str]:
     """The word that the command's first plain phrase for a field puts before it."""
-    found = (re.fullmatch(r"(?:\[?([a-z]+)\S* )?<(\w+)>", it) for it in reversed(declared(kind, "phrases")))
+    found = (re.fullmatch(r"(?:\[?([a-z]+)\S* )?<(\w+)(?:\.\.\.)?>", it) for it in reversed(declared(kind, "phrases")))
     return {it[2]: f"{it[1]} " if it[1] in PREPOSITIONS else "" for it in found if it}
+
+
+def words_for_none(kind: Kind, field: Field) -> str | None:
+    """As "unarmed" is for no weapon."""
+    found = (it for it in declared(kind, "phrases") if given_by(kind, it) == (((field.name,), None),))
+    return next(map(words_in, found), None)
 
 
 def lead_of(kind: Kind, field: Field) -> str:
@@ -167,10 +180,18 @@ def _labels(field: Field, asking: Asking[Any]) -> dict[Any, str]:
     return {it.value: it.label for it in reversed(asking.nameable(field))} if field.id_of != "prompts" else {}
 
 
+def _with_names(field: Field, value: Any, asking: Asking[Any]) -> Any:
+    """In place of characters' ids. What is typed is a name before it is an id, and nobody knows the ids."""
+    if isinstance(value, list):
+        return [_with_names(field, it, asking) for it in value]
+    if isinstance(value, dict) and len(field.groups) == 1:
+        inner = fields_of(field.groups[0])
+        return {name: _with_names(inner[name], it, asking) if name in inner else it for name, it in value.items()}
+    return _labels(field, asking).get(value, value) if field.id_of == "characters" and type(value) is str else value
+
+
 def _pair(field: Field, value: Any, asking: Asking[Any]) -> str:
-    if not isinstance(value, str):
-        return f"{field.name}={msgspec.json.encode(value).decode()}"
-    # What is typed is a name before it is an id, and someone else may be called what this one's id is.
-    text = _labels(field, asking).get(value, value) if field.id_of == "characters" else value
+    if not isinstance(text := _with_names(field, value, asking), str):
+        return f"{field.name}={msgspec.json.encode(text).decode()}"
     is_plain = re.fullmatch(r"[A-Za-z][\w.-]*", text) and field.kind != "any" and text.lower() not in ("none", "null")
     return f"{field.name}={text if is_plain else quoted(text)}"

@@ -195,6 +195,8 @@ class Resolver:
             return text
         choices = asking.nameable(field)
         found = called(text, choices) or called(text, self._new if field.id_of == "characters" else ())
+        if not found and field.aliases:
+            found = [it for it in field.aliases(asking) if folded(it.label) == folded(text)]
         if len(found) > 1:
             raise ambiguous(text, found, path)
         if found:

@@ -170,7 +170,7 @@ def one_of(lookup: Lookup, *, is_open: bool = False, aliases: Lookup | None = No
     """Says what a field can name: `weapon: Annotated[Id, one_of(guns)]`.
 
     With `is_open`, any other value is taken too, with a warning.
-    `aliases` are other names that a line may use: "my pistol".
+    `aliases` are other names for its choices: "my pistol".
     """
     return Meta(extra={"lookup": lookup, "is_open": is_open, "aliases": aliases})
 

@@ -48,7 +48,10 @@ class Command(Value, Generic[S], tag_field="type"):
 
     @classmethod
     def unsaid(cls, asking: Asking[S]) -> Mapping[str, Any]:
-        """What a line means by the fields that it leaves out, by dotted path, where that is not their default."""
+        """What a line means by the fields that it leaves out, by dotted path, where that is not their default.
+
+        `...` has the line refused until it gives that field.
+        """
         return {}
 
     def claims(self, scene: S) -> bool:

@@ -63,7 +63,11 @@ def _in_classes(own: Sequence[type[Any]]) -> Iterator[str]:
 def _in_scene(scene: type[Scene[Any]], sheet: type[Character]) -> Iterator[str]:
     if scene.view is Scene.view:
         yield f"{scene.__name__} has no `view`."
-    if sheet.condition is Character.condition:
+    elif "return" not in scene.view.__annotations__:
+        yield f"{scene.__name__}.view needs its return type, which the API's schema is made from."
+    if not isinstance(sheet, type):
+        yield f"{scene.__name__} must be a class of your own, based on Scene[YourSheet]."
+    elif sheet.condition is Character.condition:
         yield f"{sheet.__name__} has no `condition`."
     for kind in scene.hideable:
         if kind not in scene.__struct_fields__:

@@ -112,7 +112,7 @@ class RuleSet:
         self.events = declared(Event, topics)
         self.queries = declared(Query, topics)
         self.options = type(scene().options)
-        self.view = get_type_hints(scene.view)["return"]
+        self.view: Any = get_type_hints(scene.view).get("return")
         self.sheet = next(get_args(base)[0] for base in scene.__orig_bases__ if get_args(base))  # type: ignore[attr-defined]
         self._base_revisions: tuple[int, ...] = ()
         check_rule_set(id, (*self.commands, *self.events, *self.queries), scene, self.sheet)

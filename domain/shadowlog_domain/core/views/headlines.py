@@ -35,10 +35,12 @@ def headline_of(events: Sequence[Event[Any]], scene: Scene[Any], seat: Seat) -> 
     seen = list(filter(seat.sees, events))
     ranks = {it.rank for it in seen}
     for rank in ("result", "detail", "working"):
-        if rank in ranks and (parts := list({it.words: it for it in _parts(seen, rank, scene, seat)}.values())):
+        if rank in ranks and (parts := list(_parts(seen, rank, scene, seat))):
             break
     else:
         return ""
+    if rank != "result":  # Two results that read alike, as equal rolls do, are still two.
+        parts = list({it.words: it for it in parts}.values())
     if len(parts) == 1 and len(parts[0].words) <= MAX_LENGTH:
         return parts[0].words
     if len(" ".join(it.words for it in parts)) <= MAX_LENGTH:

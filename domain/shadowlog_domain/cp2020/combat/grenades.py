@@ -112,7 +112,7 @@ class ThrowGrenade(Command[Scene], tag="cp2020.throw_grenade"):
             *take_action(table, punk),
         )
         table.emit(GrenadeUsed(punk.id, grenade.name))
-        base = Term("a place", table.scene.options.still_target_difficulty)
+        base = Term("still target", table.scene.options.still_target_difficulty)
         against = reckon(table, punk, "difficulty", (base, range_term(table.scene, band)))
         throw = roll_check(table, punk.id, "throw", terms, self.luck)
         lands, off = aim, 0

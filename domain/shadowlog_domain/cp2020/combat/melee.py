@@ -1,7 +1,7 @@
 """Attacking and defending hand to hand, and meat shields."""
 
 from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec.structs import replace
 
@@ -39,6 +39,8 @@ from shadowlog_domain.kit import (
     ask,
 )
 
+_UNARMED = "unarmed|bare_handed {weapon=null}"
+
 
 def _blades_at_hand(asking: Asking[Scene]) -> list[MeleeWeapon]:
     punk = asking.actor()
@@ -59,13 +61,13 @@ class Strike(Command[Scene], tag="cp2020.strike"):
     also_called = (
         "attack",
         "hit",
-        "stab",
-        "slash|cut|swing|melee|club|bash|smash",
-        "kick {move=kick}",
+        "stab|slash|cut|swing|club {weapon?=blade}",
+        "melee|bash|smash",
+        "kick {move=kick weapon=null}",
         "throw {move=throw weapon=null}",
         "punch|throw_a_punch {move=strike weapon=null}",
     )
-    phrases = ("[at|on|against|t] <target>", "[with|using] <weapon>", "in|to <called>")
+    phrases = ("[at|on|against|t] <target>", "[with|using] <weapon>", "in|to <called>", _UNARMED)
 
     character: Annotated[CharacterId, about("Who attacks.")]
     target: Annotated[Other, about("Whom to attack.")]
@@ -89,6 +91,13 @@ class Strike(Command[Scene], tag="cp2020.strike"):
         yield Offer("Punch", now=unarmed and fighter_asked(asking) is not None)
         yield Offer("Kick", {"move": "kick"})
         yield Offer("Throw", {"move": "throw"})
+
+    @classmethod
+    def unsaid(cls, asking: Asking[Scene]) -> dict[str, Any]:
+        """Whoever has a weapon at hand is not taken to mean their fists."""
+        punk = asking.actor()
+        is_armed = _blades_at_hand(asking) or (punk and any(it.held for it in punk.guns))
+        return {"weapon": ...} if is_armed and asking.given.get("move", "strike") == "strike" else {}
 
     def claims(self, scene: Scene) -> bool:
         return is_unusual(self.skill) or super().claims(scene)
@@ -141,6 +150,7 @@ class Defend(Command[Scene], Defense, tag="cp2020.defend", kw_only=True):
 
     role = "player"
     also_called = ("dodge|duck|evade {how=dodge}", "parry|block {how=parry}", "take the blow|hit {how=none}")
+    phrases = (_UNARMED,)
 
     prompt: PromptId
 
@@ -149,8 +159,12 @@ class Defend(Command[Scene], Defense, tag="cp2020.defend", kw_only=True):
         yield Offer("Dodge", {"how": "dodge"})
         for weapon in _blades_at_hand(asking):
             yield Offer(f"Parry with the {weapon.name}", {"how": "parry", "weapon": weapon.name})
-        yield Offer("Parry", {"how": "parry"})
+        yield Offer("Parry unarmed" if _blades_at_hand(asking) else "Parry", {"how": "parry"})
         yield Offer("Take the blow", {"how": "none"})
+
+    @classmethod
+    def unsaid(cls, asking: Asking[Scene]) -> dict[str, Any]:
+        return {"weapon": ...} if asking.given.get("how") == "parry" and _blades_at_hand(asking) else {}
 
     def claims(self, scene: Scene) -> bool:
         return is_unusual(self.skill)

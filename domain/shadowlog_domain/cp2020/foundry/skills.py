@@ -7,22 +7,13 @@ from typing import Any
 from shadowlog_domain.cp2020.foundry.document import Document, bare
 from shadowlog_domain.cp2020.foundry.workings import is_dormant, works_as
 from shadowlog_domain.cp2020.sheet.gear import Item
-from shadowlog_domain.cp2020.sheet.stats import KNOWN_SKILLS, STAT_OF, STATS, Stat, skill_name
+from shadowlog_domain.cp2020.sheet.stats import IN_THE_BOOK, KNOWN_SKILLS, STAT_OF, STATS, Stat, skill_name
 from shadowlog_domain.kit import read_data
 
 STAT_KEYS: dict[str, Stat] = {"bt" if stat == "body" else stat: stat for stat in STATS}
 
 _MAX_SKILLS = 100
-_SKILLS = {bare(skill): skill for skill in KNOWN_SKILLS} | {
-    "awarenessnotice": "awareness",
-    "diagnoseillness": "diagnose",
-    "dodgeescape": "dodge",
-    "educationgeneralknowledge": "education",
-    "hideevade": "hide",
-    "persuasionfasttalk": "persuasion",
-    "resisttorturedrugs": "resist_torture",
-    "shadowtrack": "shadow",
-}
+_SKILLS = {bare(name): skill for name, skill in (*((it, it) for it in KNOWN_SKILLS), *IN_THE_BOOK.items())}
 # Foundry has a skill for each style and each craft, where these rules have one.
 _FAMILIES = {"martialarts": "martial_arts", "pilot": "pilot"}
 _BY_ID = {

@@ -45,7 +45,8 @@ _NOT_A_SHOT = {
 }  # fmt: skip
 _ORDNANCE = re.compile("grenade|missile|rocket|napalm|flamethrower|thrown")
 _NAMED_ORDNANCE = re.compile(
-    r"\b(grenades?|launcher|missiles?|rockets?|rpg|mortar|taser|flame ?thrower|flamer)\b", re.IGNORECASE
+    r"\b(grenades?|launcher|(micro)?missiles?|mine(let)?s?|obstacle|rockets?|rpg|mortar|taser|flame ?thrower|flamer)\b",
+    re.IGNORECASE,
 )
 _FRAGMENTATION = re.compile(r"\bfrag(mentation)?\b", re.IGNORECASE)
 _UNARMED = {"TF0nBrjofPX2RiuG", "TZoiQuE8fUzJ8Jta"}

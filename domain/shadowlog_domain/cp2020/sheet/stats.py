@@ -75,10 +75,22 @@ def skill_name(skill: str) -> str:
 _CHOICES = {skill: Choice(skill, skill_name(skill)) for skill in KNOWN_SKILLS}
 
 
+IN_THE_BOOK = {
+    "Awareness/Notice": "awareness",
+    "Diagnose Illness": "diagnose",
+    "Dodge & Escape": "dodge",
+    "Education & General Knowledge": "education",
+    "Hide/Evade": "hide",
+    "Persuasion & Fast Talk": "persuasion",
+    "Resist Torture/Drugs": "resist_torture",
+    "Shadow/Track": "shadow",
+    "Wardrobe & Style": "wardrobe_and_style",
+}
+_AT_THE_TABLE = {"notice": "awareness", "perception": "awareness", "intimidation": "intimidate", "sneak": "stealth"}
 _ALSO_CALLED = [
-    Choice(skill, word)
-    for skill, said in (("awareness", "notice perception"), ("intimidate", "intimidation"), ("stealth", "sneak"))
-    for word in said.split()
+    Choice(skill, said)
+    for name, skill in (IN_THE_BOOK | _AT_THE_TABLE).items()
+    for said in dict.fromkeys((name, name.replace("&", "and")))
 ]
 
 

@@ -1,4 +1,4 @@
-"""What the shared `give` hands over."""
+"""What the shared `give` hands over, and what becomes of gear when a sheet is imported again."""
 
 from collections.abc import Iterable
 
@@ -10,15 +10,17 @@ from shadowlog_domain.cp2020.combat.actions import take_action
 from shadowlog_domain.cp2020.combat.holding import require_within_reach
 from shadowlog_domain.cp2020.combat.ranges import require_reach
 from shadowlog_domain.cp2020.harm.conditions import dealer
+from shadowlog_domain.cp2020.revisions import Changes
 from shadowlog_domain.cp2020.scene import Scene
 from shadowlog_domain.cp2020.sheet.currency import centimes_of, money
 from shadowlog_domain.cp2020.sheet.gear import Armor, Gear, Gun, Item, MeleeWeapon
 from shadowlog_domain.cp2020.sheet.punk import Punk, possession
 from shadowlog_domain.cp2020.street.belongings import GearGained, GearLost, named_apart
 from shadowlog_domain.cp2020.street.cash import CashChanged
-from shadowlog_domain.kit import Asking, Belongings, Choice, Outcome, Table
+from shadowlog_domain.kit import Asking, Belongings, CharacterId, Choice, Event, Names, Outcome, Table, listing
 
 Loose = Armor | Gun | MeleeWeapon | Item
+_FITTINGS = ("smart", "laser_sight", "scope")
 
 
 def _loose(punk: Punk) -> list[Loose]:
@@ -63,6 +65,26 @@ class Pockets(Belongings[Scene]):
             take_action(table, punk)
         table.emit(GearHandedOver(giver, thing.name))
         table.emit(GearReceived(receiver, _as_received(thing, table.scene.punk(receiver))))
+
+    def refiled(self, table: Table[Scene], old: Punk, new: Punk) -> Punk:
+        """No file has a gun's fittings."""
+        if not table.has(Changes.IMPORTS_KEEP_FITTINGS):
+            return new
+        kept = {it.name for it in new.belongings()}
+        if gone := tuple(it.name for it in old.belongings() if it.name not in kept):
+            table.emit(GearNotInTheFile(old.id, gone))
+        fitted = {gun.name: {it: True for it in _FITTINGS if getattr(gun, it)} for gun in old.guns}
+        return replace(new, guns=tuple(replace(gun, **fitted.get(gun.name, {})) for gun in new.guns))
+
+
+class GearNotInTheFile(Event[Scene], tag="cp2020.gear_not_in_the_file"):
+    seen_by = "owner"
+
+    character: CharacterId
+    gear: tuple[str, ...]
+
+    def tell(self, names: Names) -> str:
+        return f"{names[self.character]} loses what the file lacks: {listing(self.gear)}."
 
 
 # The shared event tells of the gift, and is its one outcome. These change the two sheets.

@@ -1,7 +1,7 @@
 """Taking a hit, the Addiction Test that comes with it, and overdoses."""
 
 from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from msgspec import Meta
 from msgspec.structs import replace
@@ -50,6 +50,7 @@ Bonuses = Annotated[
 
 class Use(SubstanceCommand, kw_only=True):
     role = "player"
+    phrases: ClassVar[tuple[str, ...]] = ("[with|for] <+bonuses>",)
 
     bonuses: Bonuses = {}
     instead_of: Annotated[

@@ -227,7 +227,9 @@ class TrainingChecked(SheetEvent, tag="sr4.training_checked"):
             return f"{who} needs {waiting[-1].karma} Karma to finish {skill}."
         if later.take(CourseRestarted, character=self.character, skill=self.skill):
             return f"{who} has to start {skill} over."
-        return f"{who} trains {skill}: {summed((it.step.gained + it.taught for it in checks), 'check')}."
+        lost = sum(it.step.lost for it in checks)
+        gains = summed((it.step.hits + it.taught for it in checks), "check")
+        return f"{who} trains {skill}: {gains}{f', less {lost} for a glitch' if lost else ''}."
 
     def outcomes(self) -> Iterable[Outcome]:
         yield self.step.outcome(self.character)

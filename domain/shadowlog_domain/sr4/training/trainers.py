@@ -65,7 +65,7 @@ def _found_or_sought(runner: Runner) -> list[Choice]:
     return [*named({id: it.trainer for id, it in sorted(runner.searches.items())}), *_found(runner)]
 
 
-OwnTrainer = Annotated[Slug, one_of(on_the_sheet(_found))]
+OwnTrainer = Annotated[Slug, one_of(on_the_sheet(_found), aliases=on_the_sheet(_found_or_sought))]
 OwnContact = Annotated[Slug, one_of(on_the_sheet(lambda runner: named(dict(sorted(runner.contacts.items())))))]
 
 

@@ -48,7 +48,8 @@ class ImplantInstalled(SheetEvent, tag="universes.implant_installed"):
         return fitted_with(runner, self.fitting)
 
     def tell(self, names: Names) -> str:
-        cost = f"{points(self.fitting.quarters)} {'Implant points' if self.fitting.on_implant_points else 'Edge'}"
+        unit = "Implant point" + "s" * (self.fitting.quarters != 4) if self.fitting.on_implant_points else "Edge"
+        cost = f"{points(self.fitting.quarters)} {unit}"
         return f"{names[self.character]} is fitted with {self.fitting.implant.name}, for {cost}."
 
 

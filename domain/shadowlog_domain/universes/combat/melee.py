@@ -1,7 +1,7 @@
 """Close combat. The target either fights back, and may win, or keeps out of reach and carries on."""
 
 from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, Any
 
 from shadowlog_domain.kit import (
     Asking,
@@ -74,15 +74,18 @@ class Melee(Assault, tag="universes.melee"):
     titled = "Attack in close combat"
     also_called = (
         "strike",
-        "stab",
-        "attack|hit|slash|cut|swing|club|bash",
+        "attack|hit",
+        "stab|slash|cut|swing|club {weapon?=blade}",
+        "bash",
         "punch|kick {weapon=null}",
         "throw_a_punch {weapon=null}",
     )
     phrases = ("[at|on|against|t] <target>", "[with|using] <weapon>", "unarmed|bare_handed {weapon=null}")
 
     weapon: Annotated[
-        Id | None, one_of(choices.blades), about("What they strike with. Left out, they are unarmed.")
+        Id | None,
+        one_of(choices.blades, aliases=choices.as_blades),
+        about("What they strike with. Left out, they are unarmed."),
     ] = None
 
     @classmethod
@@ -91,7 +94,12 @@ class Melee(Assault, tag="universes.melee"):
         if armed := choices.blades(asking):
             yield Offer(choose=("weapon",), now=fighting)
         if fighting:
-            yield Offer("Unarmed attack" if armed else "")
+            yield Offer("Unarmed attack", {"weapon": None}) if armed else Offer()
+
+    @classmethod
+    def unsaid(cls, asking: Asking[Scene]) -> dict[str, Any]:
+        """Whoever has a weapon is not taken to mean their fists."""
+        return {"weapon": ...} if choices.blades(asking) or choices.guns(asking) else {}
 
     def play(self, table: Table[Scene]) -> None:
         task, blow = _armed(table, self.actor(table), self, self.weapon)

@@ -88,11 +88,14 @@ def convert(saved: Saved) -> dict[str, Any]:
 
 def _bonuses(saved: Saved) -> dict[str, Any]:
     """Those that the character has."""
+    # Early versions wrote no improvement for one.
+    ware = (it.findtext("name") for it in saved.root.iter("cyberware"))
+    has_a_smartlink = saved.improvements.of("Smartlink") or "Smartlink" in ware
     bonuses = {
         "powers": _powers(saved),
         "extra_physical_boxes": saved.bonus("PhysicalCM", "The bonus to Physical boxes", 0, _MAX_EXTRA_BOXES),
         "extra_stun_boxes": saved.bonus("StunCM", "The bonus to Stun boxes", 0, _MAX_EXTRA_BOXES),
-        "adjectives": {"smartlinked": 1} if saved.improvements.of("Smartlink") else {},
+        "adjectives": {"smartlinked": 1} if has_a_smartlink else {},
     }
     saved.improvements.note_as_counted("Smartlink")
     return {field: bonus for field, bonus in bonuses.items() if bonus}

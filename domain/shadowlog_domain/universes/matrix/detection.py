@@ -121,7 +121,8 @@ class DetectionRolled(IndexEvent, tag="universes.detection_rolled"):
 
 class IndexMoved(IndexEvent, tag="universes.index_moved"):
     def tell(self, names: Names) -> str:
-        return f"{names[self.character]}'s detection index at {self.name} moves by {self.added:+}."
+        change = f"moves by {self.added:+}" if self.added else "stays as it was"
+        return f"{names[self.character]}'s detection index at {self.name} {change}."
 
 
 _STAGES_TOLD: dict[Stage, str] = {

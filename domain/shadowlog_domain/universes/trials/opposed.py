@@ -1,7 +1,7 @@
 """Tests that the other side can answer. Each side commits its tokens without seeing the other's."""
 
 from collections.abc import Iterable
-from typing import Annotated, ClassVar
+from typing import Annotated, Any, ClassVar
 
 from msgspec.structs import replace
 
@@ -235,6 +235,7 @@ class Respond(Response, Command[Scene], tag="universes.respond"):
 
     role = "player"
     also_called = ("answer",)
+    phrases = ("unarmed|bare_handed {weapon=null}",)
 
     prompt: PromptId
 
@@ -249,6 +250,12 @@ class Respond(Response, Command[Scene], tag="universes.respond"):
             yield Offer(f"{kind.resisting} with {count_of(spend, 'token')}", {"spend": spend}, choose)
         if kind.ignoring:
             yield Offer(kind.ignoring, {"fight_back": False})
+
+    @classmethod
+    def unsaid(cls, asking: Asking[Scene]) -> dict[str, Any]:
+        """Whoever has a blade is not taken to fight back with their fists."""
+        may_be_armed = asking.given.get("fight_back", True) and any(it.choose for it in cls.offers(asking))
+        return {"weapon": ...} if may_be_armed and choices.blades(asking) else {}
 
     def play(self, table: Table[Scene]) -> None:
         kind = waiting_kind(table, self.prompt, *Challenge.__subclasses__())

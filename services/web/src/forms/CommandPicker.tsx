@@ -17,7 +17,9 @@ export function CommandPicker({
   children: (item: Item) => ComponentChildren;
 }) {
   const [type, setType] = useState(first ?? "");
-  const listed = items.filter((it) => it.type === first || !WRAPPERS.includes(it.type));
+  // A shared command that the game has under the same name does the same, so the list has only the game's.
+  const isTwin = (item: Item) => items.find((it) => it.label === item.label) !== item;
+  const listed = items.filter((it) => it.type === first || !(WRAPPERS.includes(it.type) || isTwin(it)));
   const item = listed.find((it) => it.type === type);
   return (
     <>

@@ -11,7 +11,7 @@ from shadowlog_domain.core.basics.values import CharacterId, Name, Text, about
 from shadowlog_domain.core.basics.words import sentence, spaced
 from shadowlog_domain.core.rules.asking import Asking, Offer, one_of
 from shadowlog_domain.core.rules.command import Command
-from shadowlog_domain.core.rules.event import Event, Names
+from shadowlog_domain.core.rules.event import Event, Later, Names
 from shadowlog_domain.core.rules.figures import adjustable
 from shadowlog_domain.core.rules.revisions import CoreChange
 from shadowlog_domain.core.rules.scene import Character, Scene
@@ -23,6 +23,10 @@ Amount = Annotated[int, Meta(ge=-(10**12), le=10**12)]
 def _figures(asking: Asking[Any]) -> Iterable[Choice]:
     sheet = asking.actor()
     return [Choice(path, spaced(path.replace(".", " "))) for path in adjustable(sheet)] if sheet else []
+
+
+NO_REASON = "no reason given"
+"""What a typed line that gives none stores."""
 
 
 class Adjust(Command[Any], tag="adjust"):
@@ -84,3 +88,6 @@ class Adjusted(Event[Any], tag="adjusted"):
         return sentence(
             f"The GM changes {names[self.character]}'s {spaced(self.figure.replace('.', ' '))} {change}: {self.reason}"
         )
+
+    def headline(self, names: Names, later: Later) -> str:
+        return self.text.replace(f": {NO_REASON}.", ".")

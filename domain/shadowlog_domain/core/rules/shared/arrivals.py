@@ -191,6 +191,8 @@ class UpdateCharacter(Command[Any], tag="update_character"):
         elif not isinstance(adding, BringCharacter):
             with suppress(NotImplementedError):
                 new = scene.refiled(old, new)
+        if table.content and not isinstance(adding, BringCharacter):
+            new = table.content.belongings.refiled(table, old, new)
         table.emit(SheetFiled(old.id, new))
         table.emit(SheetUpdated(old.id))
 

@@ -33,6 +33,10 @@ class Belongings(Generic[S]):
     def give_gear(self, table: Table[S], giver: str, receiver: str, gear: str) -> None:
         raise Refusal("against_the_rules", "This game keeps no gear.", field="gear")
 
+    def refiled(self, table: Table[S], old: Any, new: Any) -> Any:
+        """The last word on a sheet that is imported again, for gear that the file cannot describe or no longer has."""
+        return new
+
 
 def _belongings(holder: Table[Any] | Asking[Any]) -> Belongings[Any]:
     assert holder.content
