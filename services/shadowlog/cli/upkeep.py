@@ -1,4 +1,4 @@
-"""Commands that work on the database that SHADOWLOG_DATABASE names. All but `move` may run beside a server."""
+"""Commands on the database that SHADOWLOG_DATABASE names. All but `move` and `restore` may run beside a server."""
 
 import asyncio
 import json
@@ -28,6 +28,7 @@ from shadowlog.storage.migration import migrate
 from shadowlog.storage.records import RunInfo
 from shadowlog.storage.store import Store, open_store
 from shadowlog.storage.stored_log import StoredLog
+from shadowlog.storage.witness import Witness
 from shadowlog.text import printable
 from shadowlog_contracts.requests import RunImport
 from shadowlog_domain.core.basics.words import count_of
@@ -157,6 +158,11 @@ def rekey() -> None:
     click.echo(f"Gave {count_of(renewed, 'run')} a new dice secret.")
 
 
+async def _notices(services: Services) -> str:
+    """Opening the services has recovered from a restore."""
+    return " ".join(services.notices)
+
+
 @click.command()
 @click.argument("target")
 def move(target: str) -> None:
@@ -164,6 +170,12 @@ def move(target: str) -> None:
     settings = _existing()
     if target == settings.database:
         raise SetupError("The target is the database itself.")
+    if not is_postgres(settings.database):
+        backups.require_unused(Path(settings.database).expanduser())
+    with closing(open_store(settings.database)) as source:
+        was_put_back = backups.was_put_back(source, Witness(settings.database, source.formatted.ticket_key))
+    if was_put_back:
+        click.echo(_with_services(settings, _notices))
     with (
         closing(open_store(settings.database)) as source,
         closing(open_store(target)) as store,

@@ -13,6 +13,10 @@ from shadowlog.storage.database import PREFIX
 from shadowlog.storage.store import Store, open_store
 from shadowlog.storage.stream import PAGE
 from shadowlog.storage.unit_of_work import EVENTS, Conflict, UnitOfWork
+from shadowlog.storage.witness import Witness
+
+_MOVED = "moved"
+"""No database has this identity, so serving the one left behind gives it dice of its own."""
 
 Progress = Callable[[int, int], None]
 """Told how much is done, and out of how much."""
@@ -47,7 +51,7 @@ def restore(copy: Path, database: Path, progress: Progress) -> Path | None:
     if existed and aside.exists():
         raise SetupError(f"{aside} is left from an earlier restore. Move or delete it first.")
     if existed:
-        _require_unused(database)
+        require_unused(database)
     database.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
     draft.unlink(missing_ok=True)
     back_up(copy, draft, progress)
@@ -59,13 +63,20 @@ def restore(copy: Path, database: Path, progress: Progress) -> Path | None:
     return aside if existed else None
 
 
-def _require_unused(database: Path) -> None:
+def require_unused(database: Path) -> None:
     try:
         with closing(sqlite3.connect(database, timeout=0)) as connection:
             connection.executescript("PRAGMA locking_mode=EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK;")
     except sqlite3.DatabaseError as error:  # Any other means damage, which is what a restore is for.
         if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
             raise SetupError(f"{database} is in use. Stop its server first.") from None
+
+
+def was_put_back(store: Store, witness: Witness) -> bool:
+    """A server would notice, but one on the target of a move no longer could."""
+    if store.formatted.identity not in ("", _MOVED, store.identity()) or witness.is_a_copy():
+        return True
+    return witness.cursor() > store.heads([feed := store.feed.of("admin")])[feed]
 
 
 def stream_names(store: Store) -> list[str]:
@@ -94,6 +105,7 @@ def move(source: Store, target: Store, progress: Progress) -> int:
     if source.database.heads([name for name in stream_names(source) if name != "meta"]) != heads:
         raise SetupError("The source changed while it was copied. Stop its server, and run this again.")
     target.change_meta(**asdict(source.formatted) | {"identity": ""})
+    source.change_meta(identity=_MOVED)
     return copied
 
 

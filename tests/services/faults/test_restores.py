@@ -9,7 +9,7 @@ import pytest
 from tests.support.backends import LocalPostgres, eventually, new_database
 from tests.support.commands import KIT, roll
 from tests.support.receiver import Receiver
-from tests.support.server import Server, ok, problem, whole_feed
+from tests.support.server import Server, ok, problem, shadowlog, whole_feed
 
 
 class CopiedFile:
@@ -72,3 +72,20 @@ def test_no_die_webhook_id_or_revoked_key_comes_again_and_an_old_cursor_skips_no
         eventually(lambda: receiver.seqs(gm.run).count(5) == 2)
         assert len(set(receiver.ids)) == 6
         assert ok(gm.get("/audit"))["ok"]
+
+
+def test_a_move_waits_for_the_server_and_no_die_comes_again_on_either_side(tmp_path):
+    backup, target = CopiedFile(tmp_path), tmp_path / "target.db"
+    with Server(backup.database) as server:
+        gm = server.admin.new_run("neon")
+        assert "is in use" in shadowlog("move", target, database=backup.database).stderr
+        server.stop()
+        backup.back_up()
+        server.start()
+        seen = [faces(gm.send(roll("30d20"))) for _ in range(3)]
+    backup.restore()
+    assert "restored" in shadowlog("move", target, database=backup.database).stdout
+    for database in (target, backup.database):
+        with Server(database) as server:
+            seen += [faces(gm.through(server).send(roll("30d20"))) for _ in range(3)]
+    assert len(set(map(tuple, seen))) == 9
