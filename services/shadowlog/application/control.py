@@ -37,9 +37,21 @@ async def require_own_ids(runs: RunCache, cached: CachedRun, before: AnyRun, dec
     for id, seat in gained.items():
         if before.character_ids.get(id, seat.id) != seat.id and id not in seat.characters:
             raise _taken(id, "this run")
+    entry = decision.entry
+    # A correction may play an earlier arrival again. Only what it inserts is new.
+    own_events = chain(entry.events, *(it.events for it in entry.results if it.seq == entry.seq))
+    for again in (it for it in own_events if isinstance(it, CharacterAdded) and it.character in before.character_ids):
+        is_back = any(link.into == entry.seq and again.character in link.characters for link in decision.run.links)
+        holders = (it for it in cached.seats.values() if again.character in it.characters)
+        if not is_back and (holder := next(holders, None)):
+            detail = (
+                f"The id {again.character!r} was another character's, and {holder.name} still holds it. "
+                "Leave the id out for someone new, or undo what took that character away."
+            )
+            raise Refusal("duplicate_id", detail, field="command")
     if not cached.campaign or decision.run.character_ids is before.character_ids:
         return
-    entry, ours = decision.entry, cached.campaign.runs
+    ours = cached.campaign.runs
     added = {
         it.character
         for it in chain(entry.events, *(it.events for it in entry.results))

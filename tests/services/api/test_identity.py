@@ -6,7 +6,7 @@ import pytest
 
 from tests.support.campaigns import League
 from tests.support.commands import GHOST, KIT, MOSS, act, damage
-from tests.support.edits import amend, restore, void
+from tests.support.edits import amend, insert, restore, void
 from tests.support.server import ok, problem
 
 
@@ -101,3 +101,16 @@ def test_control_ends_with_the_grant_that_gave_it(host, edit):
     if edit is void:
         gm.correct(restore(granted))
         assert controlled(player) == ["Ghost"]
+
+
+@pytest.mark.parametrize("is_inserted", [False, True])
+def test_a_departed_characters_id_shows_their_player_nobody_else(gm, player, is_inserted):
+    left = gm.send({"type": "remove_character", "character": "kit"})["seq"]
+    villain = GHOST | {"id": "kit"}
+    edits = {"edits": [insert(left, villain)]}
+    if is_inserted:
+        edits["confirm"] = ok(gm.post("/corrections/preview", edits))["confirm"]
+    problem(gm.post("/corrections", edits) if is_inserted else gm.attempt(villain), 422, "duplicate_id")
+    assert controlled(player) == []
+    gm.correct(void(left))
+    assert controlled(player) == ["Kit"]
