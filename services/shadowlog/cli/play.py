@@ -112,7 +112,10 @@ class _Session:
     def _complete_with_tab(self) -> None:
         def completion(text: str, index: int) -> str | None:
             if index == 0:
-                self._completions = [it["line"] for it in self._run.completions(text)["completions"]]
+                # With libedit, early releases of Python 3.11 ignore the delimiters and replace only the last word.
+                kept = readline.get_line_buffer()[: readline.get_begidx()]
+                lines = (it["line"] for it in self._run.completions(kept + text)["completions"])
+                self._completions = [it[len(kept) :] for it in lines if it.lower().startswith(kept.lower())]
             return self._completions[index] if index < len(self._completions) else None
 
         with suppress(ImportError):  # Windows has no readline.

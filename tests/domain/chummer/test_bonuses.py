@@ -82,6 +82,13 @@ def test_pain_tolerance(bonus, boxes, modifier):
     assert sheet(juno(stuncmfilled=boxes, improvements=improvement(*bonus)), "sr4").wounds() == modifier
 
 
+@pytest.mark.parametrize(("boxes", "modifier"), [(4, 0), (5, -1), (8, -2)])
+def test_pain_tolerance_as_early_versions_saved_it_ignores_boxes(boxes, modifier):
+    quality = element("quality", guid="q1", name="High Pain Tolerance (Rating 2)")
+    xml = juno(stuncmfilled=boxes, qualities=quality, improvements=improvement("CMThreshold", 2, sourcename="q1"))
+    assert sheet(xml, "sr4").wounds() == modifier
+
+
 def test_the_will_to_live():
     game = played(juno(improvements=improvement("CMOverflow", 2)), "sr4")
     assert "dying" in game.damage("sam", 16).text
@@ -154,8 +161,11 @@ def test_an_activesoft_is_a_rating_as_far_as_the_skillwires_go(ruleset, called):
     assert sheet(juno(skills=skill("Pistols", 0), gears=soft), ruleset).skills == {}
 
 
-def test_a_smartlink_is_an_adjective():
-    assert sheet(juno(improvements=improvement("Smartlink")), "universes").adjectives == {"smartlinked": 1}
+@pytest.mark.parametrize(
+    "saved", [{"improvements": improvement("Smartlink")}, {"cyberwares": element("cyberware", name="Smartlink")}]
+)
+def test_a_smartlink_is_an_adjective(saved):
+    assert sheet(juno(**saved), "universes").adjectives == {"smartlinked": 1}
 
 
 @pytest.mark.parametrize(

@@ -237,3 +237,61 @@ def test_an_unknown_word_is_answered_with_what_could_stand_there(id, line, told)
 def test_a_headline_leaves_out_a_reason_that_was_not_given():
     game = game_of("neon", "netrunner")
     assert game.served(game.send_line("rename razor to Blade").seq)["headline"] == "Razor is now called Blade."
+
+
+def armed(id):
+    game = game_of(id, "ganger")
+    game.send_line("spawn ganger Mutt")
+    return game
+
+
+@pytest.mark.parametrize(("id", "blade"), [("universes", "knife"), ("cp2020", "machete")])
+@pytest.mark.parametrize("verb", ["stabs", "slashes"])
+def test_a_stab_is_made_with_the_only_blade(id, blade, verb):
+    assert armed(id).send_line(f"razor {verb} mutt").entry.command.weapon.lower() == blade
+
+
+@pytest.mark.parametrize("id", ["universes", "cp2020"])
+def test_someone_who_is_armed_is_not_taken_to_use_their_fists(id):
+    game = armed(id)
+    with refused("invalid", "needs its weapon"):
+        game.send_line("razor strikes mutt")
+    assert game.send_line("razor strikes mutt unarmed").entry.command.weapon is None
+    defence = {"universes": "mutt: fight back", "cp2020": "mutt: parry"}[id]
+    with refused("invalid", "needs its weapon"):
+        game.send_line(defence)
+    assert game.send_line(f"{defence} unarmed").entry.command.weapon is None
+
+
+def test_a_drugs_bonus_is_no_modifier_of_the_addiction_test():
+    command = game_of("sr4", "samurai").send_line("razor: take cram stimulant +1 reaction 8 hours").entry.command
+    assert (command.bonuses, command.modifiers) == ({"reaction": 1}, ())
+
+
+@pytest.mark.parametrize(
+    ("id", "line"),
+    [("sr4", "razor: test pistols +1 threshold"), ("universes", "razor: test athletics 3 +2 difficulty")],
+)
+def test_a_change_to_a_figure_is_not_taken_for_a_modifier(id, line):
+    with refused("ambiguous", "as its total"):
+        game_of(id, "samurai").send_line(line)
+
+
+def test_a_name_that_starts_like_an_article_is_no_number():
+    game = game_of("cp2020", "solo")
+    game.send({"type": "cp2020.give_gear", "character": "razor", "gear": {"items": [{"name": "A1"}]}})
+    command = game.send_line("razor: give A1 to guard 1").entry.command
+    assert (command.gear, command.money) == ("A1", None)
+
+
+@pytest.mark.parametrize(("name", "skill"), [("Dodge & Escape", "dodge"), ("Awareness/Notice", "awareness")])
+def test_a_skill_goes_by_its_name_in_the_book(name, skill):
+    game, check = game_of("cp2020", "solo"), {"type": "cp2020.check", "character": "razor", "difficulty": 15}
+    assert game.send(check | {"skill": name}).entry.command.skill == skill
+    assert game.send_line(f"razor: check {name} 15").entry.command.skill == skill
+
+
+def test_equal_rolls_are_all_in_the_headline():
+    game = game_of("neon", "netrunner")
+    served = game.served(game.send_line("3x 1d10+5", dice=[[2], [2], [4]]).seq)
+    assert served["headline"] == "Rolled 1d10+5: 7. Rolled 1d10+5: 7. Rolled 1d10+5: 9."

@@ -57,6 +57,18 @@ def test_a_mistake_is_named(topic, source, saying):
         RuleSet(id="x", name="X", summary="", revision=1, scene=NEON.scene, topics=[topic(source)])
 
 
+@pytest.mark.parametrize(
+    ("source", "saying"),
+    [
+        ("Ours = Scene", "a class of your own"),
+        ("class Ours(Scene[Character]):\n    def view(self, seat): pass", "Ours.view needs its return type"),
+    ],
+)
+def test_a_mistake_in_the_scene_is_named(topic, source, saying):
+    with pytest.raises(BrokenRule, match=saying):
+        RuleSet(id="x", name="X", summary="", revision=1, scene=topic(source).Ours, topics=[])
+
+
 def test_an_event_from_an_unlisted_topic_is_named(topic):
     unlisted = topic('class Forgotten(Told, tag="x.forgotten"): pass', "other")
     listed = topic('class Kept(Told, tag="x.kept"): pass')

@@ -142,6 +142,15 @@ def test_importing_again_keeps_the_wounds(game):
     assert (game.sheet("vee").wounds, game.sheet("vee").skills["handgun"]) == (9, 7)
 
 
+def test_importing_again_keeps_a_guns_fittings_and_names_what_goes(game):
+    bring(game)
+    game.adjust("vee", figure="guns.0.scope", to=True, reason="bought")
+    game.give_gear("vee", gear={"items": [{"name": "crowbar"}]})
+    again = game.update_character("vee", CP2020.read_character(SAMPLE, "vee").command)
+    assert game.sheet("vee").guns[0].scope
+    assert again.one("gear_not_in_the_file").gear == ("crowbar",)
+
+
 def test_a_type_is_read_in_any_spelling(game):
     assert bring(game, sample((" Skill", "HANDGUN", {"level": "+4"}))) == ()
     assert game.sheet("vee").skills == {"handgun": 4}

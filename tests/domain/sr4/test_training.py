@@ -24,6 +24,8 @@ def test_the_1100_nuyen_trainer_from_search_to_skill():
     game.advance_time(days=5, dice=[roll(6, 5), roll(6, 5)])
     with refused("too_soon", "not found"):
         game.haggle("sam", "deacon")
+    with refused("too_soon", "not found"):
+        game.send_line("sam: haggle with deacon")
     assert game.advance_time(days=1, dice=[roll(6, 1)]).one("trainer_found").id == "deacon"
 
     game.haggle("sam", "deacon", dice=[roll(6, 3)], by=SAM)

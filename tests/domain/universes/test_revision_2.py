@@ -260,9 +260,9 @@ def test_a_healing_spell_treats_each_wound_once(game):
     game.add("ann")
     for boxes in (10, 4):
         game.damage("ann", kind="physical", value=boxes + 2)
-    for left in ([10 - 3, 4], [7, 4 - 3], [7, 1]):
-        game.cast("mab", spell="heal", targets=["ann"])
-        assert game.wounds("ann") == left
+    for left, is_wasted in (([10 - 3, 4], False), ([7, 4 - 3], False), ([7, 1], True)):
+        told = game.cast("mab", spell="heal", targets=["ann"]).text
+        assert (game.wounds("ann"), "no wound that a spell can still treat" in told) == (left, is_wasted)
     assert (game.sheet("ann").able, game.sheet("ann").dies_at) == (True, None)
 
 

@@ -1,3 +1,4 @@
+import re
 from pathlib import Path
 
 import pytest
@@ -16,6 +17,13 @@ def test_a_chummer_file_becomes_an_ordinary_add_character(host, ruleset):
     assert ok(gm.get("/characters/sam"))["attributes"] == gm.state()["characters"]["sam"]["attributes"]
     again = ok(gm.post("/characters/import", content=FILE, id="sam"), 201)
     assert (again["command"]["type"], list(gm.state()["characters"])) == ("update_character", ["sam"])
+
+
+@pytest.mark.parametrize(("query", "name"), [({}, "Unnamed"), ({"id": "sam"}, "sam")])
+def test_a_file_with_no_name(host, query, name):
+    gm, nameless = host.new_run("sr4"), re.sub(r"<(name|alias)>[^<]*</\1>", "", FILE.decode("utf-16"), count=2)
+    ok(gm.post("/characters/import", content=nameless.encode("utf-16"), **query), 201)
+    assert [it["name"] for it in gm.state()["characters"].values()] == [name]
 
 
 def test_a_players_import_is_a_request_and_on_the_grant_theirs(host):

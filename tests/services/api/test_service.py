@@ -18,6 +18,12 @@ def test_the_catalogue_has_the_shared_commands_and_the_options(server):
     assert catalogue["options"]["properties"]["table_dice"]["default"] == "gm"
 
 
+def test_the_catalogue_asks_for_no_id_that_the_server_would_make(server):
+    schemas = {it["type"]: it["schema"] for it in ok(server.http.get("/v1/rulesets/universes"))["commands"]}
+    required = schemas["universes.add_node"]["required"]
+    assert "name" in required and "id" not in required
+
+
 def test_the_committed_contract_is_the_one_that_is_served(server):
     committed = Path(__file__).parents[3] / "contracts" / "openapi.json"
     is_fresh = server.http.get("/openapi.json").content == committed.read_bytes()
