@@ -3,7 +3,8 @@
 import pytest
 
 from shadowlog_domain.core.basics.refusal import Refusal
-from shadowlog_domain.testing import Game, player, refused
+from shadowlog_domain.core.sending.commands import understanding
+from shadowlog_domain.testing import GM, Game, player, refused
 from tests.support.names import by_name
 from tests.support.tours import rules_of
 
@@ -295,3 +296,17 @@ def test_equal_rolls_are_all_in_the_headline():
     game = game_of("neon", "netrunner")
     served = game.served(game.send_line("3x 1d10+5", dice=[[2], [2], [4]]).seq)
     assert served["headline"] == "Rolled 1d10+5: 7. Rolled 1d10+5: 7. Rolled 1d10+5: 9."
+
+
+@pytest.mark.parametrize(
+    ("id", "template", "line", "read_as"),
+    [
+        ("sr4", "samurai", "take cram stimulant +1 reaction 8 hours", "cram, kind stimulant, +1 reaction, 8 hours"),
+        ("cp2020", "ganger", "draw machete instead of sawn-off", "draw machete in place of sawn-off"),
+        ("cp2020", "ganger", "place at 0, 0 side crew", 'side "crew"'),
+    ],
+)
+def test_a_line_is_read_back_in_words(id, template, line, read_as):
+    game = game_of(id, template)
+    with understanding(game.rules, game.run, GM, None, f"razor: {line}") as understood:
+        assert understood.line().endswith(read_as)

@@ -140,6 +140,8 @@ def unread(rules: RuleSet, line: Line, furthest: Partial | None) -> Unread:
     if token.kind == "number" and token.joined and token.key[0] == "+" and tokens[at - 1].kind == "number":
         span = _span(line, at - 1, at + 1)
         return Unread("invalid", f"Give {_shown(line, span)} as its total.", span)
+    later = {it.key for it in tokens[at + 1 :]} & PREPOSITIONS
+    missing = [it for it in missing if it.name not in later]  # "give this to Max" does not lack its "to".
     wanted = [it for it in missing if it.has_choices] or _expected(furthest, tokens[at - 1].key)
     spoken_fields = [it for it in fields_of(kind).values() if it.name not in UNSPOKEN]
     known = {it.label: it for field in spoken_fields for it in asking.nameable(field)}

@@ -10,7 +10,7 @@ import msgspec
 from shadowlog_domain.core.basics.fields import Field, fields_of
 from shadowlog_domain.core.basics.places import Place
 from shadowlog_domain.core.basics.values import tag_of
-from shadowlog_domain.core.basics.words import spaced
+from shadowlog_domain.core.basics.words import count_of, spaced
 from shadowlog_domain.core.lines.drafts import only_character
 from shadowlog_domain.core.lines.grammar import UNSPOKEN, declared, term_parts
 from shadowlog_domain.core.lines.patterns import given_by, words_in
@@ -22,6 +22,8 @@ from shadowlog_domain.core.rules.asking import Asking
 from shadowlog_domain.core.rules.shared.adjust import NO_REASON
 
 _CLOSE = ("character", "template", "name", "roll")
+_LEADS = PREPOSITIONS | {"about", "in_place_of"}
+_LENGTHS = {"weeks", "days", "hours", "minutes", "seconds"}
 
 
 def quoted(text: str) -> str:
@@ -102,6 +104,7 @@ def _given(kind: Kind, command: Json, asking: Asking[Any]) -> list[Field]:
         told,
         key=lambda it: (
             it.name != "character",
+            it.name != "through",  # It decides whose weapons can be named.
             not (it.required and it.name == "name"),
             not it.required,
             it.id_of != "characters",
@@ -149,11 +152,18 @@ def _words(kind: Kind, field: Field, value: Any, asking: Asking[Any]) -> Iterato
         else:
             yield f"{field.label.lower()} {value}{unit * (field.label.lower() != field.unit)}"
     elif field.kind == "notation" and isinstance(value, str):
-        yield value if "#" not in value else _pair(field, value, asking)
+        lead = "" if field.required or field.name in _CLOSE else f"{label} "
+        yield lead + value if "#" not in value else _pair(field, value, asking)
     elif field.kind == "text" and isinstance(value, str) and (field.required or field.name in ("name", "reason")):
         lead = "named " if field.name == "name" and not field.required else "for " if field.name == "reason" else ""
         lead = lead or _leads(kind).get(field.name, "")
         yield from [lead + quoted(value)] * (value != NO_REASON or not field.required)
+    elif field.kind == "text" and isinstance(value, str):
+        yield f"{label} {quoted(value)}"
+    elif isinstance(value, dict) and value and value.keys() <= _LENGTHS:
+        yield " ".join(count_of(it, unit[:-1]) for unit, it in value.items())
+    elif isinstance(value, dict) and any(f"<+{field.name}>" in it for it in declared(kind, "phrases")):
+        yield from (f"{it:+} {spaced(key)}" for key, it in value.items())
     else:
         yield _pair(field, value, asking)
 
@@ -161,8 +171,8 @@ def _words(kind: Kind, field: Field, value: Any, asking: Asking[Any]) -> Iterato
 @cache
 def _leads(kind: Kind) -> dict[str, str]:
     """The word that the command's first plain phrase for a field puts before it."""
-    found = (re.fullmatch(r"(?:\[?([a-z]+)\S* )?<(\w+)(?:\.\.\.)?>", it) for it in reversed(declared(kind, "phrases")))
-    return {it[2]: f"{it[1]} " if it[1] in PREPOSITIONS else "" for it in found if it}
+    found = (re.fullmatch(r"(?:\[?([a-z_]+)\S* )?<(\w+)(?:\.\.\.)?>", it) for it in reversed(declared(kind, "phrases")))
+    return {it[2]: f"{spaced(it[1])} " if it[1] in _LEADS else "" for it in found if it}
 
 
 def words_for_none(kind: Kind, field: Field) -> str | None:

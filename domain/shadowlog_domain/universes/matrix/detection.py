@@ -179,6 +179,8 @@ class LayLow(Command[Scene], tag="universes.lay_low"):
 class ShareIndex(Command[Scene], tag="universes.share_index"):
     """Carry a hacker's detection index, `less` 2 or 4, over to another authority whose own is lower."""
 
+    phrases = ("from <authority>", "to <to>")
+
     character: Subject
     authority: Annotated[AuthorityId, about("The authority that tells.")]
     to: Annotated[AuthorityId, about("The authority that is told.")]
