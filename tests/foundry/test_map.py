@@ -133,6 +133,20 @@ def test_places_follow_the_active_scene_and_a_hidden_one_reaches_no_player(enter
     eventually(lambda: places(gm) == {})
 
 
+def test_hiding_a_bound_character_takes_their_id_off_the_token_and_keeps_their_place(enter, world, gm):
+    world.change_scene("street", active=True)
+    table, player = enter("gm", gm.key), enter("player", gm.new_seat("player", "kit").key)
+    flag = "game.scenes.active.tokens.get('Moss').getFlag('shadowlog', 'binding')?.character"
+    bind(table, "Moss", "Moss")
+    eventually(lambda: "moss" in places(gm) and player.evaluate(flag) == "moss")
+    gm.say("hide moss")
+    eventually(lambda: player.evaluate(flag) is None)
+    drag(table, "Moss", (800, 500))
+    eventually(lambda: places(gm)["moss"] == centre(800, 500))
+    gm.say("reveal moss")
+    eventually(lambda: player.evaluate(flag) == "moss")
+
+
 def test_the_tracker_follows_the_fight_and_its_buttons_ask_the_rules(enter, world, gm):
     world.change_scene("street", active=True)
     table, player = enter("gm", gm.key), enter("player", gm.new_seat("player", "kit").key)

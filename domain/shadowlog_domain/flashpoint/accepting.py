@@ -20,7 +20,7 @@ class Accept(FlashpointCommand, tag="flashpoint.accept"):
     A full track ends a member's part. After the last action, those still in have earned the reward.
     """
 
-    also_called = ("keep|accept [the] result|roll|it",)
+    also_called = ("keep|accept [the] result|roll|it", "take the damage|result")
     phrases = ("action|roll|result|damage",)
 
     @classmethod

@@ -81,8 +81,8 @@ class Begin(Command[Scene], tag="flashpoint.begin"):
 
     role = "player"
     titled = "Begin a Flashpoint"
-    also_called = ("enter", "start", "flashpoint", "start|enter|run|open flashpoint")
-    phrases = ("<team>", "with <team>", "f <force>", "at <force>", "[to] <goal...>")
+    also_called = ("enter", "start", "flashpoint", "start|enter|run|open|new flashpoint")
+    phrases = ("<team>", "with|for <team>", "f <force>", "at <force>", "[to] <goal...>")
 
     team: Annotated[
         tuple[CharacterId, ...], Meta(min_length=1, max_length=MAX_MEMBERS), one_of(_entrants), about("Who goes in.")

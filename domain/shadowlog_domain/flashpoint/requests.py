@@ -126,7 +126,7 @@ class RequestContact(RequestingOne, tag="flashpoint.request_contact"):
     """
 
     titled = "Ask for a contact"
-    also_called = ("claim contact",)
+    also_called = ("claim contact", "new contact")
 
     name: ContactName
     levels: Levels = 1

@@ -86,7 +86,7 @@ class Reroll(FlashpointCommand, tag="flashpoint.reroll"):
     """
 
     also_called = ("spend|use karma to reroll",)
-    phrases = ("with|using karma", "up_to <budget> [karma]")
+    phrases = ("with|using karma", "failure|miss", "up_to <budget> [karma]")
 
     half: Annotated[Half | None, about("Which test of a double action.")] = None
     budget: Budget | None = None

@@ -84,7 +84,7 @@ class Heal(Command[Scene], tag="flashpoint.heal"):
     """Clear boxes of Stun or Physical after rest or care. Whoever has dropped out of a Flashpoint stays out."""
 
     also_called = ("recover|regain|restore|mend|clear|get_back", "shake_off")
-    phrases = ("box [of]", "damage", "from|off <character>")
+    phrases = ("box [of]", "<stun> box of stun", "<physical> box of physical", "damage", "from|off <character>")
 
     character: Annotated[CharacterId, about("Who recovers.")]
     stun: StunBoxes = 0

@@ -128,7 +128,7 @@ class Act(Action, tag="neon.act"):
         "roll|check|test <skill> to|for",
         "roll to",
         "use <gear|skill> to",
-        "i <action...>",
+        "i|gonna <action...>",
         "<action...> with|using <gear|skill>",
         "roll|check|test <skill>",
         "<skill> roll|check|test",

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 
-from shadowlog_domain.kit import Asking, Choice, Offer, named, words
+from shadowlog_domain.kit import Asking, Choice, Offer, named, spaced, words
 from shadowlog_domain.universes.state.basics import SKILLS
 from shadowlog_domain.universes.state.gear import Gear, SkillImplant
 from shadowlog_domain.universes.state.runner import Runner
@@ -219,7 +219,18 @@ def blades(asking: Asking[Scene]) -> list[Choice]:
 
 
 def as_blades(asking: Asking[Scene]) -> list[Choice]:
-    return [Choice(it.value, "blade") for it in blades(asking)]
+    return _by_kind(asking, blades(asking), "blade")
+
+
+def guns_by_kind(asking: Asking[Scene]) -> list[Choice]:
+    return _by_kind(asking, guns(asking), "gun")
+
+
+def _by_kind(asking: Asking[Scene], weapons: list[Choice], word: str) -> list[Choice]:
+    """As in "my pistol"."""
+    gear = body.gear if (body := _body(asking)) else {}
+    models = [Choice(it.value, spaced(model)) for it in weapons if isinstance(model := gear[str(it.value)].weapon, str)]
+    return [*(Choice(it.value, word) for it in weapons), *models]
 
 
 def modes(asking: Asking[Scene]) -> list[Choice]:

@@ -47,7 +47,9 @@ class Award(Command[Scene], tag="universes.award"):
         "give|pay <nuyen> nuyen|\u00a5",
     )
     doubts: ClassVar[Mapping[str, str]] = {
-        "gives|pays": "If it comes out of a character's pocket, say it as: Razor hands 500 nuyen to Wren."
+        "gives|pays": "If it comes out of a character's pocket, say it as: Razor hands 500 nuyen to Wren.",
+        "from|by|out_of <characters*>": "If it comes out of a character's pocket, say it as: Razor hands 500 to Wren.",
+        "split|between|among": "Give what each one gets.",
     }
 
     characters: Annotated[

@@ -14,12 +14,13 @@ _POLITE_REQUEST = re.compile(r"(can|could|may) (i|we) (please )?(roll|get|have|m
 _WISH_FOR_SECRECY = re.compile(
     r"""\b( (only|just)\ (for\ |to\ )?(i|me|myself|(the\ )?gm) | (me|gm|eyes)\ only | behind\ (the|my)\ screen
     | keep\ (it|this|that)\ (secret|hidden|quiet|private) | from\ the\ (players|table)
-    | (nobody|no\ one)\ (sees|knows)
+    | (nobody|no\ one)\ (sees|knows) | between\ (us|you\ and\ me) | down\ low | on\ the\ dl | hide\ this | spoilers?
     | (dont|not|never|without)\ (show|tell|let|reveal)\w*\ (to\ )?(the\ )?(players?|table|party|anyone|others|them)
     | (players?|party|nobody|no\ one|others)\ ((cant|shouldnt|dont|mustnt|should|must|can|not|else)\ )+(see|know)
     )\b""",
     re.VERBOSE,
 )
+_IN_SECRET = re.compile(r"\b(secretly|privately|in (secret|private))\b")
 _SECOND_THOUGHT = re.compile(
     r"\b(never ?mind|nvm|jk|just kidding|(scratch|ignore|cancel) that|no wait|wait no|actually|on second thought"
     r"|i mean|hypothetically|not yet|next (turn|round))\b"
@@ -30,18 +31,21 @@ _IN_QUOTES = "If those are your own words, put them in quotes."
 
 def require_no_aside(line: Line, partial: Partial) -> None:
     kind, tokens = partial.opening.kind, line.tokens
-    if issubclass(kind, RecordCommand) or "question" in fields_of(kind):
+    if issubclass(kind, RecordCommand):
         return
     opening = " ".join(it.key for it in tokens[:4])
     is_a_question = "?" in line.text[tokens[-1].end :] or _QUESTION.match(opening)
-    if is_a_question and kind is not Note and not _POLITE_REQUEST.match(opening):
+    may_ask = kind is Note or "question" in fields_of(kind)
+    if is_a_question and not may_ask and not _POLITE_REQUEST.match(opening):
         detail = "That is a question, so nothing was played. To do it, say it outright."
         raise Unread("invalid", detail, (0, len(line.text)))
     is_hidden = any(value and path[0] in ("private", "hidden") for path, value in partial.given)
     for words in partial.own_words:
         own = tokens[words.start : words.end]
         said, span = " ".join(it.key for it in own), (own[0].start, own[-1].end)
-        if not is_hidden and _WISH_FOR_SECRECY.search(said):
+        is_a_spoiler = "||" in line.text[slice(*span)]  # Discord's mark.
+        is_wished = _WISH_FOR_SECRECY.search(said) or (kind is not Note and _IN_SECRET.search(said))
+        if not is_hidden and (is_wished or is_a_spoiler):
             raise Unread("invalid", f"The table would see that. {_HOW_TO_HIDE.get(kind, _IN_QUOTES)}", span)
-        if kind is not Note and _SECOND_THOUGHT.search(said):
+        if not may_ask and _SECOND_THOUGHT.search(said):
             raise Unread("invalid", f"That reads like a second thought, so nothing was played. {_IN_QUOTES}", span)

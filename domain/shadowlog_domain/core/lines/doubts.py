@@ -6,7 +6,8 @@ from functools import cache
 
 from shadowlog_domain.core.basics.fields import fields_of
 from shadowlog_domain.core.lines.grammar import labels_of, term_parts, tree_of
-from shadowlog_domain.core.lines.patterns import Path, given_by, ways_of
+from shadowlog_domain.core.lines.own_words import BEFORE_A_REASON, IN_QUOTES, Doubt
+from shadowlog_domain.core.lines.patterns import Path, Slot, given_by, ways_of
 from shadowlog_domain.core.lines.search import OwnWords, Partial, Search
 from shadowlog_domain.core.lines.slots import Each, Line
 from shadowlog_domain.core.lines.tokens import Token, keys_of, stems_of
@@ -15,15 +16,10 @@ from shadowlog_domain.core.log.record_commands import RecordCommand
 from shadowlog_domain.core.play.verbs import Kind
 from shadowlog_domain.core.rules.shared.chat import FreeRoll, Note
 
-Doubt = tuple[int, int, str]
-"""The tokens that it is about, and what to say."""
-
 _LONGEST_HEADING = 8
-_BEFORE_A_REASON = ("for", "on", "to", "because", "since", "reason")
 _LONGEST_PHRASE = 6
 _GIVE_EITHER = "The rules give their own figure for that. Give either, or both with a comma between."
 _WHAT_IS_ROLLED = ("skill", "attribute", "stat")
-_IN_QUOTES = "If it is part of your own words, put those in quotes."
 
 
 def doubts_about(line: Line, partial: Partial) -> Iterator[Doubt]:
@@ -111,8 +107,8 @@ def _declared(kind: Kind) -> Mapping[str, str]:
 
 
 @cache
-def _ways(kind: Kind, pattern: str) -> list[list[object]]:
-    return [list(it) for it in ways_of(kind, pattern)]
+def _ways(kind: Kind, pattern: str) -> list[list[str | Slot]]:
+    return list(ways_of(kind, pattern))
 
 
 def _places(line: Line, partial: Partial, pattern: str) -> Iterator[tuple[int, int]]:
@@ -120,14 +116,26 @@ def _places(line: Line, partial: Partial, pattern: str) -> Iterator[tuple[int, i
     for at, token in enumerate(line.tokens):
         if token.kind == "word" and not any(_is_in_the_middle(line, it, at) for it in remarks):
             for way in _ways(partial.opening.kind, pattern):
-                if way[0] == token.key or (way[1:] and way[0] in stems_of(token.key)):
-                    end = at + 1
-                    for word in way[1:]:
-                        end = line.past_fillers(end) + 1
-                        if end > len(line.tokens) or word not in stems_of(line.tokens[end - 1].key):
-                            break
-                    else:
-                        yield at, end
+                if (way[1:] or way[0] == token.key) and (end := _end_of(line, partial, way, at)):
+                    yield at, end
+
+
+def _end_of(line: Line, partial: Partial, way: list[str | Slot], at: int) -> int | None:
+    """`<target>` is whoever the line gives for that field, and `<target*>` anyone. A comma sets a name apart."""
+    has_a_name = any(isinstance(it, Slot) for it in way)
+    for i, step in enumerate(way):
+        at = line.past_fillers(at) if i else at
+        if at == len(line.tokens) or (i and has_a_name and "," in line.tokens[at].before):
+            return None
+        if isinstance(step, Slot):
+            named = line.characters_at(at, None, several=False)
+            fitting = (end for end, ids, _ in named if step.takes == "name" or (step.path, ids[0]) in partial.given)
+            at = next(fitting, 0)
+        else:
+            at = (at + 1) * (step in stems_of(line.tokens[at].key))
+        if not at:
+            return None
+    return at
 
 
 def _is_in_the_middle(line: Line, remark: OwnWords, at: int) -> bool:
@@ -149,20 +157,23 @@ def _words_for_figures(kind: Kind) -> frozenset[str]:
 def _figures_among(line: Line, kind: Kind, words: OwnWords) -> Iterator[Doubt]:
     """A figure in the middle of a goal or a reason would be lost."""
     tokens, labels = line.tokens, _words_for_figures(kind)
-    is_unannounced = words.slot.field.name == "reason" and tokens[words.start - 1].key not in _BEFORE_A_REASON
+    is_announced = tokens[words.start - 1].key in BEFORE_A_REASON or (
+        kind is FreeRoll and tokens[words.start].key == "to"
+    )
+    is_unannounced = words.slot.field.name == "reason" and not is_announced
     for at in range(words.start, words.end):
         token = tokens[at]
         if is_unannounced and (token.key in NEGATIONS or (token.kind == "number" and kind is not FreeRoll)):
-            yield at, at + 1, _IN_QUOTES
+            yield at, at + 1, IN_QUOTES
         elif token.kind == "dice" or (token.kind == "number" and token.key[0] in "+-" and not token.joined):
-            yield at, at + 1, f"That would count for nothing there. {_IN_QUOTES}"
+            yield at, at + 1, f"That would count for nothing there. {IN_QUOTES}"
         elif token.kind == "number":
             before = tokens[at - 1].key if at > words.start and not token.before else ""
             after = tokens[at + 1].key if at + 1 < words.end and not tokens[at + 1].before else ""
             if len(before) > 2 and get_close_matches(before, labels, 1, 0.8):
-                yield at - 1, at + 1, f"That reads like a figure. Give it last, and spelt as in help. {_IN_QUOTES}"
+                yield at - 1, at + 1, f"That reads like a figure. Give it last, and spelt as in help. {IN_QUOTES}"
             elif after and labels.intersection(stems_of(after)):
-                yield at, at + 2, f"That reads like a figure. Give it last. {_IN_QUOTES}"
+                yield at, at + 2, f"That reads like a figure. Give it last. {IN_QUOTES}"
 
 
 def _phrases_among(line: Line, partial: Partial, words: OwnWords) -> Iterator[Doubt]:
@@ -187,5 +198,5 @@ def _phrases_among(line: Line, partial: Partial, words: OwnWords) -> Iterator[Do
                     yield (
                         at,
                         kept[min(end, len(kept)) - 1] + 1,
-                        f"If it is meant to count, give it last, with no other word. {_IN_QUOTES}",
+                        f"If it is meant to count, give it last, with no other word. {IN_QUOTES}",
                     )

@@ -96,7 +96,8 @@ def _finished(opening: Opening, given: Given) -> tuple[Json, list[Path]]:
         if _has(command, path):
             continue
         if value is ...:
-            missing.append(path)
+            is_outright = any(said == path[:1] and isinstance(it, Whole) for said, it in given)
+            missing += [] if is_outright else [path]
         else:
             _put(kind, command, path, Whole(value))
     for field in sorted(fields.values(), key=lambda it: it.name not in ("prompt", "character")):
@@ -173,6 +174,8 @@ def _lacking(field: Field, value: Any, path: Path) -> list[Path]:
 
 
 def _has(holder: Any, path: Path) -> bool:
+    if isinstance(holder, list):
+        return all(_has(it, path) for it in holder)
     return not path or not isinstance(holder, dict) or (path[0] in holder and _has(holder[path[0]], path[1:]))
 
 

@@ -59,6 +59,8 @@ def _phrases(kind: type[Struct], prefix: str, spoken: str) -> Iterator[_Phrase]:
         path = prefix + field.name
         if prefix or field.name not in UNSPOKEN or (field.name == "id" and field.has_choices):
             yield from _of_a_field(field, path, is_placed=f"<{path}..." in spoken)
+        if field.name == "character" and field.id_of:  # What is done "on Oda" is not done by her.
+            yield f"{'for' if getattr(kind, 'role', '') == 'player' else 'for|to|on'} <{path}>", 2
         if field.unit == "m" and "unit" not in fields_of(kind):
             yield f"[at|from|{_word(field.label)}] <'{path}> feet|foot [away]", 0
         if _is_spread(field, f"<{path}." in spoken):
@@ -132,8 +134,6 @@ def _of_a_number(field: Field, path: str) -> Iterator[_Phrase]:
 
 def _of_a_name(field: Field, path: str) -> Iterator[_Phrase]:
     if field.id_of == "characters":
-        if field.name == "character":
-            yield f"for|to|on <{path}>", 2
         if field.required and field.name != "character":
             yield f"[at|on|to|against|t] <{path}>", 1
     elif field.kind == "word":

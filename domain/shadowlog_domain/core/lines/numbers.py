@@ -1,4 +1,4 @@
-"""Numbers as people type them: 5,000, 5.000, 1 500, 2k, two, half an."""
+"""Numbers as people type them: 5,000, 5.000, 1 500, 2k, 2 grand, two, half an."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from shadowlog_domain.core.lines.tokens import Token
-from shadowlog_domain.core.lines.vocabulary import NUMBER_WORDS
+from shadowlog_domain.core.lines.vocabulary import MULTIPLES, NUMBER_WORDS
 
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([.,'])[0-9]{3}(\1[0-9]{3}){0,4}")
 _PLAIN = re.compile(r"[0-9]{1,15}([.,][0-9]{1,2})?|\.[0-9]{1,2}")
@@ -22,10 +22,23 @@ class Number(NamedTuple):
 
 def numbers_at(tokens: Sequence[Token], at: int) -> Iterator[Number]:
     """Each way to read a number that starts there."""
+    for number in _figures_at(tokens, at):
+        while (
+            (after := next(iter(tokens[number.end : number.end + 1]), None))
+            and after.key in MULTIPLES
+            and not after.before
+        ):
+            number = Number(number.end + 1, number.value * MULTIPLES[after.key], number.signed)
+        yield number
+
+
+def _figures_at(tokens: Sequence[Token], at: int) -> Iterator[Number]:
     token, after = tokens[at], tokens[at + 1] if at + 1 < len(tokens) else None
     if token.kind == "word":
         if token.key in NUMBER_WORDS:
-            yield Number(at + 1, Fraction(NUMBER_WORDS[token.key]))
+            units = NUMBER_WORDS.get(after.key, 0) if after and after.before in ("", "-") else 0
+            units *= NUMBER_WORDS[token.key] >= 20 and units < 10
+            yield Number(at + 1 + bool(units), Fraction(NUMBER_WORDS[token.key] + units))
         elif token.key in ("a", "an"):
             yield Number(at + 1, Fraction(1), needs_a_unit=True)
         elif token.key == "half":
@@ -44,9 +57,6 @@ def numbers_at(tokens: Sequence[Token], at: int) -> Iterator[Number]:
     elif _PLAIN.fullmatch(digits):
         value = Fraction(digits.replace(",", "."))
     else:
-        return
-    if after and after.key == "k" and not after.before:
-        yield Number(at + 2, sign * value * 1000, signed)
         return
     yield Number(at + 1, sign * value, signed)
     for end in range(at + 1, min(len(tokens), at + 4)) if digits.isdigit() and len(digits) < 4 else ():

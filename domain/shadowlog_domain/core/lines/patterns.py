@@ -21,13 +21,14 @@ Path = tuple[str, ...]
 Given = tuple[tuple[Path, Any], ...]
 """What a line has said so far, in its order."""
 
+_MARKS = {"+": "signed", "-": "loss", "'": "feet", "=": "choice"}
 _PART = re.compile(r"\{[^}]*\}|\S+")
 
 
 class Slot(NamedTuple):
     path: Path
     field: Field
-    takes: Literal["value", "signed", "loss", "feet", "name", "prose"] = "value"
+    takes: Literal["value", "choice", "signed", "loss", "feet", "name", "prose"] = "value"
     is_sure: bool = True
     """Whether something else in the phrase says which field is meant. If not, a name must be given more fully."""
     is_loose: bool = False
@@ -94,12 +95,12 @@ def _choices(kind: type[Struct], part: str) -> list[tuple[str | Slot, ...]]:
 
 
 def _slot(kind: type[Struct], text: str) -> Slot:
-    path = tuple(text.strip("+-*.'").split("."))
+    path = tuple(text.strip("+-*.'=").split("."))
     field = field_at(kind, path)
     if text.endswith("..."):
         return Slot(path, field, "prose")
     is_name = text.endswith("*") or (field.kind in ("text", "id") and not field.has_choices)
-    return Slot(path, field, "name" if is_name else {"+": "signed", "-": "loss", "'": "feet"}.get(text[0], "value"))  # type: ignore[arg-type]
+    return Slot(path, field, "name" if is_name else _MARKS.get(text[0], "value"))  # type: ignore[arg-type]
 
 
 def given_by(kind: type[Struct], pattern: str) -> Given:
@@ -137,6 +138,6 @@ def words_in(pattern: str) -> str:
     told = []
     for part in (it for it in _PART.findall(pattern) if it[0] != "{"):
         first = part.strip("[]").split("|")[0]
-        word = first.strip("<>+-*.").split(".")[-1].upper() if first[0] == "<" else first.replace("_", " ")
+        word = first.strip("<>+-*.=").split(".")[-1].upper() if first[0] == "<" else first.replace("_", " ")
         told.append(f"[{word}]" if part[0] == "[" else word)
     return " ".join(told)

@@ -9,10 +9,11 @@ from shadowlog_domain.core.basics.choices import MAX_NAMED, Choice, either, fold
 from shadowlog_domain.core.basics.fields import Field, fields_of
 from shadowlog_domain.core.basics.refusal import Refusal, RefusalCode
 from shadowlog_domain.core.dice import notation
-from shadowlog_domain.core.lines.doubts import Doubt
 from shadowlog_domain.core.lines.drafts import draft_of
 from shadowlog_domain.core.lines.grammar import UNSPOKEN, labels_of, verbs_in
+from shadowlog_domain.core.lines.names import WHOLE
 from shadowlog_domain.core.lines.openings import subjects_in
+from shadowlog_domain.core.lines.own_words import Doubt
 from shadowlog_domain.core.lines.patterns import Implied, field_at
 from shadowlog_domain.core.lines.search import Partial, Reading
 from shadowlog_domain.core.lines.slots import Line
@@ -155,6 +156,8 @@ def unread(rules: RuleSet, line: Line, furthest: Partial | None) -> Unread:
     span = _span(line, at, at + 1 + is_numbered)
     words = line.text[slice(*span)]
     labels = (*known, *(it.label for it in line.asking.characters()))
+    if not wanted and (named := line.cast.at(tokens, at, WHOLE)):
+        return _out_of_place(line, furthest, _span(line, at, named[0].end), False)
     if token.kind == "number" or any(folded(words) == folded(it) for it in labels):
         return _out_of_place(line, furthest, span, token.kind == "number")
     hint = suggestion(words, list(known.values()))

@@ -21,6 +21,7 @@ from shadowlog_domain.core.lines.vocabulary import (
     EVERYONE,
     FILLERS,
     NEGATIONS,
+    NOT_NAMES,
     ONESELF,
     PREPOSITIONS,
     SMALLER,
@@ -99,8 +100,10 @@ class Line:
                 yield Filled(rolls[0], ((slot.path, Each(tuple(rolls[1])) if rolls[1][1:] else rolls[1][0]),))
         elif field.kind == "notation" and (dice := dice_at(self.text, self.tokens, at)):
             yield Filled(dice[0], ((slot.path, dice[1]),))
+        elif field.kind == "notation" and slot.is_loose and slot.path[1:]:
+            return  # The 2 of "buy 2 beers" is no weapon's damage.
         else:
-            if (
+            if slot.takes != "choice" and (
                 field.takes_numbers
                 or field.kind in ("number", "notation")
                 or (field.kind == "any" and not field.values)
@@ -308,5 +311,7 @@ def _belongs_in_a_name(tokens: Sequence[Token]) -> bool:
     if last.kind == "number":
         is_named = len(first) < 2 or not first[-1].text.islower() or first[0].text.islower()
         return last.key[0].isdigit() and is_named and bool(first)
+    if last.text in NOT_NAMES:
+        return False
     is_small = last.key in PREPOSITIONS | NEGATIONS | {"and", "then", "please", "named", "called"}
     return not is_small or last.joined or (bool(first) and last.text.istitle())

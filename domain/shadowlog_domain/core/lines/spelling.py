@@ -22,7 +22,7 @@ from shadowlog_domain.core.rules.asking import Asking
 from shadowlog_domain.core.rules.shared.adjust import NO_REASON
 
 _CLOSE = ("character", "template", "name", "roll")
-_LEADS = PREPOSITIONS | {"about", "in_place_of"}
+_LEADS = PREPOSITIONS | {"about", "helped_by", "in_place_of"}
 _LENGTHS = {"weeks", "days", "hours", "minutes", "seconds"}
 
 

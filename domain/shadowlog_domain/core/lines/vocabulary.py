@@ -25,14 +25,18 @@ NOT_ACTIONS = NEGATIONS | _all(
     " what who why how when where which it this that"
 )
 """Words of one's own that start with one of these are talk, and are played only after a verb."""
+IN_THE_PAST = _all("got lost went saw shot took gave found caught seen left broke fell threw stole ran hid")
+OTHERS = _all("he she they his her their my your someone somebody everyone nobody")
+NOT_NAMES = _all("nothing something anything everything nobody it that what who why how about back more")
 
 ONESELF = _all("i me myself self himself herself themself themselves itself")
 EVERYONE = {("everyone",), ("everybody",), ("all",), ("all", "characters")}
 THE_PARTY = {("party",), ("whole", "party"), ("team",), ("crew",), ("pcs",), ("players",), ("all", "players")}
 
 _COUNTED = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
-_TENS = {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "ninety": 90}
+_TENS = {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80, "ninety": 90}
 NUMBER_WORDS = {word: n for n, word in enumerate(f"zero {_COUNTED} seventeen eighteen nineteen".split())} | _TENS
+MULTIPLES = {"k": 1000, "hundred": 100, "thousand": 1000, "grand": 1000, "mil": 10**6, "million": 10**6}
 _RANKED = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
 ORDINALS = {word: n for n, word in enumerate(_RANKED.split(), 1)}
 

@@ -117,7 +117,12 @@ class LuckPlanned(SheetEvent, tag="cp2020.luck_planned"):
 class RestoreLuck(Command[Scene], tag="cp2020.restore_luck"):
     """Give back spent Luck, as at the end of a session: everyone's, or one character's."""
 
-    also_called = ("restore|refresh|reset [everyone|everybody|all] luck",)
+    also_called = (
+        "restore|refresh|reset [everyone|everybody|all] luck",
+        "everyone|everybody get luck back",
+        "<character> get luck back",
+        "give <character> luck back",
+    )
 
     character: Annotated[CharacterId | None, about("Whose, if not everyone's.")] = None
 

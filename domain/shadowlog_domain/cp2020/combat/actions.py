@@ -93,6 +93,7 @@ class Declare(Command[Scene], tag="cp2020.declare"):
     role = "player"
     titled = "Declare actions"
     also_called = ("take <actions> action",)
+    phrases = ("this round|turn",)
 
     character: Actor
     actions: Annotated[int, Meta(ge=1, le=20), about("How many actions in this round.")]

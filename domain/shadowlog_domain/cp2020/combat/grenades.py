@@ -70,6 +70,7 @@ class ThrowGrenade(Command[Scene], tag="cp2020.throw_grenade"):
     known_beforehand = ("costs", "throw", "difficulty", "odds")
     also_called = ("throw|toss|lob|chuck|hurl grenade", "throw|toss|lob|chuck|hurl <grenade>")
     phrases = ("[at|on|to] <target>",)
+    doubts = {"to <target>": "To attack, say \u201cat\u201d. To hand it over, say \u201cgive\u201d."}
 
     character: Annotated[CharacterId, about("Who throws.")]
     at: Annotated[Place | None, about("Where it should land.", label="Place")] = None

@@ -116,7 +116,10 @@ class Reload(Handling, tag="cp2020.reload", kw_only=True):
     failure drops the magazine. Declare your actions first, or it takes the whole turn and needs no roll.
     """
 
-    also_called = ("load|change_mag|swap_mag",)
+    also_called = (
+        "load|change_mag|swap_mag|change_magazine",
+        "slap|put fresh|new mag|magazine|clip in|into",
+    )
 
     gun: Annotated[OwnGun, about("Which gun.")]
     load: Annotated[Load | None, about("What to load, if not what is in it.")] = None

@@ -61,6 +61,8 @@ class Strike(Command[Scene], tag="cp2020.strike"):
     also_called = (
         "attack",
         "hit",
+        "hit <target> with <weapon>",  # As it is for a shot, so that with a gun the line must say which.
+        "pistol_whip",
         "stab|slash|cut|swing|club {weapon?=blade}",
         "melee|bash|smash",
         "kick {move=kick weapon=null}",

@@ -92,8 +92,11 @@ class Shoot(Firing, tag="cp2020.shoot", kw_only=True):
     """
 
     also_called = (
-        "fire|open_fire|blast|take_a_shot|shot|shoot_back|return_fire|snipe",
-        "attack <target> with <gun>",
+        "fire|open_fire|open_up|blast|take_a_shot|take_a_potshot|shot|shoot_back|return_fire|snipe",
+        "put a_round|a_bullet in|into <target>",
+        "put <rounds> round|bullet in|into <target>",
+        "empty|dump <rounds> round|bullet in|into <target> {mode=auto}",
+        "attack|hit <target> with <gun>",
         "attack [with] <gun>",
         "burst|three_round_burst|3_round_burst {mode=burst}",
         "full_auto|autofire|spray {mode=auto}",
@@ -113,7 +116,12 @@ class Shoot(Firing, tag="cp2020.shoot", kw_only=True):
         "<distance_m> m|metre away",
         "<rounds> shot|bullet",
         "hip_fire|hipfire {circumstances=from_the_hip}",
+        "while|whilst running {circumstances=running}",
     )
+    doubts = {
+        "running <target>": "Running counts for the shooter. Give a modifier for a target who runs.",
+        "<target> running": "If it is the shooter who runs, put a comma before it.",
+    }
 
     target: Annotated[Other, about("Whom to shoot.")]
     mode: Annotated[Mode, about("Single shots, a burst of three, or full auto.")] = "single"

@@ -139,7 +139,10 @@ def carrying(punk: Punk, gear: Gear) -> Punk:
 class GiveGear(Command[Scene], tag="cp2020.give_gear"):
     """Give a character armour, weapons, ammunition or items, free of charge."""
 
-    also_called = ("give|hand <character> <gear.items.name>", "<character> find|get|receive <gear.items.name>")
+    also_called = (
+        "give|hand <character> <gear.items.name>",
+        "<character> find|get|receive a|an|the|some <gear.items.name>",
+    )
 
     character: Annotated[CharacterId, about("Who gets it.")]
     gear: Annotated[Gear, about("What they get.")]

@@ -42,7 +42,11 @@ class Pay(Command[Scene], tag="cp2020.pay"):
         "<character> get_paid|is_paid|earn|get|receive",
         "give|award <amount>",
     )
-    phrases = ("[lv] <amount> [lv] [each]", "[for] <reason...>")
+    phrases = ("[lv] <amount> [lv|cash|eddies|eb] [each]", "[for] <reason...>")
+    doubts = {
+        "from|by|out_of <character*>": "If it comes out of a character's pocket, say it as: Max pays Vee 500.",
+        "split|between|among": "Give what each one gets.",
+    }
 
     character: Annotated[CharacterId, about("Who is paid.")]
     amount: Annotated[Sum, about("How much.")]
@@ -110,7 +114,8 @@ class Spend(Command[Scene], tag="cp2020.spend"):
     role = "player"
     known_beforehand = ("costs",)
     also_called = ("pay|give|bribe|tip|hand <to>", "pay|give|hand <amount>", "pay lv <amount>")
-    phrases = ("[lv] <amount> [lv]", "to <to>", "for|on <reason...>")
+    phrases = ("[lv] <amount> [lv|cash|eddies|eb]", "to <to>", "for|on <reason...>")
+    doubts = {"split|between|among": "Give what each one gets."}
 
     character: Annotated[CharacterId, about("Who pays.")]
     amount: Annotated[Sum, about("How much.")]

@@ -1,7 +1,7 @@
 """Finding a supplier, which takes game time, and buying."""
 
 from collections.abc import Iterable
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 from msgspec.structs import replace
 
@@ -161,6 +161,12 @@ class Buy(Command[Scene], tag="cp2020.buy"):
     def offers(cls, asking: Asking[Scene]) -> Iterable[Offer]:
         if not fighter_asked(asking):
             yield Offer()
+
+    @classmethod
+    def unsaid(cls, asking: Asking[Scene]) -> dict[str, Any]:
+        """Nothing is taken to be free."""
+        gear: Any = asking.given.get("gear") or {}
+        return {f"gear.{kind}.price": ... for kind in ("items", "guns", "melee_weapons", "armor") if kind in gear}
 
     def play(self, table: Table[Scene]) -> None:
         punk = able(table, self.character)

@@ -79,6 +79,9 @@ AIMED_DRAWS = 2
 FROM_THE_MAP = "difficulty before defence"
 
 
+_OWN_COVER = "Only the target's cover counts in a shot. For the shooter's own, type: take cover."
+
+
 class Shoot(Gamble, tag="universes.shoot"):
     """Shoot: beat the range (0, 1, 2 or 4) plus the target's defence, and deal the weapon's DV plus a drawn token.
 
@@ -90,11 +93,12 @@ class Shoot(Gamble, tag="universes.shoot"):
     known_beforehand = (*Gamble.known_beforehand, FROM_THE_MAP)
     also_called = (
         "attack",
-        "fire|open_fire|blast|take_a_shot|shot|shoot_back|return_fire|snipe",
+        "fire|open_fire|open_up|blast|take_a_shot|take_a_potshot|shot|shoot_back|return_fire|snipe",
+        "put a_round|a_bullet in|into <target>",
         "burst|burst_fire {mode=burst}",
         "full_auto|spray {mode=full_auto}",
         "aim|take_aim {aim}",
-        "<weapon> at <target>",
+        "<weapon> at|on <target>",
         "<weapon> t <target>",
     )
     phrases = (
@@ -106,11 +110,22 @@ class Shoot(Gamble, tag="universes.shoot"):
         "from|at <distance_m> m|metre [away]",
         "[he|she|they|who] [is|are] behind|in <circumstances>",
         "ignore|ignoring|past [the] cover {ignore_cover}",
+        "he|she|they|who has|have|got <circumstances>",
+        "[he|she|they|who] [is|are] <distance_m> m|metre away",
+        "while|whilst running {circumstances=running}",
     )
+    doubts = {
+        "running|blind <target>": "That counts for the shooter. Give a modifier for the target.",
+        "<target> running": "If it is the shooter who runs, put a comma before it.",
+        "<character> in|behind [good|partial] cover": _OWN_COVER,
+        "from [behind] [good|partial] cover": _OWN_COVER,
+    }
 
     target: Opponent
     weapon: Annotated[
-        Id, one_of(choices.guns), about("The gun: their own, or that of the drone that they act through.")
+        Id,
+        one_of(choices.guns, aliases=choices.guns_by_kind),
+        about("The gun: their own, or that of the drone that they act through."),
     ]
     extra_targets: Annotated[Characters, about("One more target for each extra pass.")] = ()
     range: Annotated[

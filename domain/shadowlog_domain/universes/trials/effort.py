@@ -62,6 +62,7 @@ class Effort(Value, kw_only=True):
     phrases: ClassVar[tuple[str, ...]] = (
         "with [the] help of|from <helpers>",
         "helped_by <helpers>",
+        "[with] <helpers> help",
         "spend|burn edge {edge}",
     )
 

@@ -26,7 +26,7 @@ def _on_the_map(asking: Asking[Any]) -> bool:
 
 
 class PlaceCharacter(Command[Any], tag="place"):
-    """Put a character at a place, with no rule and no cost, or on a side. An `at` of null takes them off the map."""
+    """Put a character at a place, with no rule and no cost, or on a side, or take them off the map."""
 
     titled = "Place on the map"
     also_called = ("put <character> at <at>", "take|remove <character> off|from [the] map {at=null}")
@@ -85,11 +85,11 @@ class MoveTo(Command[Any], tag="move_to"):
 
 
 class SetCover(Command[Any], tag="set_cover"):
-    """Take cover, or with null leave it. It stands until the character moves."""
+    """Take cover, or leave it. It stands until the character moves."""
 
     role = "player"
     titled = "Take cover"
-    also_called = ("cover", "take|get <cover>", "is behind|in <cover>", "leave|no cover {cover=null}")
+    also_called = ("cover", "take|get <=cover>", "is|get behind|in <cover>", "leave|no cover {cover=null}")
     phrases = ("[behind|in|sp] <cover>", "hiding|covering <hides>")
 
     character: Annotated[CharacterId, about("Who.")]

@@ -30,7 +30,7 @@ class FreeRoll(Command[Any], tag="roll"):
     phrases = (
         "<dice>",
         "secretly|privately|in_secret|in_private|gm_only|for_gm_only|to_gm|to_the_gm|to_self {private}",
-        "secret|hidden {private}",
+        "secret|hidden [from_players|from_the_players] {private}",
         "for|as <character>",
         "[for] <reason...>",
     )
@@ -39,6 +39,7 @@ class FreeRoll(Command[Any], tag="roll"):
         "secret|private|hidden|gm|blind|whisper|players|quietly {private}": "To hide it, end with: in secret.",
         "secretly|unseen|myself {private}": "To hide it, end with: in secret.",
         "advantage|disadvantage|adv|reroll|plus|minus|times|twice": "Put it in the notation, as in 2d20kh1 or 2d6+1.",
+        "each|every": "To roll several times, start with the count, as in 3x 1d10.",
         "exploding|explode|explodes|hits|successes": "Put it in the notation, as in 3d6! or 6d6>=5.",
         "keep|drop|take|pick|use highest|lowest|best|worst|high|low|higher|lower|better|worse": (
             "Put it in the notation, as in 4d6kh3."

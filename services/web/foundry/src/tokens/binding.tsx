@@ -33,10 +33,11 @@ export function cardOf(play: Play, token: TokenDocument) {
 async function bind(play: Play, token: TokenDocument, character: string) {
   const binding = { game: gameOf(play), character };
   const isPublic = isInSight(play, character);
+  // The new one comes before the old one goes, or the character would leave the map in between.
   if (isPublic) await token.setFlag(MODULE, "binding", binding);
-  else if (token.getFlag(MODULE, "binding")) await token.unsetFlag(MODULE, "binding");
   const kept = character && !isPublic ? binding : undefined;
   await game.settings.set(MODULE, "unseen", withValue(unseen(), placeOf(token), kept));
+  if (!isPublic && token.getFlag(MODULE, "binding")) await token.unsetFlag(MODULE, "binding");
   rebound.value++;
 }
 
@@ -73,18 +74,19 @@ export function offerBinding() {
   });
 }
 
+/** Moves a binding onto its token when the character is revealed, and off it when they are hidden. */
 export function publishBindings() {
   whileSeated((play) =>
     effect(() => {
       // Read here, so that this runs again after every entry.
       const { characters } = play.now.value.scene;
-      const revealed = Object.entries(unseen()).filter(
-        ([, it]) => it.game === gameOf(play) && characters[it.character] && isInSight(play, it.character),
-      );
-      const tokens = revealed.length ? game.scenes.contents.flatMap((it) => it.tokens.contents) : [];
-      for (const [place, { character }] of revealed) {
-        const token = tokens.find((it) => placeOf(it) === place);
-        if (token) bind(play, token, character).catch(complain);
+      const kept = unseen();
+      if (!Object.keys(kept).length && !Object.values(characters).some((it) => it?.hidden)) return;
+      for (const token of game.scenes.contents.flatMap((it) => it.tokens.contents)) {
+        const own = kept[placeOf(token)];
+        const binding = own ?? (game.user.isGM ? token.getFlag(MODULE, "binding") : undefined);
+        const character = binding?.game === gameOf(play) ? characters[binding.character] : undefined;
+        if (binding && character && !!character.hidden === !own) bind(play, token, binding.character).catch(complain);
       }
     }),
   );

@@ -1,0 +1,98 @@
+"""Refuses a goal or a reason that says more than what something is for: when, whether, how much, or who does it."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from shadowlog_domain.core.lines.search import OwnWords, Partial
+from shadowlog_domain.core.lines.slots import Line
+from shadowlog_domain.core.lines.tokens import Token
+from shadowlog_domain.core.lines.vocabulary import ARTICLES, IN_THE_PAST, LEAD_INS, NOT_ACTIONS, OTHERS
+from shadowlog_domain.core.log.record_commands import RecordCommand
+from shadowlog_domain.core.rules.shared.chat import FreeRoll, Note
+
+Doubt = tuple[int, int, str]
+"""The tokens that it is about, and what to say."""
+
+IN_QUOTES = "If it is part of your own words, put those in quotes."
+BEFORE_A_REASON = ("for", "on", "to", "because", "since", "reason")
+
+_LONGEST_GOAL = 200
+"""A field that takes more is a story, in which anything may be said."""
+_PUT_OFF = re.compile(
+    r"""(?<!see\ )(?<!check\ )(?<!tell\ )(?<!know\ )(?<!notice\ )(?<!out\ )(?<!ask\ )(?<!as\ )(?<!even\ )\bif\b
+    | \b(unless|whenever|tomorrow|yesterday|later|maybe|perhaps|or\ not|in\ case|as\ soon\ as|provided\ that)\b
+    | (?<!see\ )(?<!know\ )(?<!out\ )(?<!ask\ )(?<!at\ )\b(when|once)\ \w
+    | ^(after|before|until|while)\b""",
+    re.VERBOSE,
+)
+_NO_START = ("with", "using", "from", "by", "out", "and", "or", "but")
+_NO_END = ("for", "of", "than", "to", "from", "at", "as")
+_DENIALS = ("not", "dont", "doesnt", "wont", "cant", "never", "instead")
+
+
+def doubts_about_own_words(line: Line, partial: Partial) -> Iterator[Doubt]:
+    if issubclass(partial.opening.kind, RecordCommand | Note):
+        return
+    for words in (it for it in partial.own_words if it.slot.takes == "prose"):
+        yield from _cut_short(line, words)
+        if words.start < (partial.verb_end or 0):
+            yield from _no_action(line, words)
+        if (words.slot.field.most or 0) <= _LONGEST_GOAL and ":" not in line.tokens[words.start].before:
+            yield from _put_off(line, partial, words)
+            yield from _no_reason(line, partial, words)
+            yield from _second_figure(line.tokens, words)
+
+
+def _cut_short(line: Line, words: OwnWords) -> Iterator[Doubt]:
+    """The phrase that follows may be their own end: "bluff rather than using stealth", "get even with Wren"."""
+    tokens, end = line.tokens, words.end
+    if end == len(tokens) or tokens[end].before or tokens[end].kind in ("pair", "comment"):
+        return
+    if tokens[end - 1].key in _NO_END:
+        yield end - 1, end + 1, f"If it is meant to count, put a comma before it. {IN_QUOTES}"
+    for at in (at for at in range(words.start, end) if tokens[at].key in _DENIALS):
+        yield at, at + 1, f"Say only what is done. {IN_QUOTES}"
+    for stop, _, _ in line.characters_at(end + 1, None) if tokens[end].key == "with" else ():
+        if stop == len(tokens) or tokens[stop].key != "'s":
+            yield end, stop, f"If they take part, put a comma before it. {IN_QUOTES}"
+
+
+def _no_action(line: Line, words: OwnWords) -> Iterator[Doubt]:
+    """With no verb of the game's, they must say what this character does now."""
+    tokens = line.tokens
+    at = next((at for at in range(words.start, words.end) if tokens[at].key not in LEAD_INS), words.start)
+    key = tokens[at].key
+    is_past = key in IN_THE_PAST or (len(key) > 4 and key.endswith("ed") and not key.endswith("eed"))
+    is_another = at == words.start and (key in ARTICLES | OTHERS or any(line.characters_at(at, None, sure=False)))
+    if is_past or is_another or key in NOT_ACTIONS:
+        yield at, at + 1, f"Say what your character does now. {IN_QUOTES}"
+
+
+def _put_off(line: Line, partial: Partial, words: OwnWords) -> Iterator[Doubt]:
+    keys = [it.key or "''" for it in line.tokens[words.start : words.end]]
+    if found := _PUT_OFF.search(said := " ".join(keys)):
+        at = words.start + said[: found.start()].count(" ")
+        yield at, words.end, f"A line is played at once, so type it when the time comes. {IN_QUOTES}"
+    # Where any words are an action, "then" would make two of one.
+    if "then" in keys[1:-1] and not any("..." in it for it in partial.opening.kind.also_called):
+        at = words.start + keys.index("then", 1)
+        yield at, words.end, f"Type that as a line of its own. {IN_QUOTES}"
+
+
+def _no_reason(line: Line, partial: Partial, words: OwnWords) -> Iterator[Doubt]:
+    """In "give Vee 3 grenades" and "gets 500 from Max", the words belong to the figure."""
+    first, before = line.tokens[words.start], line.tokens[words.start - 1]
+    if not words.start or before.key in BEFORE_A_REASON:
+        return
+    if first.key in _NO_START:
+        yield words.start, words.end, f"It would count for nothing there. {IN_QUOTES}"
+    elif words.slot.field.name == "reason" and not first.before and partial.opening.kind is not FreeRoll:
+        title = partial.opening.kind.title()
+        yield words.start, words.end, f"If it is the reason for \u201c{title}\u201d, put \u201cfor\u201d before it."
+
+
+def _second_figure(tokens: Sequence[Token], words: OwnWords) -> Iterator[Doubt]:
+    """As in "500 for the info and 200 for the ammo", and "damage x2"."""
+    for at in (at for at in range(words.start + 1, words.end) if tokens[at].kind == "number"):
+        if tokens[at - 1].key in ("and", "plus", "x") or set(tokens[at].before) & set(",*"):
+            yield at - 1, at + 1, f"That figure would count for nothing there. {IN_QUOTES}"

@@ -1,0 +1,108 @@
+"""Words that would change what is played are read or refused, and never kept as a mere reason or goal."""
+
+import pytest
+
+from shadowlog_domain.core.basics.refusal import Refusal
+from shadowlog_domain.testing import Game, plain
+from tests.support.tours import rules_of
+
+SETUP = {
+    "cp2020": ("spawn ganger Vee", "spawn ganger Max", "spawn ganger Oda", "give Vee a grenade"),
+    "universes": ("spawn samurai Vee", "spawn guard Max", "spawn hacker Oda", "add authority Renraku security 3 infosec 3"),
+    "neon": ("spawn netrunner Vee", "spawn guard Max", "give Vee street Pistol"),
+    "flashpoint": ("spawn samurai Vee", "spawn samurai Max"),
+    "sr4": ("spawn samurai Vee", "spawn guard Max"),
+}
+
+
+def game_of(id):
+    game = Game(rules_of(id))
+    for line in (*SETUP[id], *["add node Cameras, renraku"] * (id == "universes")):
+        game.send_line(line)
+    return game
+
+
+@pytest.mark.parametrize(
+    ("id", "line", "words"),
+    [
+        ("cp2020", "give Vee 3 grenades", "grenades"),
+        ("cp2020", "Vee gets 2 hours of sleep", "hours of sleep"),
+        ("cp2020", "Vee is paid 300 by Max", "by Max"),
+        ("cp2020", "pay Vee 500 for the job, out of Max's pocket", "out of Max"),
+        ("cp2020", "pay Vee 1000 for the job, split with Oda", "split"),
+        ("cp2020", "Vee pays Max 500 for the info and 200 for the ammo", "and 200"),
+        ("cp2020", "pay Vee 500 for the job when it is done", "when it is done"),
+        ("cp2020", "roll 2d6 for damage x2", "x2"),
+        ("cp2020", "roll 1d10 for each of 3 guards", "each"),
+        ("cp2020", "Vee shoots the running Max", "running Max"),
+        ("cp2020", "Vee throws the grenade to Oda", "to Oda"),
+        ("cp2020", "note ||Max is a cop||", "||Max is a cop||"),
+        ("cp2020", "note hide this: Max is a cop", "hide this: Max is a cop"),
+        ("universes", "Oda hacks the cameras if nobody is looking", "if nobody is looking"),
+        ("universes", "Oda hacks the cameras after Vee gets in", "after Vee gets in"),
+        ("universes", "Oda hacks the cameras with my deck", "with my deck"),
+        ("universes", "Max in good cover shoots Vee", "Max in good cover"),
+        ("universes", "Max shoots Vee from good cover", "from good cover"),
+        ("universes", "Max shoots blind Vee", "blind Vee"),
+        ("universes", "award Vee 500 nuyen for the job from Oda", "from Oda"),
+        ("neon", "Vee: I won't shoot the guard with my pistol", "won't"),
+        ("neon", "Vee: try to bluff rather than using my pistol", "than using"),
+        ("neon", "Vee: Max shoots me with a pistol", "Max"),
+        ("neon", "Vee is attacked by Max with a pistol", "attacked"),
+        ("neon", "fate secretly: is the boss home", "secretly: is the boss home"),
+        ("flashpoint", "Vee begins force 4 to get even with Max", "with Max"),
+        ("sr4", "Vee rolls pistols to shoot Max if he moves", "if he moves"),
+    ],
+)
+def test_it_is_refused_with_the_words_marked(id, line, words):
+    game = game_of(id)
+    with pytest.raises(Refusal) as caught:
+        game.send_line(line)
+    assert line[slice(*caught.value.span)] == words
+
+
+@pytest.mark.parametrize(
+    ("id", "line"),
+    [
+        ("cp2020", "Vee gets shot"),
+        ("cp2020", "Vee gets nothing"),
+        ("cp2020", "Vee buys 2 beers"),
+        ("cp2020", "Vee buys a beer"),
+        ("cp2020", "intimidate Max and Oda"),
+        ("cp2020", "Vee hits Max with the sawn-off"),
+        ("neon", "Vee learns that the client is lying"),
+        ("sr4", "roll perception on Max"),
+    ],
+)
+def test_nothing_is_made_of_it(id, line):
+    game = game_of(id)
+    with pytest.raises(Refusal) as caught:
+        game.send_line(line)
+    assert caught.value.field == "line"
+
+
+@pytest.mark.parametrize(
+    ("id", "line", "fields"),
+    [
+        ("cp2020", "pay Vee 2 grand", {"amount": 2000}),
+        ("cp2020", "pay Vee five hundred for the job", {"amount": 500, "reason": "the job"}),
+        ("cp2020", "pay Vee twenty-five", {"amount": 25}),
+        ("cp2020", "Vee gets 50", {"type": "cp2020.pay", "amount": 50}),
+        ("cp2020", "Vee gets her luck back", {"type": "cp2020.restore_luck"}),
+        ("cp2020", 'pay Vee 500 for "the job, if it works"', {"reason": "the job, if it works"}),
+        ("cp2020", "Vee shoots Max, running", {"circumstances": ["running"]}),
+        ("universes", "Vee attacks Max with the sword", {"type": "universes.melee", "weapon": "katana"}),
+        ("universes", "Vee shoots Max with my pistol, he's 20m away", {"weapon": "predator", "distance_m": 20}),
+        ("sr4", "Vee rolls perception to see if he lies", {"reason": "see if he lies"}),
+        ("flashpoint", "Vee begins force 4 to rob a bank, with Max", {"goal": "rob a bank"}),
+    ],
+)
+def test_it_is_read(id, line, fields):
+    assert plain(game_of(id).send_line(line).entry.command).items() >= fields.items()
+
+
+def test_a_helper_after_a_goal_helps():
+    game = game_of("universes")
+    game.send_line("Vee helps Oda")
+    command = game.send_line("Oda hacks the cameras to loop the feed with Vee's help").entry.command
+    assert (command.goal, command.helpers) == ("loop the feed", (game.id_of("vee"),))
