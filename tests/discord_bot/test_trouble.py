@@ -21,7 +21,7 @@ def test_after_a_restart_it_catches_up_without_repeats_and_old_buttons_work(tabl
     table.console.correct(amend(4, note("Snow.")))
     table.start_bot()
 
-    assert table.lines == [*before[:3], "Snow.", *before[4:], "While it was away.", "The GM corrects the record."]
+    assert table.lines == [*before[:3], "Snow.", *before[4:], "While it was away.", "The GM changes entry 4."]
     assert "Does Kit still jump?" in form.submit(stakes="A fall").text
     assert "Moss tries to duck" in menu.press("Act").submit(action="duck").text
     table.settle()
@@ -58,7 +58,7 @@ def test_a_message_that_arrived_as_the_bot_died_is_not_sent_again(table):
     table.discord.faults.clear()
     table.start_bot()
     table.console.correct(amend(4, note("Only once.")))
-    assert table.lines[3:] == ["Only once.", "The GM corrects the record."]
+    assert table.lines[3:] == ["Only once.", "The GM changes entry 4."]
 
 
 @pytest.mark.parametrize("status", [400, 429])
@@ -67,7 +67,7 @@ def test_an_edit_of_an_old_message_waits_its_turn(table, status):
     table.settle()
     table.discord.faults.append(Fault("PATCH", "/messages/", status, code=30046))
     table.console.correct(amend(4, note("Snow.")))
-    assert table.lines[3:] == ["Snow.", "The GM corrects the record."]
+    assert table.lines[3:] == ["Snow.", "The GM changes entry 4."]
 
 
 def test_a_direct_message_waits_if_they_are_opened_too_fast_and_its_channel_is_opened_once(table):

@@ -13,8 +13,10 @@ Centimetres = Annotated[int, Meta(ge=-(10**8), le=10**8)]
 
 
 class Place(Value):
-    x_cm: Annotated[Centimetres, about("Across.", label="X", unit="cm")]
-    y_cm: Annotated[Centimetres, about("Down.", label="Y", unit="cm")]
+    """Sent in centimetres. People type and read metres."""
+
+    x_cm: Annotated[Centimetres, about("Across.", label="X", unit="m", decimals=2)]
+    y_cm: Annotated[Centimetres, about("Down.", label="Y", unit="m", decimals=2)]
 
     def __str__(self) -> str:
         return f"({in_metres(self.x_cm)}, {in_metres(self.y_cm)})"

@@ -216,6 +216,9 @@ class Correct(RecordCommand, Generic[CommandT], tag="correct"):
     step: Annotated[Literal["undo", "redo"], about("If it was sent as one of these.")] | UnsetType = UNSET
 
 
+CORRECTS = "The GM corrects the record"
+
+
 class Corrected(RecordEvent, tag="corrected"):
     reason: str | None
     settles: tuple[int, ...]
@@ -236,7 +239,7 @@ class Corrected(RecordEvent, tag="corrected"):
         return _with_disputes_reopened(run, self.reopens) if self.reopens else run
 
     def tell(self, names: Names) -> str:
-        return sentence(f"The GM corrects the record: {self.reason}" if self.reason else "The GM corrects the record")
+        return sentence(f"{CORRECTS}: {self.reason}" if self.reason else CORRECTS)
 
 
 def _with_disputes_reopened(run: AnyRun, seqs: tuple[int, ...]) -> AnyRun:

@@ -1,5 +1,6 @@
 """What a command would cost and how it would be worked out, as far as the sender may know beforehand."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import Annotated, Any, NamedTuple
@@ -7,7 +8,7 @@ from typing import Annotated, Any, NamedTuple
 from shadowlog_domain.core.basics.refusal import Refusal
 from shadowlog_domain.core.basics.seats import Seat
 from shadowlog_domain.core.basics.values import Value, about
-from shadowlog_domain.core.basics.words import capitalised, count_of
+from shadowlog_domain.core.basics.words import capitalised, count_of, listing
 from shadowlog_domain.core.dice.derivation import Thrower
 from shadowlog_domain.core.dice.sources import highest, lowest, stand_in
 from shadowlog_domain.core.log.deciding import needs_approval, play, require_open
@@ -75,10 +76,10 @@ def forecast(rules: RuleSet, run: AnyRun, seat: Seat, command: Command[Any], *, 
     takes_time = seat.sees_all and any(isinstance(it, TimePassed) for it in samples[0])
     return Forecast(
         tuple(_costs(samples)) if is_known("costs") else (),
-        tuple(found for found in _working(samples) if is_known(found.what)),
+        tuple(found for found in _working(run, samples) if is_known(found.what)),
         odds_of(rules, run, seat, command) if odds and is_known("odds") else None,
         waits,
-        tuple(_perils(run, seat, samples)) if takes_time else (),
+        tuple(_perils(run, seat, samples) if takes_time else _caught(run, samples) if seat.sees_all else ()),
     )
 
 
@@ -103,6 +104,14 @@ def _perils(run: AnyRun, seat: Seat, samples: list[list[Event[Any]]]) -> Iterato
         yield f"{sheet.name} may die in that time ({', '.join(state)}). To prevent that, have them treated first."
 
 
+def _caught(run: AnyRun, samples: list[list[Event[Any]]]) -> Iterator[str]:
+    """By what is nobody's attack, as a blast is."""
+    outcomes = outcomes_of(event for events in samples for event in events)
+    caught = {it.target for it in outcomes if it.kind == "attack" and not it.actor}
+    if names := [it.name for it in run.scene.cast() if it.id in caught]:
+        yield f"It would catch {listing(names)}."
+
+
 def _spent_by(event: Event[Any]) -> list[Cost]:
     return or_else([], lambda: list(event.spends()))
 
@@ -117,8 +126,9 @@ def _costs(samples: list[list[Event[Any]]]) -> Iterator[ForeseenCost]:
         yield ForeseenCost(what, least, most, text)
 
 
-def _working(samples: list[list[Event[Any]]]) -> Iterator[ForeseenSum]:
+def _working(run: AnyRun, samples: list[list[Event[Any]]]) -> Iterator[ForeseenSum]:
     sums = [{(it.character, it.what): it for it in reversed(events) if isinstance(it, Reckoned)} for events in samples]
+    kinds = Counter(what for _, what in sums[0])
     for key, first in reversed(sums[0].items()):
         if all(key in sample for sample in sums):
             versions = [sample[key].terms for sample in sums]
@@ -127,5 +137,7 @@ def _working(samples: list[list[Event[Any]]]) -> Iterator[ForeseenSum]:
             if terms:
                 total = total_of(terms)
                 figure = f"the roll {'-' if total < 0 else '+'} {abs(total)}" if rolled else total
-                text = f"{capitalised(first.what)}: {figure}{in_brackets(terms)}."
+                whose = run.scene.characters.get(first.character or "") if kinds[first.what] > 1 else None
+                what = f"{whose.name}'s {first.what}" if whose else capitalised(first.what)
+                text = f"{what}: {figure}{in_brackets(terms)}."
                 yield ForeseenSum(first.what, first.character, terms, total, rolled, text)

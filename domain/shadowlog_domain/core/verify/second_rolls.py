@@ -52,7 +52,8 @@ class Retake(NamedTuple):
 
 def listed(history: History, retakes: Iterable[Retake]) -> Iterator[SentAgain]:
     found = set()
-    for it in retakes:
+    # A lost roll for damage says nothing of some other attack that also had one.
+    for it in (it for it in retakes if (it.roll, it.new_roll) == (it.before.rolls[0], it.after.rolls[0])):
         if it.again.seq != it.entry.seq and (pair := (it.entry.seq, it.again.seq)) not in found:
             found.add(pair)
             command = history.plan.inserted[it.entry.seq].edit.command if it.entry.reach else it.entry.command

@@ -131,6 +131,9 @@ def _in_entry(
     named, outcomes = _with_everyone_named(history, before, scene, seat), [it for _, its in story for it in its]
     beat, headline = Beat(seq, "action", ""), partial(headline_of, [it for it, _ in story], named, seat)
     attacks, falls = [it for it in outcomes if it.kind == "attack"], [it for it, its in story if falls_in(its)]
+    if attacks and not any(it.actor for it in attacks):  # A blast is nobody's attack, and is always told.
+        yield _Moment(*when, "fall", beat, False, headline)
+        return
     for it in attacks:
         attacker = named.characters[it.actor].name if it.actor and named.shows(it.actor, seat) else "Someone"
         yield _Moment(*when, "attack", replace(beat, speaker=attacker), it.result == "hit", headline)

@@ -10,10 +10,12 @@ from shadowlog_domain.core.basics.mentions import mentions
 from shadowlog_domain.core.basics.places import Zone
 from shadowlog_domain.core.basics.seats import ONLOOKER, Role, Seat
 from shadowlog_domain.core.basics.values import Value, about, tag_of
+from shadowlog_domain.core.basics.words import listing
 from shadowlog_domain.core.dice.derivation import Roll
 from shadowlog_domain.core.log.edits import Amend, Insert, Rewind
 from shadowlog_domain.core.log.entry import AnyEntry, Refused, Status, Stopped
 from shadowlog_domain.core.log.history import NOTHING, EntryState, History, Outcome
+from shadowlog_domain.core.log.record_commands import CORRECTS
 from shadowlog_domain.core.log.run import AnyRun
 from shadowlog_domain.core.rules.cards import Card, Turn
 from shadowlog_domain.core.rules.command import Command
@@ -40,6 +42,9 @@ class Original(Value, kw_only=True, omit_defaults=True):
     rolls: tuple[Roll, ...]
     events: tuple[Event[Any], ...]
     text: str
+
+
+_MOST_NAMED = 3
 
 
 class Mark(Value, omit_defaults=True):
@@ -142,6 +147,9 @@ def serve(history: History, entry: AnyEntry, seat: Seat) -> Served:
     if shown.outcome == NOTHING and shown.command is None and not shown.corrected_by:
         return _hidden(entry, seat)
     told = with_present_names(shown.outcome, history.run, seat)
+    headline = headline_of(told.events, history.run.scene, seat)
+    if told.rolls and not told.events:
+        headline = "Something out of sight calls for a roll."
     return ServedEntry(
         seq=entry.seq,
         at=entry.at,
@@ -150,8 +158,8 @@ def serve(history: History, entry: AnyEntry, seat: Seat) -> Served:
         rolls=told.rolls,
         events=told.events,
         text=told.text,
-        headline=headline_of(told.events, history.run.scene, seat),
-        table_headline="" if entry.secret else _table_headline(history.run, shown),
+        headline=_with_marks(headline, entry, seat),
+        table_headline="" if entry.secret else _with_marks(_table_headline(history.run, shown), entry, ONLOOKER),
         outcomes=outcomes_of(told.events),
         status=shown.status,
         hash=entry.hash,
@@ -171,6 +179,18 @@ def _table_headline(run: AnyRun, shown: _Shown) -> str:
     if not (public := tuple(filter(ONLOOKER.sees, outcome.events))):
         return ""
     return headline_of(with_present_names(Outcome((), public), run, ONLOOKER).events, run.scene, ONLOOKER)
+
+
+def _with_marks(headline: str, entry: AnyEntry, seat: Seat) -> str:
+    """A correction's stored sentence cannot say what it touched, since that differs from seat to seat."""
+    marks, deeds = list(_marks(entry, seat)) if entry.reach else [], []
+    for status, deed in (("voided", "takes back"), ("standing", "brings back"), ("amended", "changes")):
+        seqs = [f"{it.seq} to {it.through}" if it.through else str(it.seq) for it in marks if it.status == status]
+        if len(seqs) > _MOST_NAMED:
+            return headline
+        if seqs:
+            deeds.append(f"{deed} {'entry' if listing(seqs).isdigit() else 'entries'} {listing(seqs)}")
+    return headline.replace(CORRECTS, f"The GM {listing(deeds)}", 1) if deeds else headline
 
 
 def _hidden(entry: AnyEntry, seat: Seat) -> HiddenEntry:

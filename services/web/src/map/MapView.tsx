@@ -14,6 +14,7 @@ interface Props {
   marked?: string;
   /** The cards as they were. Whoever stood elsewhere has a trail. */
   earlier?: Card[];
+  isHidden?: (character: string) => boolean;
   mayMove?: (character: string) => boolean;
   onMove?: (character: string, at: Place) => Promise<unknown>;
   onPress?: (character: string) => void;
@@ -37,7 +38,8 @@ function described({ title, side, health, conditions = [], at }: Placed) {
   return `${parts.filter(Boolean).join(", ")}, at ${said(at)}`;
 }
 
-export function MapView({ cards, zones = [], current, marked, earlier = [], mayMove, onMove, onPress }: Props) {
+export function MapView(props: Props) {
+  const { cards, zones = [], current, marked, earlier = [], isHidden, mayMove, onMove, onPress } = props;
   const svg = useRef<SVGSVGElement>(null);
   const grab = useRef<{ x: number; y: number; dragged: boolean }>(undefined);
   const [size, setSize] = useState({ width: 800, height: 300 });
@@ -89,7 +91,11 @@ export function MapView({ cards, zones = [], current, marked, earlier = [], mayM
 
   function token(it: Placed) {
     const isDown = it.conditions?.some(({ id }) => id === "dead" || id === "unconscious");
-    const kinds = [it.id === current && "current", it.id === marked && "marked", isDown && "down"].filter(Boolean);
+    const unseen = isHidden?.(it.id) && "unseen";
+    const kinds = [it.id === current && "current", it.id === marked && "marked", isDown && "down", unseen].filter(
+      Boolean,
+    );
+    const [first, ...others] = it.conditions ?? []; // More would run into the next token.
     return (
       <g
         key={it.id}
@@ -97,7 +103,7 @@ export function MapView({ cards, zones = [], current, marked, earlier = [], mayM
         transform={at(it.at)}
         role={onPress ? "button" : "img"}
         tabindex={onPress ? 0 : undefined}
-        aria-label={described(it)}
+        aria-label={described(it) + (unseen ? ", hidden" : "")}
         onPointerDown={(event) => {
           grab.current = { x: event.clientX, y: event.clientY, dragged: false };
           event.currentTarget.setPointerCapture(event.pointerId);
@@ -117,7 +123,8 @@ export function MapView({ cards, zones = [], current, marked, earlier = [], mayM
         )}
         <text y={TOKEN_PX + 13}>{it.title} </text>
         <text y={TOKEN_PX + 25} class="conditions">
-          {it.conditions?.map(({ label }) => label).join(", ")}
+          {first?.label}
+          {others.length > 0 && "…"}
         </text>
       </g>
     );

@@ -57,6 +57,7 @@ export function PlayMap({ actor, actions }: { actor?: string; actions: Action[] 
           zones={zones}
           current={turn?.current}
           marked={pressed}
+          isHidden={(character) => !!game.now.value.scene.characters[character]?.hidden}
           mayMove={game.controls}
           onMove={(character, at) => task.run(() => move(character, at))}
           onPress={(id) => press(id === pressed ? undefined : id)}

@@ -1,7 +1,7 @@
 import type { Entry, ShownEntry } from "shadowlog-client";
 import { useGame } from "../game";
 import { Button, Fold } from "../parts/controls";
-import { Rolls } from "../parts/Dice";
+import { Eyes, Rolls } from "../parts/Dice";
 import { wallTime } from "../parts/words";
 import { Sum } from "../play/Forecast";
 import { amend, correct, dispute, insertAfter, isAboutTheRecord, isPlayed } from "./corrections";
@@ -44,6 +44,7 @@ export function EntryRow({ entry, jump }: { entry: Entry; jump: (seq: number) =>
         <header>
           <span class="muted">{entry.by.name}</span>
           {entry.secret && <span class="badge secret">secret</span>}
+          {!entry.secret && !entry.table_headline && <Eyes audience={entry.events[0]?.audience} />}
           {entry.status !== "standing" && <span class={`badge ${entry.status}`}>{entry.status}</span>}
           {entry.corrected_by &&
             link(

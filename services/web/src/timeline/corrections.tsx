@@ -35,8 +35,8 @@ export function dispute(game: Game, seq: number) {
       <Labelled label="What is wrong with it?">
         <input name="reason" autocomplete="off" />
       </Labelled>
-      <Labelled label="What should have been played, if you like, as a typed command such as “range long”">
-        <input name="instead" autocomplete="off" placeholder="A line, or for your own entry just what differs" />
+      <Labelled label="What should have been played, if you like, as a typed line">
+        <input name="instead" autocomplete="off" placeholder="For your own entry, just what differs: range long" />
       </Labelled>
     </>
   );
