@@ -8,7 +8,12 @@ from tests.support.tours import rules_of
 
 SETUP = {
     "cp2020": ("spawn ganger Vee", "spawn ganger Max", "spawn ganger Oda", "give Vee a grenade"),
-    "universes": ("spawn samurai Vee", "spawn guard Max", "spawn hacker Oda", "add authority Renraku security 3 infosec 3"),
+    "universes": (
+        "spawn samurai Vee",
+        "spawn guard Max",
+        "spawn hacker Oda",
+        "add authority Renraku security 3 infosec 3",
+    ),
     "neon": ("spawn netrunner Vee", "spawn guard Max", "give Vee street Pistol"),
     "flashpoint": ("spawn samurai Vee", "spawn samurai Max"),
     "sr4": ("spawn samurai Vee", "spawn guard Max"),
@@ -36,6 +41,18 @@ def game_of(id):
         ("cp2020", "roll 1d10 for each of 3 guards", "each"),
         ("cp2020", "Vee shoots the running Max", "running Max"),
         ("cp2020", "Vee throws the grenade to Oda", "to Oda"),
+        ("cp2020", "pay Vee 500 for the job, Oda 300", "300"),
+        ("cp2020", "Max deals 8 damage", "deals"),
+        ("cp2020", "Max takes 3 wounds", "wounds"),
+        ("cp2020", "give Oda Vee's knife", "Vee's knife"),
+        ("cp2020", "Vee gets a wound", "wound"),
+        ("cp2020", "Vee punches Max with my left hand", "with my left hand"),
+        ("universes", "Vee deals 6 physical", "deals"),
+        ("universes", "Vee slashes Max +2 tokens", "tokens"),
+        ("neon", "Vee does 3 damage", "does"),
+        ("neon", "counter heat down by 1", "down"),
+        ("neon", "Vee hides", "Vee hides"),
+        ("sr4", "Max inflicts 3 physical", "inflicts"),
         ("cp2020", "note ||Max is a cop||", "||Max is a cop||"),
         ("cp2020", "note hide this: Max is a cop", "hide this: Max is a cop"),
         ("universes", "Oda hacks the cameras if nobody is looking", "if nobody is looking"),
@@ -65,6 +82,8 @@ def test_it_is_refused_with_the_words_marked(id, line, words):
     ("id", "line"),
     [
         ("cp2020", "Vee gets shot"),
+        ("cp2020", "treat Oda"),
+        ("cp2020", "give Oda first aid"),
         ("cp2020", "Vee gets nothing"),
         ("cp2020", "Vee buys 2 beers"),
         ("cp2020", "Vee buys a beer"),
@@ -76,6 +95,8 @@ def test_it_is_refused_with_the_words_marked(id, line, words):
 )
 def test_nothing_is_made_of_it(id, line):
     game = game_of(id)
+    if id == "cp2020":
+        game.send_line("adjust Max wounds +5")  # So that he is the only one who could be treated.
     with pytest.raises(Refusal) as caught:
         game.send_line(line)
     assert caught.value.field == "line"
@@ -93,6 +114,9 @@ def test_nothing_is_made_of_it(id, line):
         ("cp2020", "Vee shoots Max, running", {"circumstances": ["running"]}),
         ("universes", "Vee attacks Max with the sword", {"type": "universes.melee", "weapon": "katana"}),
         ("universes", "Vee shoots Max with my pistol, he's 20m away", {"weapon": "predator", "distance_m": 20}),
+        ("sr4", "raise Vee's karma by 2", {"type": "adjust", "figure": "karma", "by": 2}),
+        ("neon", "counter heat up 1", {"name": "heat", "by": 1}),
+        ("neon", "note we leave now", {"text": "we leave now"}),
         ("sr4", "Vee rolls perception to see if he lies", {"reason": "see if he lies"}),
         ("flashpoint", "Vee begins force 4 to rob a bank, with Max", {"goal": "rob a bank"}),
     ],
@@ -106,3 +130,12 @@ def test_a_helper_after_a_goal_helps():
     game.send_line("Vee helps Oda")
     command = game.send_line("Oda hacks the cameras to loop the feed with Vee's help").entry.command
     assert (command.goal, command.helpers) == ("loop the feed", (game.id_of("vee"),))
+
+
+def test_a_copy_of_a_hidden_character_is_hidden_unless_it_says_otherwise():
+    game = game_of("neon")
+    game.send_line("hide Max")
+    game.send_line("copy Max named Line")
+    game.send({"type": "spawn", "copy": "Max", "name": "Sent"})
+    game.send({"type": "spawn", "copy": "Max", "name": "Open", "hidden": False})
+    assert {it.name for it in game.scene.cast() if not it.hidden} == {"Vee", "Open"}

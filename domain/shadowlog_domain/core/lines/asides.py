@@ -1,11 +1,13 @@
 """Refuses a line that speaks to the referee: a question, a wish for secrecy, a second thought."""
 
 import re
+from collections.abc import Sequence
 
 from shadowlog_domain.core.basics.fields import fields_of
 from shadowlog_domain.core.lines.refusals import Unread
 from shadowlog_domain.core.lines.search import Partial
 from shadowlog_domain.core.lines.slots import Line
+from shadowlog_domain.core.lines.tokens import Token
 from shadowlog_domain.core.log.record_commands import RecordCommand
 from shadowlog_domain.core.rules.shared.chat import FreeRoll, Note
 
@@ -47,5 +49,16 @@ def require_no_aside(line: Line, partial: Partial) -> None:
         is_wished = _WISH_FOR_SECRECY.search(said) or (kind is not Note and _IN_SECRET.search(said))
         if not is_hidden and (is_wished or is_a_spoiler):
             raise Unread("invalid", f"The table would see that. {_HOW_TO_HIDE.get(kind, _IN_QUOTES)}", span)
+        if kind is Note and (unclear := _unclear_reader(partial, own, is_hidden=is_hidden)):
+            raise Unread("ambiguous", unclear, span)
         if not may_ask and _SECOND_THOUGHT.search(said):
             raise Unread("invalid", f"That reads like a second thought, so nothing was played. {_IN_QUOTES}", span)
+
+
+def _unclear_reader(partial: Partial, own: Sequence[Token], *, is_hidden: bool) -> str | None:
+    """A secret that only mentions someone must not go to them."""
+    if any(path == ("to",) for path, _ in partial.given) and ":" not in own[0].before:
+        return "If it is for that player, type: whisper to NAME: your words. Otherwise put it all in quotes."
+    if is_hidden and own[0].key == "to" and any(":" in it.before for it in own[1:6]):
+        return "A whisper goes to a character, by name, or else to the GM."
+    return None

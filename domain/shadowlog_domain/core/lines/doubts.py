@@ -13,12 +13,14 @@ from shadowlog_domain.core.lines.slots import Each, Line
 from shadowlog_domain.core.lines.tokens import Token, keys_of, stems_of
 from shadowlog_domain.core.lines.vocabulary import FILLERS, NEGATIONS, SMALL_WORDS, UNITS
 from shadowlog_domain.core.log.record_commands import RecordCommand
-from shadowlog_domain.core.play.verbs import Kind
+from shadowlog_domain.core.play.verbs import Kind, verb_of
 from shadowlog_domain.core.rules.shared.chat import FreeRoll, Note
 
 _LONGEST_HEADING = 8
 _LONGEST_PHRASE = 6
 _GIVE_EITHER = "The rules give their own figure for that. Give either, or both with a comma between."
+_NO_MODIFIERS = frozenset(("token", "hit", "success", "difficulty", "damage", "dv", "defence", "ap", "ammo", "ip"))
+_DEALING = frozenset(("deal", "do", "inflict", "apply", "give", "roll", "harm"))
 _WHAT_IS_ROLLED = ("skill", "attribute", "stat")
 
 
@@ -41,6 +43,7 @@ def doubts_about(line: Line, partial: Partial) -> Iterator[Doubt]:
         yield from _unsettled_figures(line, partial)
         yield from _counted_twice(line, partial)
         yield from _meant_for_a_figure(line, partial)
+        yield from _dealt_by_them(line, partial)
         for words in partial.own_words:
             yield from _figures_among(line, kind, words)
     for words in (
@@ -93,8 +96,19 @@ def _meant_for_a_figure(line: Line, partial: Partial) -> Iterator[Doubt]:
     labels = {keys_of(name): it.label.lower() for it in figures for name in labels_of(it)}
     for words in (it for it in partial.own_words if it.slot.path[0] == "modifiers"):
         keys = tuple(it.key for it in line.tokens[words.start : words.end] if it.key not in SMALL_WORDS)
+        is_a_cause = line.tokens[words.start - 1].key in ("for", "from")
         if keys in labels:
             yield words.start, words.end, f"Give the {labels[keys]} as its total, with no sign."
+        elif keys and not is_a_cause and _NO_MODIFIERS.intersection(stems_of(keys[-1])):
+            yield words.start, words.end, "A signed number changes only the roll. Give other figures without a sign."
+
+
+def _dealt_by_them(line: Line, partial: Partial) -> Iterator[Doubt]:
+    """The subject of `damage` is who takes it, which in "Juno deals 3" she is not."""
+    if partial.opening.subjects and verb_of(partial.opening.kind) == "damage":
+        for at in range(partial.opening.at, partial.verb_end or 0):
+            if _DEALING.intersection(stems_of(line.tokens[at].key)):
+                yield at, at + 1, "Say who takes the damage, and not who deals it."
 
 
 def _is_an_amount(said: tuple[Path, object]) -> bool:
@@ -125,7 +139,7 @@ def _end_of(line: Line, partial: Partial, way: list[str | Slot], at: int) -> int
     has_a_name = any(isinstance(it, Slot) for it in way)
     for i, step in enumerate(way):
         at = line.past_fillers(at) if i else at
-        if at == len(line.tokens) or (i and has_a_name and "," in line.tokens[at].before):
+        if at == len(line.tokens) or (i and has_a_name and set(",:") & set(line.tokens[at].before)):
             return None
         if isinstance(step, Slot):
             named = line.characters_at(at, None, several=False)

@@ -90,7 +90,7 @@ def _of_a_field(field: Field, path: str, *, is_placed: bool) -> Iterator[_Phrase
         yield f"no|not|without|dont|dont_use|without_using|with_no|ignoring|ignore {label} {{{path}=false}}", 0
     elif parts := term_parts(field):
         value, source = f"{path}.{parts['number']}", f"{path}.{parts['text']}"
-        yield f"[at|with] <+{value}> [dice|die] [{label}]", 0
+        yield f"[at|with] <+{value}> [dice|die] [{label}|to_hit]", 0
         yield f"[with] {label} [of] <{value}>", 0
         yield f"[at|with] <+{value}> [dice|die] [for|from] <{source}>", 0
     elif field.kind == "map":
@@ -127,7 +127,7 @@ def _of_a_number(field: Field, path: str) -> Iterator[_Phrase]:
     if unit in CURRENCIES:
         yield f"[at|for] {CURRENCIES[unit]} <{path}>", 1
     if field.name == "modifier":
-        yield f"[at|with] <+{path}>", 0
+        yield f"[at|with] <+{path}> [to_hit]", 0
     if field.required:
         yield f"[{'against|at' if field.name in ('difficulty', 'threshold') else 'for|by|of|at'}] <{path}>", 1
 

@@ -33,7 +33,10 @@ _DENIALS = ("not", "dont", "doesnt", "wont", "cant", "never", "instead")
 def doubts_about_own_words(line: Line, partial: Partial) -> Iterator[Doubt]:
     if issubclass(partial.opening.kind, RecordCommand | Note):
         return
-    for words in (it for it in partial.own_words if it.slot.takes == "prose"):
+    for words in partial.own_words:
+        if words.slot.takes == "name":
+            yield from _someone_in_a_name(line, words) if words.slot.path[0] != "modifiers" else ()
+            continue
         yield from _cut_short(line, words)
         if words.start < (partial.verb_end or 0):
             yield from _no_action(line, words)
@@ -41,6 +44,14 @@ def doubts_about_own_words(line: Line, partial: Partial) -> Iterator[Doubt]:
             yield from _put_off(line, partial, words)
             yield from _no_reason(line, partial, words)
             yield from _second_figure(line.tokens, words)
+            yield from _second_amount(line, partial, words)
+
+
+def _someone_in_a_name(line: Line, words: OwnWords) -> Iterator[Doubt]:
+    """ "Vee's knife" and "Max a drink" name nothing new."""
+    for end, _, _ in line.characters_at(words.start, None, sure=False, several=False):
+        if end < words.end and line.tokens[end].key in ("'s", *ARTICLES):
+            yield words.start, words.end, "It would be taken for the name of something new. If it is, put it in quotes."
 
 
 def _cut_short(line: Line, words: OwnWords) -> Iterator[Doubt]:
@@ -96,3 +107,13 @@ def _second_figure(tokens: Sequence[Token], words: OwnWords) -> Iterator[Doubt]:
     for at in (at for at in range(words.start + 1, words.end) if tokens[at].kind == "number"):
         if tokens[at - 1].key in ("and", "plus", "x") or set(tokens[at].before) & set(",*"):
             yield at - 1, at + 1, f"That figure would count for nothing there. {IN_QUOTES}"
+
+
+def _second_amount(line: Line, partial: Partial, words: OwnWords) -> Iterator[Doubt]:
+    """As in "500 for the job, Oda 300". The 2 of "Guard 2" is none."""
+    last = words.end - 1
+    has_an_amount = any(type(it) is int for _, it in partial.given)
+    if has_an_amount and words.slot.field.name == "reason" and line.tokens[last].kind == "number":
+        names = (line.characters_at(at, None, sure=False, several=False) for at in range(words.start, last))
+        if all(end != words.end for found in names for end, _, _ in found):
+            yield last, words.end, f"That figure would count for nothing there. {IN_QUOTES}"

@@ -172,8 +172,9 @@ class Search:
         if not (field := fields.get("character")) or not field.id_of:
             return
         if field.required:
-            # A verb that names something may be done to them, as "intimidate Max" is.
-            may_stand = kind.role == "gm" or (now.verb_end == now.at and not now.given)
+            # Not where it may be done to them, as in "intimidate Max" and "treat Oda".
+            has_an_object = any(it.required and it.id_of == "characters" and it != field for it in fields.values())
+            may_stand = kind.role == "gm" or (now.verb_end == now.at and not (now.given or has_an_object))
         else:  # It could be the start of someone's own words.
             may_stand = kind.role == "gm" and not any(it.kind == "text" and it.required for it in fields.values())
         for filled in self.line.fill(kind, Slot(("character",), field), at, asking) if may_stand else ():

@@ -282,6 +282,8 @@ class Line:
         for end in range(max(at + 1 + tokens[at].quoted, last - _MOST_AFTER_PROSE), last + 1):
             if end < last and tokens[end].joined and not tokens[end].before:
                 continue
+            if end < last == self.past_fillers(end) and slot.field.name == "text":  # "we leave now" keeps its "now".
+                continue
             if end > at + 1 or tokens[at].kind != "comment":
                 yield Filled(end, ((slot.path, self._prose(at, end)),), A_WORD_OF_ONES_OWN * (end - at))
 

@@ -123,6 +123,7 @@ class Resolver:
             raise refusal from None
 
     def _with_ids(self, spawn: Json) -> Json:
+        spawn = Spawn.unsaid(self._asking.about(None, spawn)) | spawn
         ids = spawn.get("ids")
         count = spawn.setdefault("count", len(ids) if isinstance(ids, list) and ids else 1)
         if type(count) is not int or not 0 < count <= MAX_SPAWNED:

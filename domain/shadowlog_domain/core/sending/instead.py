@@ -29,11 +29,13 @@ def with_instead_read(history: History, seat: Seat, dispute: Dispute, party: Col
     rules, scene = history.log.rules, scene_before(history, dispute.seq)
     asking, sent = rules.asking(scene, seat, party), dispute.instead
     if isinstance(sent, str):
+        own = _own_command(history, seat, dispute.seq, scene)
         try:
-            sent = read_line(rules, asking, sent, _own_command(history, seat, dispute.seq, scene))
+            sent = read_line(rules, asking, sent, own)
         except Refusal as refusal:
             detail = "What should have been played must be a command. Leave it out, and say it in the reason instead."
-            raise Refusal(refusal.code, f"{detail} {refusal.detail}", field=_AT) from None
+            why = refusal.detail if own else f"Another's entry cannot be changed in part. {refusal.detail}"
+            raise Refusal(refusal.code, f"{detail} {why}", field=_AT) from None
     resolver = Resolver(rules, asking, new_character_ids(history.run, str(history.run.seq + 1)))
     command = resolver.decoded(sent, rules.game_command, _AT)
     new = {it.id for it in parts_asked(command) if isinstance(it, NewCharacter)}

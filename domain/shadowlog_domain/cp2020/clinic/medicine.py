@@ -78,6 +78,7 @@ class Stabilize(Command[Scene], tag="cp2020.stabilize"):
         "first_aid {skill=first_aid}",
         "medtech|medical_tech {skill=medical_tech}",
     )
+    doubts = {"give <character>": "Say who treats whom, as in: Doc treats Vee."}
     phrases = ("[on|to] <patient>",)
 
     character: Annotated[CharacterId, about("The medic.")]

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from shadowlog_domain.cp2020.checks.luck import require_luck
 from shadowlog_domain.cp2020.checks.rolling import roll_check
 from shadowlog_domain.cp2020.checks.skills import Contested
-from shadowlog_domain.cp2020.choices import Actor, Other, OwnWeapon, Place, fighter_asked, has_a_foe
+from shadowlog_domain.cp2020.choices import OWN_LIMBS, Actor, Other, OwnWeapon, Place, fighter_asked, has_a_foe
 from shadowlog_domain.cp2020.combat.actions import can_move, take_action
 from shadowlog_domain.cp2020.combat.blades import fighting_terms, is_unusual, wielded
 from shadowlog_domain.cp2020.combat.exchange import BlowStruck, Defense, Exchange, Manoeuvre, Swing
@@ -57,7 +57,9 @@ class Strike(Command[Scene], tag="cp2020.strike"):
 
     role = "player"
     known_beforehand = ("costs",)
-    doubts = {"grenade|grenades|molotov": "A throw here is a wrestler's. On the map, type: throw grenade at 12, 4."}
+    doubts = {
+        "grenade|grenades|molotov": "A throw here is a wrestler's. On the map, type: throw grenade at 12, 4."
+    } | OWN_LIMBS
     also_called = (
         "attack",
         "hit",

@@ -8,7 +8,7 @@ from msgspec import UNSET, Meta, UnsetType
 from shadowlog_domain.cp2020.checks.lighting import Lights, sight_terms
 from shadowlog_domain.cp2020.checks.luck import require_luck
 from shadowlog_domain.cp2020.checks.rolling import roll_check
-from shadowlog_domain.cp2020.choices import Other, Place, fighter_asked, has_a_foe, is_measured
+from shadowlog_domain.cp2020.choices import OWN_LIMBS, Other, Place, fighter_asked, has_a_foe, is_measured
 from shadowlog_domain.cp2020.combat.actions import can_move, take_action
 from shadowlog_domain.cp2020.combat.fumbles import Fumbled, gun_fumble, opening_term, use_opening
 from shadowlog_domain.cp2020.combat.gunfire import (
@@ -95,7 +95,7 @@ class Shoot(Firing, tag="cp2020.shoot", kw_only=True):
         "fire|open_fire|open_up|blast|take_a_shot|take_a_potshot|shot|shoot_back|return_fire|snipe",
         "put a_round|a_bullet in|into <target>",
         "put <rounds> round|bullet in|into <target>",
-        "empty|dump <rounds> round|bullet in|into <target> {mode=auto}",
+        "empty|dump|unload <rounds> round|bullet in|into <target> {mode=auto}",
         "attack|hit <target> with <gun>",
         "attack [with] <gun>",
         "burst|three_round_burst|3_round_burst {mode=burst}",
@@ -121,7 +121,7 @@ class Shoot(Firing, tag="cp2020.shoot", kw_only=True):
     doubts = {
         "running <target>": "Running counts for the shooter. Give a modifier for a target who runs.",
         "<target> running": "If it is the shooter who runs, put a comma before it.",
-    }
+    } | OWN_LIMBS
 
     target: Annotated[Other, about("Whom to shoot.")]
     mode: Annotated[Mode, about("Single shots, a burst of three, or full auto.")] = "single"

@@ -19,12 +19,14 @@ from shadowlog_domain.cp2020.sheet.gear import Armor
 from shadowlog_domain.cp2020.sheet.layers import layers_at, places_in
 from shadowlog_domain.cp2020.sheet.punk import LuckPlan, Punk
 from shadowlog_domain.kit import (
+    Asking,
     CharacterId,
     Command,
     Event,
     Later,
     Names,
     Notation,
+    Offer,
     Outcome,
     Place,
     Refusal,
@@ -133,6 +135,11 @@ class Explode(Command[Scene], tag="cp2020.explode"):
     close_quarters: Annotated[bool, about("Double the damage.")] = False
     enclosed: Annotated[bool, about("Deafness lasts twice as long, and is harder to resist.")] = False
     at: Annotated[Place | UnsetType, about("Where on the map it goes off.", label="Place")] = UNSET
+
+    @classmethod
+    def offers(cls, asking: Asking[Scene]) -> Iterable[Offer]:
+        has_a_map = any(asking.scene.stance(it.id).at for it in asking.scene.cast())
+        yield Offer(choose=("at" if has_a_map else "caught",))
 
     def play(self, table: Table[Scene]) -> None:
         parse(self.damage, field="damage")

@@ -11,9 +11,7 @@ REACH_M = 2
 COVERS = {"partial_cover": 1, "good_cover": 2}
 """What each adds to the difficulty of a shot: SR4's figures, halved."""
 
-Centre = Annotated[
-    Place, about("The middle of the area. In a line it is two figures in metres: 3, 7.5.", label="Place")
-]
+Centre = Annotated[Place, about("The middle of the area. In a line it is two figures: 3, 7.5.", label="Place")]
 
 
 def measured(table: Table[Scene], one: Runner, other: Runner) -> int | None:

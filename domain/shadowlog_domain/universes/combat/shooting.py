@@ -103,7 +103,7 @@ class Shoot(Gamble, tag="universes.shoot"):
     )
     phrases = (
         "[at|on|against|t] <target>",
-        "[with|using] <weapon>",
+        "[with|using|from] <weapon>",
         "close range {range=short}",
         "auto {mode=full_auto}",
         "aimed {aim}",

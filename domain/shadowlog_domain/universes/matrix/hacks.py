@@ -76,7 +76,7 @@ class QuickHack(Gamble, tag="universes.quick_hack"):
     """
 
     also_called = ("hack", "hack|break into", "quickhack")
-    phrases = ("<node>", "[to] <goal...>")
+    phrases = ("<node>", "[to] <goal...>", "over|via|by|through|with cable|wire {wired}")
 
     node: Annotated[NodeId, about("What is hacked.")]
     goal: Annotated[Name, about("What the hack is to do.")]

@@ -18,7 +18,7 @@ from shadowlog_domain.core.rules.fight_state import Cover
 from shadowlog_domain.core.rules.scene import Scene
 from shadowlog_domain.core.rules.table import Table
 
-At = Annotated[Place, about("Where, in centimetres. In a line it is two figures in metres: 3, 7.5.", label="Place")]
+At = Annotated[Place, about("Where on the map. In a line it is two figures: 3, 7.5.", label="Place")]
 
 
 def _on_the_map(asking: Asking[Any]) -> bool:
@@ -96,7 +96,7 @@ class SetCover(Command[Any], tag="set_cover"):
     cover: Annotated[
         Annotated[int, Meta(ge=1, le=1000)] | Key | None,
         one_of(lambda asking: fight_rules(asking).covers),
-        about("One of the game's values."),
+        about("What they are behind."),
     ]
     hides: Annotated[
         tuple[Annotated[Key, one_of(lambda asking: fight_rules(asking).cover_parts)], ...],

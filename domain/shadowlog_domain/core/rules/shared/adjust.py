@@ -37,6 +37,7 @@ class Adjust(Command[Any], tag="adjust"):
 
     also_called = (
         "set|change",
+        "raise|increase <character> <figure> by <by>",
         "rename <character> [to|as] <to*> {figure=name}",
         "<character> is [now] called|named <to*> {figure=name}",
     )

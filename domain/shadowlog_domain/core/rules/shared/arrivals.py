@@ -64,6 +64,12 @@ class Spawn(Command[Any], tag="spawn"):
     def offers(cls, asking: Asking[Any]) -> Iterable[Offer]:
         yield Offer(choose=("template",), now=not asking.scene.characters)
 
+    @classmethod
+    def unsaid(cls, asking: Asking[Any]) -> dict[str, Any]:
+        """A copy in sight would give a hidden character away."""
+        original = asking.scene.characters.get(str(asking.given.get("copy")))
+        return {"hidden": True} if original and original.hidden and asking.seat.is_gm else {}
+
     def play(self, table: Table[Scene[Any]]) -> None:
         assert table.content
         if self.template and self.copy:

@@ -3,16 +3,21 @@
 from collections.abc import Iterable
 from typing import Annotated, Any
 
+from msgspec import UNSET, UnsetType
+
 from shadowlog_domain.core.basics.seats import Audience
 from shadowlog_domain.core.basics.values import CharacterId, Name, Text, about
 from shadowlog_domain.core.basics.words import sentence
 from shadowlog_domain.core.dice.notation import Notation, parse
-from shadowlog_domain.core.rules.asking import Asking, Offer
+from shadowlog_domain.core.rules.asking import Asking, Offer, one_of
 from shadowlog_domain.core.rules.command import Command
 from shadowlog_domain.core.rules.event import Event, Names
 from shadowlog_domain.core.rules.table import Table
 
 Private = Annotated[bool, about("For the GM and the sender alone.")]
+Reader = Annotated[
+    CharacterId, one_of(lambda asking: [it for it in asking.characters() if it.value != asking.character])
+]
 
 
 class FreeRoll(Command[Any], tag="roll"):
@@ -91,7 +96,7 @@ class Rolled(Event[Any], tag="rolled"):
 
 
 class Note(Command[Any], tag="note"):
-    """Put a remark in the log."""
+    """Put a remark in the log, or whisper it to the GM or to a character's player."""
 
     role = "player"
 
@@ -104,6 +109,7 @@ class Note(Command[Any], tag="note"):
         "ooc|narrate",
         "whisper|w|tell|message [to] gm {private}",
         "whisper {private}",
+        "whisper|w [to] <to> : <text...> {private}",
         "secret|private|hidden|gm note {private}",
     )
     phrases = (
@@ -117,16 +123,24 @@ class Note(Command[Any], tag="note"):
 
     text: Annotated[Text, about("The remark.")]
     private: Private = False
+    to: Annotated[Reader | UnsetType, about("Whose player alone reads it, besides the GM and the sender.")] = UNSET
 
     @classmethod
     def offers(cls, asking: Asking[Any]) -> Iterable[Offer]:
-        return Offer(), Offer("Whisper", {"private": True})
+        yield Offer()
+        yield Offer("Whisper", {"private": True})
+        if asking.characters():
+            yield Offer("Whisper to someone", {"private": True}, ("to",))
 
     def keeps_to_itself(self, scene: Any) -> bool:
-        return not self.private
+        return not (self.private or self.to)
 
     def play(self, table: Table[Any]) -> None:
-        table.emit(Noted(self.text, _speaker(table) if self.private else None), seen_by=_audience(table, self.private))
+        if self.to:
+            table.emit(Noted(self.text, _speaker(table), table.target(self.to, "to").id), seen_by="owner")
+        else:
+            speaker = _speaker(table) if self.private else None
+            table.emit(Noted(self.text, speaker), seen_by=_audience(table, self.private))
 
 
 class Noted(Event[Any], tag="noted"):
@@ -134,6 +148,10 @@ class Noted(Event[Any], tag="noted"):
 
     note: str
     character: CharacterId | None = None
+    to: CharacterId | UnsetType = UNSET
+
+    def whose(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(it for it in (self.character, self.to) if it))
 
     def tell(self, names: Names) -> str:
-        return sentence(self.note)
+        return sentence(f"To {names[self.to]}: {self.note}" if self.to else self.note)

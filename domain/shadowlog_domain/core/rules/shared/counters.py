@@ -33,7 +33,14 @@ class SetCounter(Command[Any], tag="set_counter"):
         "set <name> counter|clock",
         "cc",
     )
-    phrases = ("[to|at] <value>", "<+by>", "of|out_of|max <limit>", "secret|hidden|secretly {audience=gm}")
+    doubts = {"down|drop|drops|falls|lower": "To count down, give a sign, as in: counter heat -1."}
+    phrases = (
+        "up [by] <by>",
+        "[to|at] <value>",
+        "<+by>",
+        "of|out_of|max <limit>",
+        "secret|hidden|secretly {audience=gm}",
+    )
 
     name: Annotated[Name, about("What it is called. A counter with this name is changed, or else one is made.")]
     value: Annotated[Count | None, about("Its new value.")] = None

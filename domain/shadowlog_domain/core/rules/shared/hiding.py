@@ -59,6 +59,7 @@ class SetHidden(Command[Any], tag="set_hidden"):
         "make <character> visible {hidden=false}",
         "make <character> hidden",
     )
+    doubts = {"<character> hides": "To hide them from the players, start with hide. Otherwise say what they roll."}
     phrases = ("from|to [the] players|table|party", "<character>")
 
     character: Annotated[CharacterId | None, about("Whom to hide or show.")] = None
