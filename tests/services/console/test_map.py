@@ -2,7 +2,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.services.console.screen import PHONE, act_on, confirm, dialog, faults_of, go_to, row
+from tests.services.console.screen import PHONE, act_on, confirm, dialog, faults_of, go_to, row, unfold
 from tests.support.browser import press
 
 
@@ -53,3 +53,21 @@ def test_a_player_moves_and_shoots_on_the_map_and_the_gm_takes_the_move_back(ser
     expect(gms.locator(".trail")).to_have_count(1)
     press(gms, "Previous")
     expect(token(gms, "Lurker")).to_have_attribute("aria-label", re.compile("at 7, 0$"))
+
+
+def test_a_blast_is_placed_in_the_metres_of_the_map_and_says_whom_it_would_catch(server, visit):
+    gm = server.admin.new_run("cp2020")
+    for line in ("spawn solo Vee", "spawn hidden guard Mutt", "place Vee at 0, 0", "place Mutt at 14, -2.5"):
+        gm.say(line)
+    page = visit(gm)
+    expect(token(page, "Mutt")).to_have_attribute("aria-label", re.compile("hidden$"))
+    gm.say("reveal Mutt")
+    unfold(page.get_by_role("region", name="The GM's actions"), "All actions")
+    press(page, "Set off an explosion")
+    for label, typed in (("Damage", "1d6"), ("Radius (m)", "3"), ("X (m)", "14"), ("Y (m)", "-2.5")):
+        dialog(page).get_by_label(label, exact=True).fill(typed)
+    expect(dialog(page)).to_contain_text("It would catch Mutt.")
+    blast = gm.head + 1
+    dialog(page).locator("button.primary").click()
+    expect(row(page, blast)).to_contain_text("Mutt")
+    assert gm.entry(blast)["command"]["at"] == {"x_cm": 1400, "y_cm": -250}
