@@ -147,6 +147,7 @@ class NeonBelongings(Belongings[Scene]):
 class LearnSkill(Command[Scene], tag="neon.learn_skill"):
     """Add a skill to a character."""
 
+    doubts = {"learn the|a": "If that is a skill, put it in quotes.", "<character> teach": "Say who learns it."}
     also_called = ("learn|teach",)
 
     character: Annotated[CharacterId, about("Who learns it.")]

@@ -43,6 +43,8 @@ class Legwork(Command[Scene], tag="universes.legwork"):
     Even with no tokens, it opens the way to flashbacks.
     """
 
+    doubts = {"nothing": "Legwork that is entered earns a token. If it found nothing, make a note."}
+
     finding: Annotated[Text, about("What the team found out or set up.")]
     tokens: Annotated[int, Meta(ge=0, le=20), about("How many one-shot tokens it is worth.")] = 1
 

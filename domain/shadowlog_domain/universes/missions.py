@@ -37,6 +37,9 @@ Usage = Literal["light", "usual", "heavy"]
 BUNDLES: dict[Usage, int] = {"light": 0, "usual": 1, "heavy": 2}
 
 
+_OUT_OF_POCKET = "If it comes out of a character's pocket, say it as: Razor hands 500 nuyen to Wren."
+
+
 class Award(Command[Scene], tag="universes.award"):
     """Give each of some characters the same karma and nuyen."""
 
@@ -47,8 +50,8 @@ class Award(Command[Scene], tag="universes.award"):
         "give|pay <nuyen> nuyen|\u00a5",
     )
     doubts: ClassVar[Mapping[str, str]] = {
-        "gives|pays": "If it comes out of a character's pocket, say it as: Razor hands 500 nuyen to Wren.",
-        "from|by|out_of <characters*>": "If it comes out of a character's pocket, say it as: Razor hands 500 to Wren.",
+        "gives|pays|awards|rewards": _OUT_OF_POCKET,
+        "from|by|out_of <characters*>": _OUT_OF_POCKET,
         "split|between|among": "Give what each one gets.",
     }
 

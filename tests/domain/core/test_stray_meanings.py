@@ -12,6 +12,7 @@ SETUP = {
         "spawn samurai Vee",
         "spawn guard Max",
         "spawn hacker Oda",
+        "spawn shaman Sol",
         "add authority Renraku security 3 infosec 3",
     ),
     "neon": ("spawn netrunner Vee", "spawn guard Max", "give Vee street Pistol"),
@@ -53,6 +54,19 @@ def game_of(id):
         ("neon", "counter heat down by 1", "down"),
         ("neon", "Vee hides", "Vee hides"),
         ("sr4", "Max inflicts 3 physical", "inflicts"),
+        ("cp2020", "Vee gives Oda 2 grenades", "2 grenades"),
+        ("cp2020", "Vee shoots Max in 2 rounds", "in 2 rounds"),
+        ("cp2020", "spawn 2 gangers behind the bar", "behind"),
+        ("cp2020", "undo that, no wait", "no wait"),
+        ("universes", "Max awards Vee 500 nuyen", "awards"),
+        ("universes", "Vee raises athletics by 1", "Vee raises"),
+        ("universes", "Vee buys up athletics", "up"),
+        ("universes", "counter alarm gains 1", "gains"),
+        ("universes", "legwork turns up nothing", "nothing"),
+        ("neon", "Max teaches Vee Brawling", "Max teaches"),
+        ("neon", "Vee does nothing", "nothing"),
+        ("sr4", "Vee buys 2 dodge tutorsofts", "buys 2"),
+        ("sr4", "note Mia only: it is a trap", "Mia only: it is a trap"),
         ("cp2020", "note ||Max is a cop||", "||Max is a cop||"),
         ("cp2020", "note hide this: Max is a cop", "hide this: Max is a cop"),
         ("universes", "Oda hacks the cameras if nobody is looking", "if nobody is looking"),
@@ -83,6 +97,9 @@ def test_it_is_refused_with_the_words_marked(id, line, words):
     [
         ("cp2020", "Vee gets shot"),
         ("cp2020", "treat Oda"),
+        ("cp2020", "Vee goes first"),
+        ("cp2020", "Vee is human"),
+        ("universes", "Vee buys time"),
         ("cp2020", "give Oda first aid"),
         ("cp2020", "Vee gets nothing"),
         ("cp2020", "Vee buys 2 beers"),
@@ -116,6 +133,9 @@ def test_nothing_is_made_of_it(id, line):
         ("universes", "Vee shoots Max with my pistol, he's 20m away", {"weapon": "predator", "distance_m": 20}),
         ("sr4", "raise Vee's karma by 2", {"type": "adjust", "figure": "karma", "by": 2}),
         ("neon", "counter heat up 1", {"name": "heat", "by": 1}),
+        ("neon", "counter heat up to 3", {"name": "heat", "value": 3}),
+        ("neon", "note for Vee only: Max lies", {"text": "Max lies", "private": True}),
+        ("universes", "Sol summons a force 3 fire spirit, 2 services", {"force": 3, "services": 2}),
         ("neon", "note we leave now", {"text": "we leave now"}),
         ("sr4", "Vee rolls perception to see if he lies", {"reason": "see if he lies"}),
         ("flashpoint", "Vee begins force 4 to rob a bank, with Max", {"goal": "rob a bank"}),
@@ -139,3 +159,12 @@ def test_a_copy_of_a_hidden_character_is_hidden_unless_it_says_otherwise():
     game.send({"type": "spawn", "copy": "Max", "name": "Sent"})
     game.send({"type": "spawn", "copy": "Max", "name": "Open", "hidden": False})
     assert {it.name for it in game.scene.cast() if not it.hidden} == {"Vee", "Open"}
+
+
+def test_the_attacker_does_not_answer_for_the_defender():
+    game = game_of("universes")
+    game.send_line("everyone fights")
+    game.send_line("Max punches Oda")
+    with pytest.raises(Refusal):
+        game.send_line("Max fights back")
+    assert game.send_line("Oda keeps out of reach").entry.command.fight_back is False

@@ -23,7 +23,7 @@ _WISH_FOR_SECRECY = re.compile(
     re.VERBOSE,
 )
 _IN_SECRET = re.compile(r"\b(secretly|privately|in (secret|private))\b")
-_SECOND_THOUGHT = re.compile(
+SECOND_THOUGHT = re.compile(
     r"\b(never ?mind|nvm|jk|just kidding|(scratch|ignore|cancel) that|no wait|wait no|actually|on second thought"
     r"|i mean|hypothetically|not yet|next (turn|round))\b"
 )
@@ -51,7 +51,7 @@ def require_no_aside(line: Line, partial: Partial) -> None:
             raise Unread("invalid", f"The table would see that. {_HOW_TO_HIDE.get(kind, _IN_QUOTES)}", span)
         if kind is Note and (unclear := _unclear_reader(partial, own, is_hidden=is_hidden)):
             raise Unread("ambiguous", unclear, span)
-        if not may_ask and _SECOND_THOUGHT.search(said):
+        if not may_ask and SECOND_THOUGHT.search(said):
             raise Unread("invalid", f"That reads like a second thought, so nothing was played. {_IN_QUOTES}", span)
 
 
@@ -59,6 +59,9 @@ def _unclear_reader(partial: Partial, own: Sequence[Token], *, is_hidden: bool) 
     """A secret that only mentions someone must not go to them."""
     if any(path == ("to",) for path, _ in partial.given) and ":" not in own[0].before:
         return "If it is for that player, type: whisper to NAME: your words. Otherwise put it all in quotes."
-    if is_hidden and own[0].key == "to" and any(":" in it.before for it in own[1:6]):
+    heading = next((own[:at] for at in range(1, min(len(own), 6)) if ":" in own[at].before), ())
+    if not is_hidden and any(it.key in ("only", "just") for it in heading):
+        return "The table would see that. For one player, type: whisper to NAME: your words."
+    if is_hidden and heading and own[0].key == "to":
         return "A whisper goes to a character, by name, or else to the GM."
     return None

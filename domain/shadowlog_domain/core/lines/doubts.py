@@ -128,28 +128,33 @@ def _ways(kind: Kind, pattern: str) -> list[list[str | Slot]]:
 def _places(line: Line, partial: Partial, pattern: str) -> Iterator[tuple[int, int]]:
     remarks = [it for it in partial.own_words if it.slot.field.name == "text"]
     for at, token in enumerate(line.tokens):
-        if token.kind == "word" and not any(_is_in_the_middle(line, it, at) for it in remarks):
+        if token.kind in ("word", "number") and not any(_is_in_the_middle(line, it, at) for it in remarks):
             for way in _ways(partial.opening.kind, pattern):
                 if (way[1:] or way[0] == token.key) and (end := _end_of(line, partial, way, at)):
                     yield at, end
 
 
 def _end_of(line: Line, partial: Partial, way: list[str | Slot], at: int) -> int | None:
-    """`<target>` is whoever the line gives for that field, and `<target*>` anyone. A comma sets a name apart."""
+    """`<target>` is what the line gives for that field, and `<target*>` any character. A comma sets it apart."""
     has_a_name = any(isinstance(it, Slot) for it in way)
     for i, step in enumerate(way):
         at = line.past_fillers(at) if i else at
         if at == len(line.tokens) or (i and has_a_name and set(",:") & set(line.tokens[at].before)):
             return None
         if isinstance(step, Slot):
-            named = line.characters_at(at, None, several=False)
-            fitting = (end for end, ids, _ in named if step.takes == "name" or (step.path, ids[0]) in partial.given)
-            at = next(fitting, 0)
+            at = next(_ends_of_a_value(line, partial, step, at), 0)
         else:
             at = (at + 1) * (step in stems_of(line.tokens[at].key))
         if not at:
             return None
     return at
+
+
+def _ends_of_a_value(line: Line, partial: Partial, slot: Slot, at: int) -> Iterator[int]:
+    if slot.takes == "name":
+        return (end for end, _, _ in line.characters_at(at, None, several=False))
+    found = line.fill(partial.opening.kind, slot, at, partial.opening.asking(partial.given))
+    return (it.end for it in found if not it.needs_a_unit and all(said in partial.given for said in it.given))
 
 
 def _is_in_the_middle(line: Line, remark: OwnWords, at: int) -> bool:

@@ -50,6 +50,7 @@ def _forms(choice: Choice) -> tuple[tuple[str, _Entry], ...]:
             len(part) <= _LONGEST_PART
             and not _SMALL & {part[0], part[-1]}
             and len("".join(part)) > 1
+            and "".join(part) not in ORDINALS
             and part[0][0].isalpha()
         ):
             if _SMALL_UNITS.intersection(keys[end:]):
@@ -83,7 +84,13 @@ class Names:
             forms = list(_spellings([it.key for it in tokens[at:stop]]))
             if found := self._best(stop, forms, loosest, tokens[stop] if stop < end else None):
                 return found
-        if loosest < BEGUN or len(key) < _SHORTEST_START or tokens[at].kind != "word" or key in _SMALL:
+        if (
+            loosest < BEGUN
+            or len(key) < _SHORTEST_START
+            or tokens[at].kind != "word"
+            or key in _SMALL
+            or key in ORDINALS
+        ):
             return []
         begun = [
             it

@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from shadowlog_domain.core.lines.tokens import Token
-from shadowlog_domain.core.lines.vocabulary import MULTIPLES, NUMBER_WORDS
+from shadowlog_domain.core.lines.vocabulary import MULTIPLES, NUMBER_WORDS, SMALLER
 
 _GROUPED = re.compile(r"[1-9][0-9]{0,2}([.,'])[0-9]{3}(\1[0-9]{3}){0,4}")
 _PLAIN = re.compile(r"[0-9]{1,15}([.,][0-9]{1,2})?|\.[0-9]{1,2}")
@@ -40,7 +40,10 @@ def _figures_at(tokens: Sequence[Token], at: int) -> Iterator[Number]:
             units *= NUMBER_WORDS[token.key] >= 20 and units < 10
             yield Number(at + 1 + bool(units), Fraction(NUMBER_WORDS[token.key] + units))
         elif token.key in ("a", "an"):
-            yield Number(at + 1, Fraction(1), needs_a_unit=True)
+            # In "a force 3 spirit" the word has a figure of its own. In "an hour 30 minutes" it has not.
+            has_its_own = any(it.kind == "number" and not it.before for it in tokens[at + 2 : at + 3])
+            if not (after and has_its_own) or f"{after.key}s" in SMALLER:
+                yield Number(at + 1, Fraction(1), needs_a_unit=True)
         elif token.key == "half":
             yield Number(at + 1, Fraction(1, 2), needs_a_unit=True)
         elif token.key in _SIGNS and after and after.key not in _SIGNS:

@@ -58,7 +58,7 @@ def _start(rules: RuleSet, line: Line, kind: Kind, subject: Subject) -> Iterator
     character = ids[0] if ids else only_character(asking)
     if "prompt" in fields:
         waiting = prompts_answered_by(kind, asking, ids[0] if ids else None)
-        waiting = [it for it in waiting if not ids or it.character in (None, *ids)]
+        waiting = [it for it in waiting if not ids or subject_of(asking, "prompt", it.id) in (None, *ids)]
         if ids[1:]:
             return
         if len(waiting) == 1 and not any(it.kind == "pair" and it.key == "prompt" for it in line.tokens):
@@ -91,6 +91,8 @@ def buttons_in(rules: RuleSet, line: Line) -> Iterator[Partial]:
             for_anyone = (it for it in verbs_of(rules).open_to(asking.seat) if "character" in fields_of(it))
             labelled += [(kind, it.label, it.given) for kind in for_anyone for it in offers_of(kind, asking)]
         for kind, label, given in labelled:
+            if ids and subject_of(asking, "prompt", given.get("prompt")) not in (None, *ids):
+                continue  # The attacker waits on the prompt too, but it is not theirs to answer.
             if label and (kind, keys_of(label)) not in verbs_in(rules).spoken and (end := _after(line, at, label)):
                 said = tuple(((name,), it if isinstance(it, str | int) else Whole(it)) for name, it in given.items())
                 yield Partial(cost + 1, end, Opening(kind, at, ids, asking.about(actor)), said, end)

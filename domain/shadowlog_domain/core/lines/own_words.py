@@ -25,7 +25,7 @@ _PUT_OFF = re.compile(
     | ^(after|before|until|while)\b""",
     re.VERBOSE,
 )
-_NO_START = ("with", "using", "from", "by", "out", "and", "or", "but")
+_NO_START = ("with", "using", "from", "by", "out", "and", "or", "but", "not", "for", "nothing")
 _NO_END = ("for", "of", "than", "to", "from", "at", "as")
 _DENIALS = ("not", "dont", "doesnt", "wont", "cant", "never", "instead")
 
@@ -35,7 +35,7 @@ def doubts_about_own_words(line: Line, partial: Partial) -> Iterator[Doubt]:
         return
     for words in partial.own_words:
         if words.slot.takes == "name":
-            yield from _someone_in_a_name(line, words) if words.slot.path[0] != "modifiers" else ()
+            yield from _someone_in_a_name(line, partial, words) if words.slot.path[0] != "modifiers" else ()
             continue
         yield from _cut_short(line, words)
         if words.start < (partial.verb_end or 0):
@@ -47,10 +47,12 @@ def doubts_about_own_words(line: Line, partial: Partial) -> Iterator[Doubt]:
             yield from _second_amount(line, partial, words)
 
 
-def _someone_in_a_name(line: Line, words: OwnWords) -> Iterator[Doubt]:
-    """ "Vee's knife" and "Max a drink" name nothing new."""
-    for end, _, _ in line.characters_at(words.start, None, sure=False, several=False):
-        if end < words.end and line.tokens[end].key in ("'s", *ARTICLES):
+def _someone_in_a_name(line: Line, partial: Partial, words: OwnWords) -> Iterator[Doubt]:
+    """ "Vee's knife", "Max a drink" and "Juno Brawling" name nothing new. "Guard Captain" may be a new character."""
+    is_of_a_thing = any(path == ("character",) for path, _ in partial.given)
+    for end, _, cost in line.characters_at(words.start, None, sure=False, several=False):
+        is_a_second = is_of_a_thing and (not cost or line.tokens[words.start].text.istitle())
+        if end < words.end and (is_a_second or line.tokens[end].key in ("'s", *ARTICLES)):
             yield words.start, words.end, "It would be taken for the name of something new. If it is, put it in quotes."
 
 
@@ -95,7 +97,7 @@ def _no_reason(line: Line, partial: Partial, words: OwnWords) -> Iterator[Doubt]
     first, before = line.tokens[words.start], line.tokens[words.start - 1]
     if not words.start or before.key in BEFORE_A_REASON:
         return
-    if first.key in _NO_START:
+    if first.key in _NO_START or (first.kind == "number" and words.slot.field.name != "reason"):
         yield words.start, words.end, f"It would count for nothing there. {IN_QUOTES}"
     elif words.slot.field.name == "reason" and not first.before and partial.opening.kind is not FreeRoll:
         title = partial.opening.kind.title()

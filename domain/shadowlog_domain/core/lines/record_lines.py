@@ -3,6 +3,7 @@
 import re
 from typing import Any, NamedTuple
 
+from shadowlog_domain.core.lines.asides import SECOND_THOUGHT
 from shadowlog_domain.core.lines.numbers import numbers_at
 from shadowlog_domain.core.lines.refusals import Unread
 from shadowlog_domain.core.lines.tokens import Token, tokens_of
@@ -79,6 +80,9 @@ def _reason(text: str, rest: list[Token]) -> str | None:
         return None
     if len(rest) == 1 and rest[0].kind in ("quoted", "comment"):
         return rest[0].text or None
+    if rest[0].key in ("no", "not", "dont", "wait") or SECOND_THOUGHT.search(" ".join(it.key for it in rest)):
+        detail = "That reads like a second thought, so nothing was corrected. If it is the reason, put it in quotes."
+        raise Unread("invalid", detail, (rest[0].start, rest[-1].end))
     if rest[0].key == "because" and rest[1:]:
         return text[rest[1].start :].strip()
     if rest[0].kind == "word" and rest[0].key != "and" and set(rest[0].before) & set(":,-\u2014"):

@@ -202,7 +202,8 @@ class Search:
         first = tokens[min(self.line.past_fillers(now.at), match.end - 1)]
         if now.verb_end is None:
             is_a_state = now.at > 0 and tokens[now.at - 1].key in _TO_BE and not first.key.endswith(("ing", "ed"))
-            return is_a_state and ending.is_verb and now.opening.kind.role == "gm"
+            is_a_bare_name = match.end - now.at == 1 and bool(match.given)
+            return is_a_state and ending.is_verb and (now.opening.kind.role == "gm" or is_a_bare_name)
         if ";" in tokens[now.at].before and not match.own_words:
             return True
         is_said_again = any(first.key in stems_of(it.key) for it in tokens[now.opening.at : now.verb_end])

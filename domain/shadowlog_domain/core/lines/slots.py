@@ -313,7 +313,7 @@ def _belongs_in_a_name(tokens: Sequence[Token]) -> bool:
     if last.kind == "number":
         is_named = len(first) < 2 or not first[-1].text.islower() or first[0].text.islower()
         return last.key[0].isdigit() and is_named and bool(first)
-    if last.text in NOT_NAMES:
+    if last.text in NOT_NAMES and not last.joined:
         return False
     is_small = last.key in PREPOSITIONS | NEGATIONS | {"and", "then", "please", "named", "called"}
     return not is_small or last.joined or (bool(first) and last.text.istitle())

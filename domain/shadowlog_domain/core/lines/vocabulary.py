@@ -27,7 +27,12 @@ NOT_ACTIONS = NEGATIONS | _all(
 """Words of one's own that start with one of these are talk, and are played only after a verb."""
 IN_THE_PAST = _all("got lost went saw shot took gave found caught seen left broke fell threw stole ran hid")
 OTHERS = _all("he she they his her their my your someone somebody everyone nobody")
-NOT_NAMES = _all("nothing something anything everything nobody it that what who why how about back more")
+NOT_NAMES = _all(
+    "nothing something anything everything nobody it that what who why how about back more like"
+    " up down off away near nearby behind beside inside outside around here there"
+    " seconds minutes hours days weeks turns times metres meters feet"
+)
+"""In small letters, they end a new name."""
 
 ONESELF = _all("i me myself self himself herself themself themselves itself")
 EVERYONE = {("everyone",), ("everybody",), ("all",), ("all", "characters")}

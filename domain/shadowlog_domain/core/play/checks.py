@@ -73,13 +73,15 @@ def forecast(rules: RuleSet, run: AnyRun, seat: Seat, command: Command[Any], *, 
     samples = [_seen(rules, run, seat, command, thrower) for thrower in (stand_in, lowest, highest)]
     if isinstance(command, AdvanceTime):  # Its first roll is someone's save, whose odds would only mislead.
         return Forecast(warnings=tuple(_perils(run, seat, samples)))
+    if seat.sees_all and (caught := tuple(_caught(run, samples))):  # The same goes for a blast.
+        return Forecast(warnings=caught)
     takes_time = seat.sees_all and any(isinstance(it, TimePassed) for it in samples[0])
     return Forecast(
         tuple(_costs(samples)) if is_known("costs") else (),
         tuple(found for found in _working(run, samples) if is_known(found.what)),
         odds_of(rules, run, seat, command) if odds and is_known("odds") else None,
         waits,
-        tuple(_perils(run, seat, samples) if takes_time else _caught(run, samples) if seat.sees_all else ()),
+        tuple(_perils(run, seat, samples)) if takes_time else (),
     )
 
 

@@ -92,7 +92,7 @@ class Shoot(Firing, tag="cp2020.shoot", kw_only=True):
     """
 
     also_called = (
-        "fire|open_fire|open_up|blast|take_a_shot|take_a_potshot|shot|shoot_back|return_fire|snipe",
+        "fire|open_fire|open_up|blast_away|blast|take_a_shot|take_a_potshot|shot|shoot_back|return_fire|snipe",
         "put a_round|a_bullet in|into <target>",
         "put <rounds> round|bullet in|into <target>",
         "empty|dump|unload <rounds> round|bullet in|into <target> {mode=auto}",
@@ -120,6 +120,7 @@ class Shoot(Firing, tag="cp2020.shoot", kw_only=True):
     )
     doubts = {
         "running <target>": "Running counts for the shooter. Give a modifier for a target who runs.",
+        "in <rounds> round": "A line is played at once. For several shots, say: 2 shots.",
         "<target> running": "If it is the shooter who runs, put a comma before it.",
     } | OWN_LIMBS
 

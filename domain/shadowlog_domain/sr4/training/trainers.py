@@ -338,6 +338,7 @@ class BuyTutorsoft(Command[Scene], tag="sr4.buy_tutorsoft"):
     """Buy a tutorsoft for 500 nuyen a rating, up to 5. There are none for Magic or Resonance skills."""
 
     role = "player"
+    doubts = {"buy <rating>": "One is bought at a time. Give its rating by name: rating 3."}
     also_called = ("buy", "tutorsoft")
 
     character: Annotated[CharacterId, about("Who buys it.")]

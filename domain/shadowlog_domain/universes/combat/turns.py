@@ -169,6 +169,7 @@ class TurnBegun(Event[Scene], tag="universes.turn_begun"):
 class EndCombat(Command[Scene], tag="universes.end_combat"):
     """End the fight for the `characters` named, or for everyone. Defence tokens go back to their pools."""
 
+    doubts = {"<characters> end": "To end it for everyone, leave the name out. Otherwise say that they leave."}
     also_called = (
         "end|stop|finish combat|fight|battle",
         "combat|fight|battle end|over|is_over",

@@ -1,7 +1,7 @@
 """Getting gear, carrying it, losing it and replacing it."""
 
 from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec.structs import replace
 
@@ -66,6 +66,11 @@ class BuyGear(Command[Scene], tag="universes.buy_gear"):
     id: NewId
     item: Annotated[Gear, about("The gear and its figures.")]
     free: Free = False
+
+    @classmethod
+    def unsaid(cls, asking: Asking[Scene]) -> dict[str, Any]:
+        """Nothing is taken to be free."""
+        return {} if asking.given.get("free") else {"item.price": ...}
 
     def play(self, table: Table[Scene]) -> None:
         runner = table.target(self.character)

@@ -117,6 +117,8 @@ class Note(Command[Any], tag="note"):
         "for_gm|for_the_gm|for_me|for_myself|to_myself {private}",
         "secret|hidden|gm : <text...> {private}",
         "[that] <text...>",
+        "[for] <to> only : <text...> {private}",
+        "just|only for <to> : <text...> {private}",
         "not_for_the_players|not_for_players|hidden_from_the_players|hidden_from_players {private}",
         "( secret|hidden|gm {private}",
     )

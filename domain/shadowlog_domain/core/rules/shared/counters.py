@@ -33,9 +33,14 @@ class SetCounter(Command[Any], tag="set_counter"):
         "set <name> counter|clock",
         "cc",
     )
-    doubts = {"down|drop|drops|falls|lower": "To count down, give a sign, as in: counter heat -1."}
+    doubts = {
+        "down|drop|drops|falls|lower": "To count down, give a sign, as in: counter heat -1.",
+        "goes|gains|loses|rises|increases|decreases": "Give the change with a sign, as in: counter heat +1.",
+        "<character> raise|increase": "For a figure on the sheet, type: raise Vee's stealth by 1.",
+    }
     phrases = (
         "up [by] <by>",
+        "up to <value>",
         "[to|at] <value>",
         "<+by>",
         "of|out_of|max <limit>",

@@ -55,6 +55,7 @@ class Give(Command[Any], tag="give"):
 
     role = "player"
     also_called = ("hand|pass|lend|send|wire", "hand_over")
+    doubts = {"<money> <gear>": "Gear is handed over one piece at a time. For money as well, put a comma after it."}
     phrases = ("<gear>", "[\u00a5] <money> [nuyen|\u00a5]")
 
     character: Annotated[CharacterId, about("Who gives.")]
