@@ -33,8 +33,9 @@ def test_a_roll_that_a_hidden_attacker_calls_for_has_a_headline(host):
     gm.say("spawn solo Vee")
     gm.say("spawn hidden ganger Mutt")
     player = gm.new_seat("player", "Vee")
-    shot = gm.send({"type": "cp2020.shoot", "character": "Mutt", "target": "Vee", "gun": "sawn-off", "modifier": -20})
-    assert player.entry(shot["seq"]).get("headline")
+    missing = {"type": "cp2020.shoot", "character": "Mutt", "target": "Vee", "gun": "sawn-off", "modifier": -20}
+    seen = player.entry(gm.send(missing, dice=[[5], [5]])["seq"])
+    assert (seen["headline"], len(seen["rolls"])) == ("Something out of sight calls for a roll.", 1)
 
 
 def test_a_corrections_headline_says_what_it_touched(gm, player):

@@ -62,8 +62,9 @@ def test_a_blast_is_placed_in_the_metres_of_the_map_and_says_whom_it_would_catch
     page = visit(gm)
     expect(token(page, "Mutt")).to_have_attribute("aria-label", re.compile("hidden$"))
     gm.say("reveal Mutt")
-    unfold(page.get_by_role("region", name="The GM's actions"), "All actions")
-    press(page, "Set off an explosion")
+    expect(token(page, "Mutt")).to_have_attribute("aria-label", re.compile("-2.5$"))
+    unfold(actions := page.get_by_role("region", name="The GM's actions"), "All actions")
+    actions.get_by_role("button", name="Set off an explosion").last.click()
     for label, typed in (("Damage", "1d6"), ("Radius (m)", "3"), ("X (m)", "14"), ("Y (m)", "-2.5")):
         dialog(page).get_by_label(label, exact=True).fill(typed)
     expect(dialog(page)).to_contain_text("It would catch Mutt.")
