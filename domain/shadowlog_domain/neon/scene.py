@@ -1,7 +1,7 @@
 """A neon sheet, and the scene that holds them."""
 
 from collections.abc import Iterable, Mapping
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 from msgspec.structs import replace
@@ -102,5 +102,11 @@ def _skills(asking: Asking[Scene]) -> list[Choice]:
     return [Choice(skill, skill) for skill in runner.skills] if runner else []
 
 
-OwnGear = Annotated[Name, one_of(own_gear)]
+def _for_short(asking: Asking[Any]) -> list[Choice]:
+    """A cyberdeck is "my deck"."""
+    names = ((it.value, it.label.lower()) for it in own_gear(asking))
+    return [Choice(value, name.removeprefix("cyber")) for value, name in names if name.startswith("cyber")]
+
+
+OwnGear = Annotated[Name, one_of(own_gear, aliases=_for_short)]
 OwnSkill = Annotated[Name, one_of(_skills)]

@@ -61,7 +61,6 @@ class PoolCommand(Command[Scene], kw_only=True):
         "<skill> + <attribute>",
         "against|needing|need <threshold> [hit]",
         "( <threshold>",
-        "<+modifiers.value> edge {modifiers.source=Edge}",
         # Edge is an attribute too, but "with edge" means spending it.
         *(f"with {it} {{attribute={it}}}" for it in get_args(Attribute) if it != "edge"),
     )
@@ -127,7 +126,10 @@ class Test(PoolCommand, kw_only=True, tag="sr4.test"):
         "no|without edge",
         "<skill> [+] edge {spend_edge}",
     )
-    doubts = {"burn edge": "Burning Edge is for the GM to settle. To spend a point, say: with edge."}
+    doubts = {
+        "<+modifiers.value> edge": "To spend a point, say: with edge.",
+        "burn edge": "Burning Edge is for the GM to settle. To spend a point, say: with edge.",
+    }
 
     threshold: Annotated[int, Meta(ge=1, le=100), about("How many hits it takes.", unit="hits", claim=True)] = 1
     resistance: Annotated[bool, about("Whether it resists something, so that wounds do not count.")] = False

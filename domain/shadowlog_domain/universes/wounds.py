@@ -23,7 +23,7 @@ from shadowlog_domain.universes.effects import let_go
 from shadowlog_domain.universes.revisions import Changes
 from shadowlog_domain.universes.state import revision_1, tokens
 from shadowlog_domain.universes.state.basics import Boxes, DamageKind, Subject, half_up
-from shadowlog_domain.universes.state.gear import ArmorPiercing
+from shadowlog_domain.universes.state.gear import SIGNED_AP, ArmorPiercing
 from shadowlog_domain.universes.state.runner import Runner
 from shadowlog_domain.universes.state.scene import Scene
 from shadowlog_domain.universes.state.sheet import HEALTH_GAUGES
@@ -38,6 +38,7 @@ class Damage(Command[Scene], tag="universes.damage"):
     dying. `ap` is how much armour is ignored; set `armor` to false where none applies.
     """
 
+    doubts = SIGNED_AP | {"mark|marks": "Damage is soaked first. Give its value before the soak, with takes."}
     also_called = (
         "hurt",
         "<character> take|suffer <value>",

@@ -3,7 +3,7 @@
 import pytest
 
 from shadowlog_domain.core.basics.refusal import Refusal
-from shadowlog_domain.testing import Game, plain
+from shadowlog_domain.testing import Game, plain, refused
 from tests.support.tours import rules_of
 
 SETUP = {
@@ -15,7 +15,7 @@ SETUP = {
         "spawn shaman Sol",
         "add authority Renraku security 3 infosec 3",
     ),
-    "neon": ("spawn netrunner Vee", "spawn guard Max", "give Vee street Pistol"),
+    "neon": ("spawn netrunner Vee", "spawn guard Max", "give Vee street Pistol", "give Max street Cyberdeck"),
     "flashpoint": ("spawn samurai Vee", "spawn samurai Max"),
     "sr4": ("spawn samurai Vee", "spawn guard Max"),
 }
@@ -67,6 +67,16 @@ def game_of(id):
         ("neon", "Vee does nothing", "nothing"),
         ("sr4", "Vee buys 2 dodge tutorsofts", "buys 2"),
         ("sr4", "note Mia only: it is a trap", "Mia only: it is a trap"),
+        ("universes", "Vee takes 8P AP -2", "AP -2"),
+        ("universes", "Max aims his pistol at Vee", "aims his pistol at Vee"),
+        ("universes", "Vee fires a long burst at Max with the smg", "long burst"),
+        ("universes", "add obstacle hidden Trapdoor rating 3", "hidden"),
+        ("sr4", "Vee rolls pistols +3 edge", "+3 edge"),
+        ("sr4", "Vee rolls pistols -2 wounds", "wounds"),
+        ("sr4", "roll 8d6 threshold 3", "threshold"),
+        ("sr4", "note I keep the chip, don't tell Max", "I keep the chip, don't tell Max"),
+        ("sr4", "whisper Max meet me outside", "Max meet me outside"),
+        ("cp2020", "give Vee a shotgun", "shotgun"),
         ("cp2020", "note ||Max is a cop||", "||Max is a cop||"),
         ("cp2020", "note hide this: Max is a cop", "hide this: Max is a cop"),
         ("universes", "Oda hacks the cameras if nobody is looking", "if nobody is looking"),
@@ -100,6 +110,8 @@ def test_it_is_refused_with_the_words_marked(id, line, words):
         ("cp2020", "Vee goes first"),
         ("cp2020", "Vee is human"),
         ("universes", "Vee buys time"),
+        ("universes", "Max aims at Vee"),
+        ("universes", "Sol casts stunbolt"),
         ("cp2020", "give Oda first aid"),
         ("cp2020", "Vee gets nothing"),
         ("cp2020", "Vee buys 2 beers"),
@@ -136,6 +148,9 @@ def test_nothing_is_made_of_it(id, line):
         ("neon", "counter heat up to 3", {"name": "heat", "value": 3}),
         ("neon", "note for Vee only: Max lies", {"text": "Max lies", "private": True}),
         ("universes", "Sol summons a force 3 fire spirit, 2 services", {"force": 3, "services": 2}),
+        ("cp2020", "Vee rolls awareness +2 luck", {"luck": 2, "modifier": 0, "stat": None}),
+        ("neon", "Max: I crack the ICE with my deck", {"gear": "Cyberdeck"}),
+        ("sr4", "whisper Max is a traitor", {"text": "Max is a traitor", "private": True}),
         ("neon", "note we leave now", {"text": "we leave now"}),
         ("sr4", "Vee rolls perception to see if he lies", {"reason": "see if he lies"}),
         ("flashpoint", "Vee begins force 4 to rob a bank, with Max", {"goal": "rob a bank"}),
@@ -168,3 +183,8 @@ def test_the_attacker_does_not_answer_for_the_defender():
     with pytest.raises(Refusal):
         game.send_line("Max fights back")
     assert game.send_line("Oda keeps out of reach").entry.command.fight_back is False
+
+
+def test_a_line_with_too_many_readings_is_given_up():
+    with refused("ambiguous", "too many ways"):
+        Game(rules_of("sr4")).send_line("add character Ganger ork 6 3 3 5 2 3 2 3")

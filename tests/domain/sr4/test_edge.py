@@ -108,7 +108,6 @@ def test_a_correction_that_adds_edge_keeps_the_dice():
         ("test pistols with edge", {"agility": 5, "pistols": 3, "Edge dice": 2}, 1),
         ("test pistols edge", {"agility": 5, "pistols": 3, "Edge dice": 2}, 1),
         ("test pistols threshold 2 using edge", {"agility": 5, "pistols": 3, "Edge dice": 2}, 1),
-        ("test pistols +3 edge", {"agility": 5, "pistols": 3, "Edge": 3}, 0),
         ("test pistols with body", {"body": 4, "pistols": 3}, 0),
         ("test pistols without edge", {"agility": 5, "pistols": 3}, 0),
         ("test edge", {"edge": 2}, 0),

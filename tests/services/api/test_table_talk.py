@@ -32,9 +32,8 @@ def test_a_roll_that_a_hidden_attacker_calls_for_has_a_headline(host):
     gm = host.new_run("cp2020")
     gm.say("spawn solo Vee")
     gm.say("spawn hidden ganger Mutt")
-    player = gm.new_seat("player", "Vee")
     missing = {"type": "cp2020.shoot", "character": "Mutt", "target": "Vee", "gun": "sawn-off", "modifier": -20}
-    seen = player.entry(gm.send(missing, dice=[[5], [5]])["seq"])
+    seen = gm.new_seat("spectator").entry(gm.send(missing, dice=[[5], [5]])["seq"])
     assert (seen["headline"], len(seen["rolls"])) == ("Something out of sight calls for a roll.", 1)
 
 

@@ -1,13 +1,12 @@
 """Refuses a line that speaks to the referee: a question, a wish for secrecy, a second thought."""
 
 import re
-from collections.abc import Sequence
 
 from shadowlog_domain.core.basics.fields import fields_of
 from shadowlog_domain.core.lines.refusals import Unread
-from shadowlog_domain.core.lines.search import Partial
+from shadowlog_domain.core.lines.search import OwnWords, Partial
 from shadowlog_domain.core.lines.slots import Line
-from shadowlog_domain.core.lines.tokens import Token
+from shadowlog_domain.core.lines.vocabulary import IN_THE_PAST, NOT_ACTIONS
 from shadowlog_domain.core.log.record_commands import RecordCommand
 from shadowlog_domain.core.rules.shared.chat import FreeRoll, Note
 
@@ -17,6 +16,7 @@ _WISH_FOR_SECRECY = re.compile(
     r"""\b( (only|just)\ (for\ |to\ )?(i|me|myself|(the\ )?gm) | (me|gm|eyes)\ only | behind\ (the|my)\ screen
     | keep\ (it|this|that)\ (secret|hidden|quiet|private) | from\ the\ (players|table)
     | (nobody|no\ one)\ (sees|knows) | between\ (us|you\ and\ me) | down\ low | on\ the\ dl | hide\ this | spoilers?
+    | (dont|never)\ tell | doesnt\ know | pss+t | whispered | off\ the\ record | under\ the\ table | nobody\ to\ see
     | (dont|not|never|without)\ (show|tell|let|reveal)\w*\ (to\ )?(the\ )?(players?|table|party|anyone|others|them)
     | (players?|party|nobody|no\ one|others)\ ((cant|shouldnt|dont|mustnt|should|must|can|not|else)\ )+(see|know)
     )\b""",
@@ -49,15 +49,16 @@ def require_no_aside(line: Line, partial: Partial) -> None:
         is_wished = _WISH_FOR_SECRECY.search(said) or (kind is not Note and _IN_SECRET.search(said))
         if not is_hidden and (is_wished or is_a_spoiler):
             raise Unread("invalid", f"The table would see that. {_HOW_TO_HIDE.get(kind, _IN_QUOTES)}", span)
-        if kind is Note and (unclear := _unclear_reader(partial, own, is_hidden=is_hidden)):
+        if kind is Note and (unclear := _unclear_reader(line, partial, words, is_hidden=is_hidden)):
             raise Unread("ambiguous", unclear, span)
         if not may_ask and SECOND_THOUGHT.search(said):
             raise Unread("invalid", f"That reads like a second thought, so nothing was played. {_IN_QUOTES}", span)
 
 
-def _unclear_reader(partial: Partial, own: Sequence[Token], *, is_hidden: bool) -> str | None:
-    """A secret that only mentions someone must not go to them."""
-    if any(path == ("to",) for path, _ in partial.given) and ":" not in own[0].before:
+def _unclear_reader(line: Line, partial: Partial, words: OwnWords, *, is_hidden: bool) -> str | None:
+    """A secret that only mentions someone must not go to them, and one that is for them must not go astray."""
+    own, is_for_someone = line.tokens[words.start : words.end], any(path == ("to",) for path, _ in partial.given)
+    if (":" not in own[0].before) if is_for_someone else _is_addressed(line, words, is_hidden=is_hidden):
         return "If it is for that player, type: whisper to NAME: your words. Otherwise put it all in quotes."
     heading = next((own[:at] for at in range(1, min(len(own), 6)) if ":" in own[at].before), ())
     if not is_hidden and any(it.key in ("only", "just") for it in heading):
@@ -65,3 +66,16 @@ def _unclear_reader(partial: Partial, own: Sequence[Token], *, is_hidden: bool) 
     if is_hidden and heading and own[0].key == "to":
         return "A whisper goes to a character, by name, or else to the GM."
     return None
+
+
+def _is_addressed(line: Line, words: OwnWords, *, is_hidden: bool) -> bool:
+    """As "for Razor: ..." is, and the whisper "Oda meet me". In "Oda lies" she is only spoken of."""
+    is_led = line.tokens[words.start].key == "for"
+    follows_the_verb = line.tokens[words.start - 1].key in ("whisper", "whispers", "w")
+    if not (is_led or (is_hidden and follows_the_verb)):
+        return False
+    for end, _, _ in line.characters_at(words.start + is_led, None, sure=False, several=False):
+        if after := line.tokens[end] if end < words.end else None:
+            is_a_statement = after.key.endswith(("s", "ed")) or after.key in NOT_ACTIONS | IN_THE_PAST | {"and", "will"}
+            return ":" in after.before if is_led else not is_a_statement
+    return False

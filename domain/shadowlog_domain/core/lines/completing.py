@@ -108,7 +108,7 @@ def _phrases(rules: RuleSet, line: Line) -> Iterator[Completion]:
         if small <= subject:  # There is no verb yet.
             continue
         said = text[: kept[small].start] if kept[small:] else text[:start]
-        for reading in line.asking.once((Reading, said), partial(_read_so_far, rules, line.asking, said)):
+        for reading in line.asking.once((Reading, said), partial(_read_so_far, rules, line.another(said))):
             leads: dict[tuple[str, bool], str | None] = {}
             for field, words, label in _next_words(reading, text[start:].strip()):
                 # What holds for one of a field's choices holds for the rest, so only the first is read.
@@ -116,14 +116,13 @@ def _phrases(rules: RuleSet, line: Line) -> Iterator[Completion]:
                     tried = (
                         ("", lead_of(reading.draft.kind, field)) if field.has_choices and "=" not in words else ("",)
                     )
-                    wholes = ((it, Line(text[:start] + it + words, line.asking)) for it in dict.fromkeys(tried))
+                    wholes = ((it, line.another(text[:start] + it + words)) for it in dict.fromkeys(tried))
                     leads[way] = next((it for it, whole in wholes if _gives(rules, whole, reading, field)), None)
                 if leads[way] is not None:
                     yield Completion(f"{text[:start]}{leads[way]}{words} ", label)
 
 
-def _read_so_far(rules: RuleSet, asking: Asking[Any], text: str) -> list[Reading]:
-    said = Line(text, asking)
+def _read_so_far(rules: RuleSet, said: Line) -> list[Reading]:
     return Search(said, starts_of(rules, said), enough=1).best
 
 

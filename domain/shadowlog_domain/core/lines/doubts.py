@@ -19,7 +19,9 @@ from shadowlog_domain.core.rules.shared.chat import FreeRoll, Note
 _LONGEST_HEADING = 8
 _LONGEST_PHRASE = 6
 _GIVE_EITHER = "The rules give their own figure for that. Give either, or both with a comma between."
-_NO_MODIFIERS = frozenset(("token", "hit", "success", "difficulty", "damage", "dv", "defence", "ap", "ammo", "ip"))
+_NO_MODIFIERS = frozenset(
+    ("token", "hit", "success", "difficulty", "damage", "dv", "defence", "ap", "ammo", "drain", "edge")
+)
 _DEALING = frozenset(("deal", "do", "inflict", "apply", "give", "roll", "harm"))
 _WHAT_IS_ROLLED = ("skill", "attribute", "stat")
 
@@ -99,6 +101,8 @@ def _meant_for_a_figure(line: Line, partial: Partial) -> Iterator[Doubt]:
         is_a_cause = line.tokens[words.start - 1].key in ("for", "from")
         if keys in labels:
             yield words.start, words.end, f"Give the {labels[keys]} as its total, with no sign."
+        elif keys and "wound" in stems_of(keys[0]):
+            yield words.start, words.end, "The rules count wounds already."
         elif keys and not is_a_cause and _NO_MODIFIERS.intersection(stems_of(keys[-1])):
             yield words.start, words.end, "A signed number changes only the roll. Give other figures without a sign."
 

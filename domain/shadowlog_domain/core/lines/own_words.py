@@ -25,7 +25,7 @@ _PUT_OFF = re.compile(
     | ^(after|before|until|while)\b""",
     re.VERBOSE,
 )
-_NO_START = ("with", "using", "from", "by", "out", "and", "or", "but", "not", "for", "nothing")
+_NO_START = ("with", "using", "from", "by", "out", "and", "or", "but", "not", "for", "nothing", "then", "was", "is")
 _NO_END = ("for", "of", "than", "to", "from", "at", "as")
 _DENIALS = ("not", "dont", "doesnt", "wont", "cant", "never", "instead")
 
@@ -49,6 +49,12 @@ def doubts_about_own_words(line: Line, partial: Partial) -> Iterator[Doubt]:
 
 def _someone_in_a_name(line: Line, partial: Partial, words: OwnWords) -> Iterator[Doubt]:
     """ "Vee's knife", "Max a drink" and "Juno Brawling" name nothing new. "Guard Captain" may be a new character."""
+    if line.tokens[words.start].text in ("hidden", "secret", "invisible") and words.end > words.start + 1:
+        yield (
+            words.start,
+            words.start + 1,
+            "It would be part of the name, in plain sight. Use the Secret box, or quotes.",
+        )
     is_of_a_thing = any(path == ("character",) for path, _ in partial.given)
     for end, _, cost in line.characters_at(words.start, None, sure=False, several=False):
         is_a_second = is_of_a_thing and (not cost or line.tokens[words.start].text.istitle())

@@ -28,24 +28,24 @@ _LONGEST_TRIED = 300
 
 def read_line(rules: RuleSet, asking: Asking[Any], text: str, amended: Json | None = None) -> Json:
     """With `amended`, the line may give only what differs from that command."""
+    line = Line(text, asking)
     try:
-        return _read(rules, asking, text, amended)
+        return _read(rules, line, amended)
     except Unread as refusal:
         tries = [it for it in dict.fromkeys(refusal.tries) if len(it) <= _LONGEST_TRIED][: 2 * MAX_NAMED]
-        working = (it for it in tries if _is_read(rules, asking, it, amended))
+        working = (it for it in tries if _is_read(rules, line.another(it), amended))
         refusal.choices = tuple(Choice(it, it) for it in islice(working, MAX_NAMED))
         refusal.mark(text)
         raise
 
 
-def _is_read(rules: RuleSet, asking: Asking[Any], text: str, amended: Json | None) -> bool:
+def _is_read(rules: RuleSet, line: Line, amended: Json | None) -> bool:
     with suppress(Refusal):
-        return bool(_read(rules, asking, text, amended))
+        return bool(_read(rules, line, amended))
     return False
 
 
-def _read(rules: RuleSet, asking: Asking[Any], text: str, amended: Json | None = None) -> Json:
-    line = Line(text, asking)
+def _read(rules: RuleSet, line: Line, amended: Json | None = None) -> Json:
     try:
         return _one_command(rules, line, amended)
     except Unread as refusal:
@@ -58,7 +58,7 @@ def _read(rules: RuleSet, asking: Asking[Any], text: str, amended: Json | None =
                     raise
         if len(parts := _parts(line)) > 1:
             with suppress(Unread):
-                return _one_after_another(rules, asking, parts)
+                return _one_after_another(rules, line, parts)
             _require_an_actor(rules, line, parts[0])
         raise refusal
 
@@ -81,6 +81,9 @@ def _changes(rules: RuleSet, line: Line, amended: Json | None) -> list[Partial]:
 
 def _one_command(rules: RuleSet, line: Line, amended: Json | None = None) -> Json:
     search = search_of(rules, line, amended)
+    if line.allowance.steps < 0:
+        detail = "That could be read in too many ways. Give each figure its name, and one command to a line."
+        raise Unread("ambiguous", detail, (0, len(line.text)))
     for partial in [it.partial for it in search.best] or filter(None, [search.furthest]):
         for doubt in doubts_about(line, partial):
             raise refusals.doubted(line, partial, doubt)
@@ -112,7 +115,7 @@ def _asked_for(rules: RuleSet, line: Line, at: int) -> Json:
         raise Unread("invalid", "Say what you ask for.", (len(line.text), len(line.text)))
     start, stop = line.tokens[at].start, line.tokens[end - 1].end
     try:
-        return _one_command(rules, Line(line.text[:start] + " " * (stop - start) + line.text[stop:], line.asking))
+        return _one_command(rules, line.another(line.text[:start] + " " * (stop - start) + line.text[stop:]))
     except Unread as refusal:
         refusal.tries = [f"ask {it}" for it in refusal.tries]
         raise
@@ -131,22 +134,22 @@ def _parts(line: Line) -> list[str]:
 
 def _require_an_actor(rules: RuleSet, line: Line, first: str) -> None:
     try:
-        _one_command(rules, Line(first, line.asking))
+        _one_command(rules, line.another(first))
     except Unread as refusal:
         if refusal.needs == "character":
             refusal.tries = [it.replace(first, line.text.strip()) for it in refusal.tries]
             raise
 
 
-def _one_after_another(rules: RuleSet, asking: Asking[Any], parts: list[str]) -> Json:
-    first = Line(parts[0], asking)
+def _one_after_another(rules: RuleSet, whole: Line, parts: list[str]) -> Json:
+    first = whole.another(parts[0])
     at, subjects, _ = max(subjects_in(first), key=lambda it: it[0])
     subject = f"{parts[0][: first.tokens[at - 1].end]}: " if subjects else ""
     commands = [_one_command(rules, first)]
     for part in parts[1:]:
-        line = Line(part, asking)
+        line = whole.another(part)
         if line.tokens and line.tokens[0].kind == "dice":
-            line = Line(part := f"roll {part}", asking)
+            line = whole.another(part := f"roll {part}")
         has_its_own = len(subjects_in(line)) > 1
-        commands.append(_one_command(rules, line if has_its_own else Line(subject + part, asking)))
+        commands.append(_one_command(rules, line if has_its_own else whole.another(subject + part)))
     return batch_of(commands)

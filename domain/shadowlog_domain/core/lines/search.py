@@ -16,7 +16,8 @@ from shadowlog_domain.core.lines.tokens import present_of, stems_of
 from shadowlog_domain.core.lines.vocabulary import FILLERS, LEAD_INS, NOT_ACTIONS
 from shadowlog_domain.core.rules.asking import Asking
 
-MAX_STEPS = 3000
+MAX_STEPS = 1000
+"""Of one search. A long stat line takes about 300."""
 MAX_GIVEN = 150
 MOST_BEFORE_THE_VERB = 8
 _MISSING, _NOBODY = 5, 8
@@ -87,8 +88,9 @@ class Search:
             if (key := (stage, opening.kind, opening.subjects, not opening.amended, repr(found.given))) in self._seen:
                 continue
             self._seen.add(key)
-            if len(self._seen) > MAX_STEPS:
-                self.best = []
+            self.line.allowance.steps -= 1
+            if len(self._seen) > MAX_STEPS or self.line.allowance.steps < 0:
+                self.best, self.line.allowance.steps = [], -1
                 return
             if not self.furthest or _progress(found) > _progress(self.furthest):
                 self.furthest = found

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, cached_property
 from math import ceil
@@ -56,15 +57,26 @@ class Filled(NamedTuple):
     needs_a_unit: bool = False
 
 
+@dataclass
+class Allowance:
+    """The steps of searching that are left for a line, its parts and whatever is tried in its place."""
+
+    steps: int = 3000
+
+
 class Line:
     """A line, and what its seat can name."""
 
-    def __init__(self, text: str, asking: Asking[Any]) -> None:
+    def __init__(self, text: str, asking: Asking[Any], allowance: Allowance | None = None) -> None:
         self.text = text
+        self.allowance = allowance or Allowance()
         self.asking = asking
         self.tokens = tokens_of(text)
         self.verbs: frozenset[str] = frozenset()
         """Words that start a player's command, and so start no words of one's own."""
+
+    def another(self, text: str) -> "Line":
+        return Line(text, self.asking, self.allowance)
 
     @cached_property
     def cast(self) -> Names:

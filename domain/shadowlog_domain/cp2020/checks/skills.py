@@ -79,6 +79,7 @@ class Approach(Value, kw_only=True):
         "<skill>",
         "<stat>",
         "burn <luck> luck",
+        "<+luck> luck",
         "point [of] luck",
         "<luck> point of luck",
     )

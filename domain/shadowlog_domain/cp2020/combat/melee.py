@@ -58,7 +58,8 @@ class Strike(Command[Scene], tag="cp2020.strike"):
     role = "player"
     known_beforehand = ("costs",)
     doubts = {
-        "grenade|grenades|molotov": "A throw here is a wrestler's. On the map, type: throw grenade at 12, 4."
+        "grenade|grenades|molotov": "A throw here is a wrestler's. On the map, type: throw grenade at 12, 4.",
+        "<called> punch|kick": "To aim at that part, put it last: punch NAME in the arm.",
     } | OWN_LIMBS
     also_called = (
         "attack",

@@ -119,6 +119,7 @@ class Shoot(Firing, tag="cp2020.shoot", kw_only=True):
         "while|whilst running {circumstances=running}",
     )
     doubts = {
+        "long|short burst": "A burst is three rounds. For more, say: full auto, 10 rounds.",
         "running <target>": "Running counts for the shooter. Give a modifier for a target who runs.",
         "in <rounds> round": "A line is played at once. For several shots, say: 2 shots.",
         "<target> running": "If it is the shooter who runs, put a comma before it.",

@@ -139,7 +139,12 @@ def carrying(punk: Punk, gear: Gear) -> Punk:
 class GiveGear(Command[Scene], tag="cp2020.give_gear"):
     """Give a character armour, weapons, ammunition or items, free of charge."""
 
-    doubts = {"wound|money|cash|reroll|bonus|penalty|turn|action|chance|break": "If it is an item, put it in quotes."}
+    doubts = {
+        "gun|pistol|revolver|rifle|shotgun|smg|knife|sword|katana|machete|armour|vest|helmet": (
+            "It would be a plain item, with no damage or SP. Use the Give gear form, or put it in quotes."
+        ),
+        "wound|money|cash|reroll|bonus|penalty|turn|action|chance|break": "If it is an item, put it in quotes.",
+    }
     also_called = (
         "give|hand <character> <gear.items.name>",
         "<character> find|get|receive a|an|the|some <gear.items.name>",

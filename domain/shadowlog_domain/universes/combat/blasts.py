@@ -9,7 +9,7 @@ from shadowlog_domain.kit import Asking, CharacterId, Command, Event, Later, Nam
 from shadowlog_domain.universes import choices
 from shadowlog_domain.universes.combat.ground import Centre, caught
 from shadowlog_domain.universes.state.basics import Boxes, DamageKind
-from shadowlog_domain.universes.state.gear import ArmorPiercing
+from shadowlog_domain.universes.state.gear import SIGNED_AP, ArmorPiercing
 from shadowlog_domain.universes.state.scene import Scene
 from shadowlog_domain.universes.wounds import aftermath, gravity, hurt
 
@@ -18,6 +18,7 @@ class Blast(Command[Scene], tag="universes.blast"):
     """Deal the same damage to everyone within a radius of a place. Each soaks it as usual, and cover is no help."""
 
     titled = "Set off a blast"
+    doubts = SIGNED_AP
     also_called = ("explosion|explode|detonate", "grenade [go_off|explode]")
     phrases = ("[at|on] <at>", "[within] <radius_m> m|metre [radius]", "[for] <value> [box] [of] <kind> [damage]")
 

@@ -97,7 +97,7 @@ class Shoot(Gamble, tag="universes.shoot"):
         "put a_round|a_bullet in|into <target>",
         "burst|burst_fire {mode=burst}",
         "full_auto|spray {mode=full_auto}",
-        "aim|take_aim {aim}",
+        "aim|take_aim at|on <target> {aim}",  # Only so that `doubts` can say why not.
         "<weapon> at|on <target>",
         "<weapon> t <target>",
     )
@@ -106,7 +106,7 @@ class Shoot(Gamble, tag="universes.shoot"):
         "[with|using|from] <weapon>",
         "close range {range=short}",
         "auto {mode=full_auto}",
-        "aimed {aim}",
+        "aimed|take_aim {aim}",
         "from|at <distance_m> m|metre [away]",
         "[he|she|they|who] [is|are] behind|in <circumstances>",
         "ignore|ignoring|past [the] cover {ignore_cover}",
@@ -115,6 +115,8 @@ class Shoot(Gamble, tag="universes.shoot"):
         "while|whilst running {circumstances=running}",
     )
     doubts = {
+        "aim [<weapon>] at|on <target>": "Aiming is part of the shot here. When you fire, say: shoot NAME, aim.",
+        "long|short burst": "A burst has one length here. If that is the range, say: long range.",
         "running|blind <target>": "That counts for the shooter. Give a modifier for the target.",
         "<target> running": "If it is the shooter who runs, put a comma before it.",
         "<character> in|behind [good|partial] cover": _OWN_COVER,

@@ -1,7 +1,7 @@
 """Casting. Skill alone is safe; it is the tokens that bring drain."""
 
 from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, Any
 
 from msgspec import UNSET, Meta, UnsetType
 
@@ -78,6 +78,12 @@ class Cast(Attempt, tag="universes.cast"):
     @classmethod
     def offers(cls, asking: Asking[Scene]) -> Iterable[Offer]:
         yield Offer(choose=("targets",), now=bool(choices.fighter(asking)))
+
+    @classmethod
+    def unsaid(cls, asking: Asking[Scene]) -> dict[str, Any]:
+        """An attack on nobody would only waste the action."""
+        spell = caster.spells.get(str(asking.given.get("spell"))) if (caster := asking.actor()) else None
+        return {"targets": ...} if spell and spell.damage and "at" not in asking.given else {}
 
     def reads_secrets(self, seat: Seat) -> bool:
         """Others may be counterspelling for one of the sender's own, or hiding in the area."""

@@ -26,6 +26,7 @@ from shadowlog_domain.universes.state.basics import (
 FireMode = Literal["single_shot", "semi_auto", "burst", "full_auto"]
 Metres = Annotated[int, Meta(ge=0, le=100_000), about(unit="m")]
 ArmorPiercing = Annotated[int, Meta(ge=-10, le=20), about("How much armour it ignores.", label="AP")]
+SIGNED_AP = dict.fromkeys(("ap <+ap>", "<+ap> ap"), "AP is the armour that is ignored, with no sign: SR4's -2 is 2.")
 Uses = Annotated[int, Meta(ge=0, le=10_000)]
 
 

@@ -45,7 +45,7 @@ class FreeRoll(Command[Any], tag="roll"):
         "secretly|unseen|myself {private}": "To hide it, end with: in secret.",
         "advantage|disadvantage|adv|reroll|plus|minus|times|twice": "Put it in the notation, as in 2d20kh1 or 2d6+1.",
         "each|every": "To roll several times, start with the count, as in 3x 1d10.",
-        "exploding|explode|explodes|hits|successes": "Put it in the notation, as in 3d6! or 6d6>=5.",
+        "exploding|explode|explodes|hits|successes|threshold": "Put it in the notation, as in 3d6! or 6d6>=5.",
         "keep|drop|take|pick|use highest|lowest|best|worst|high|low|higher|lower|better|worse": (
             "Put it in the notation, as in 4d6kh3."
         ),
