@@ -45,7 +45,7 @@ def game_of(id):
         ("cp2020", "pay Vee 500 for the job, Oda 300", "300"),
         ("cp2020", "Max deals 8 damage", "deals"),
         ("cp2020", "Max takes 3 wounds", "wounds"),
-        ("cp2020", "give Oda Vee's knife", "Vee's knife"),
+        ("cp2020", "give Oda Vee's grenade", "Vee's grenade"),
         ("cp2020", "Vee gets a wound", "wound"),
         ("cp2020", "Vee punches Max with my left hand", "with my left hand"),
         ("universes", "Vee deals 6 physical", "deals"),
