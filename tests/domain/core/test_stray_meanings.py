@@ -77,6 +77,8 @@ def game_of(id):
         ("sr4", "note I keep the chip, don't tell Max", "I keep the chip, don't tell Max"),
         ("sr4", "whisper Max meet me outside", "Max meet me outside"),
         ("cp2020", "give Vee a shotgun", "shotgun"),
+        ("neon", "Vee: decide against shooting Max with my pistol", "decide against shooting Max"),
+        ("neon", "Vee refuses to shoot Max with her pistol", "refuses to shoot Max"),
         ("cp2020", "note ||Max is a cop||", "||Max is a cop||"),
         ("cp2020", "note hide this: Max is a cop", "hide this: Max is a cop"),
         ("universes", "Oda hacks the cameras if nobody is looking", "if nobody is looking"),

@@ -25,6 +25,7 @@ _WISH_FOR_SECRECY = re.compile(
 _IN_SECRET = re.compile(r"\b(secretly|privately|in (secret|private))\b")
 SECOND_THOUGHT = re.compile(
     r"\b(never ?mind|nvm|jk|just kidding|(scratch|ignore|cancel) that|no wait|wait no|actually|on second thought"
+    r"|(decides?|chooses?) (against|not)|(refuses?|declines?) to|changed? (my|his|her|their) mind|thinks? better of"
     r"|i mean|hypothetically|not yet|next (turn|round))\b"
 )
 _HOW_TO_HIDE = {Note: "To hide it, start with whisper.", FreeRoll: "To hide it, end with: in secret."}
