@@ -108,6 +108,8 @@ def test_it_is_refused_with_the_words_marked(id, line, words):
     ("id", "line"),
     [
         ("cp2020", "Vee gets shot"),
+        ("cp2020", "pay Vee 2 grand grand"),
+        pytest.param("cp2020", "pay Vee 1" + " mil" * 900, id="more digits than Python prints"),
         ("cp2020", "treat Oda"),
         ("cp2020", "Vee goes first"),
         ("cp2020", "Vee is human"),
@@ -138,6 +140,7 @@ def test_nothing_is_made_of_it(id, line):
     [
         ("cp2020", "pay Vee 2 grand", {"amount": 2000}),
         ("cp2020", "pay Vee five hundred for the job", {"amount": 500, "reason": "the job"}),
+        ("cp2020", "pay Vee 5 hundred thousand", {"amount": 500_000}),
         ("cp2020", "pay Vee twenty-five", {"amount": 25}),
         ("cp2020", "Vee gets 50", {"type": "cp2020.pay", "amount": 50}),
         ("cp2020", "Vee gets her luck back", {"type": "cp2020.restore_luck"}),

@@ -1,7 +1,7 @@
 """Numbers as people type them: 5,000, 5.000, 1 500, 2k, 2 grand, two, half an."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -23,13 +23,14 @@ class Number(NamedTuple):
 def numbers_at(tokens: Sequence[Token], at: int) -> Iterator[Number]:
     """Each way to read a number that starts there."""
     for number in _figures_at(tokens, at):
-        while (
-            (after := next(iter(tokens[number.end : number.end + 1]), None))
-            and after.key in MULTIPLES
-            and not after.before
-        ):
-            number = Number(number.end + 1, number.value * MULTIPLES[after.key], number.signed)
-        yield number
+        yield _times(_times(number, tokens, {"hundred": 100}), tokens, MULTIPLES)
+
+
+def _times(number: Number, tokens: Sequence[Token], multiples: Mapping[str, int]) -> Number:
+    """By the next word, if it is one of these."""
+    if number.end == len(tokens) or (after := tokens[number.end]).before or after.key not in multiples:
+        return number
+    return Number(number.end + 1, number.value * multiples[after.key], number.signed)
 
 
 def _figures_at(tokens: Sequence[Token], at: int) -> Iterator[Number]:

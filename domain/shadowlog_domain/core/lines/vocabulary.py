@@ -41,7 +41,7 @@ THE_PARTY = {("party",), ("whole", "party"), ("team",), ("crew",), ("pcs",), ("p
 _COUNTED = "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen"
 _TENS = {"twenty": 20, "thirty": 30, "forty": 40, "fifty": 50, "sixty": 60, "seventy": 70, "eighty": 80, "ninety": 90}
 NUMBER_WORDS = {word: n for n, word in enumerate(f"zero {_COUNTED} seventeen eighteen nineteen".split())} | _TENS
-MULTIPLES = {"k": 1000, "hundred": 100, "thousand": 1000, "grand": 1000, "mil": 10**6, "million": 10**6}
+MULTIPLES = {"k": 1000, "thousand": 1000, "grand": 1000, "mil": 10**6, "million": 10**6}
 _RANKED = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
 ORDINALS = {word: n for n, word in enumerate(_RANKED.split(), 1)}
 
