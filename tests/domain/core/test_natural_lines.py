@@ -238,6 +238,8 @@ def test_an_unknown_word_is_answered_with_what_could_stand_there(id, line, told)
 def test_a_headline_leaves_out_a_reason_that_was_not_given():
     game = game_of("neon", "netrunner")
     assert game.served(game.send_line("rename razor to Blade").seq)["headline"] == "Razor is now called Blade."
+    game = game_of("cp2020", "solo")
+    assert game.served(game.send_line("pay razor 100").seq)["headline"] == "Razor gets Lv100."
 
 
 def armed(id):

@@ -148,7 +148,7 @@ def _end_of(line: Line, partial: Partial, way: list[str | Slot], at: int) -> int
         if isinstance(step, Slot):
             at = next(_ends_of_a_value(line, partial, step, at), 0)
         else:
-            at = (at + 1) * (step in stems_of(line.tokens[at].key))
+            at = at + 1 if step in stems_of(line.tokens[at].key) else 0
         if not at:
             return None
     return at

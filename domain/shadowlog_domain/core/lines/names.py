@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 from shadowlog_domain.core.basics.choices import Choice
 from shadowlog_domain.core.lines.tokens import Token, keys_of, stems_of
-from shadowlog_domain.core.lines.vocabulary import FILLERS, NEGATIONS, NUMBER_WORDS, ORDINALS, PREPOSITIONS
+from shadowlog_domain.core.lines.vocabulary import NEGATIONS, NUMBER_WORDS, ORDINALS, SMALL_WORDS
 
 WHOLE, BY_ID, IN_PART, BEGUN = range(4)
 """How a name was given, the surest first."""
 
-_SMALL = FILLERS | PREPOSITIONS | NEGATIONS
+_SMALL = SMALL_WORDS | NEGATIONS
 _SMALL_UNITS = {"centimes", "quarters", "hundredths", "percent"}
 """To leave one out of a figure's name would change what its number means."""
 _LONGEST_PART = 4

@@ -35,7 +35,9 @@ def doubts_about_own_words(line: Line, partial: Partial) -> Iterator[Doubt]:
         return
     for words in partial.own_words:
         if words.slot.takes == "name":
-            yield from _someone_in_a_name(line, partial, words) if words.slot.path[0] != "modifiers" else ()
+            if words.slot.path[0] != "modifiers":
+                yield from _hidden_in_a_name(line, words)
+                yield from _someone_in_a_name(line, partial, words)
             continue
         yield from _cut_short(line, words)
         if words.start < (partial.verb_end or 0):
@@ -47,14 +49,14 @@ def doubts_about_own_words(line: Line, partial: Partial) -> Iterator[Doubt]:
             yield from _second_amount(line, partial, words)
 
 
+def _hidden_in_a_name(line: Line, words: OwnWords) -> Iterator[Doubt]:
+    at = words.start
+    if line.tokens[at].text in ("hidden", "secret", "invisible") and words.end > at + 1:
+        yield at, at + 1, "It would be part of the name, in plain sight. Use the Secret box, or quotes."
+
+
 def _someone_in_a_name(line: Line, partial: Partial, words: OwnWords) -> Iterator[Doubt]:
     """ "Vee's knife", "Max a drink" and "Juno Brawling" name nothing new. "Guard Captain" may be a new character."""
-    if line.tokens[words.start].text in ("hidden", "secret", "invisible") and words.end > words.start + 1:
-        yield (
-            words.start,
-            words.start + 1,
-            "It would be part of the name, in plain sight. Use the Secret box, or quotes.",
-        )
     is_of_a_thing = any(path == ("character",) for path, _ in partial.given)
     for end, _, cost in line.characters_at(words.start, None, sure=False, several=False):
         is_a_second = is_of_a_thing and (not cost or line.tokens[words.start].text.istitle())

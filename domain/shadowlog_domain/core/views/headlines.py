@@ -9,6 +9,7 @@ from shadowlog_domain.core.basics.words import count_of, listing
 from shadowlog_domain.core.rules.event import Event, Later, Names
 from shadowlog_domain.core.rules.faults import report_fault
 from shadowlog_domain.core.rules.scene import Scene
+from shadowlog_domain.core.rules.shared.adjust import NO_REASON
 from shadowlog_domain.core.views.outcomes import FALLS, falls_in, outcomes_of
 
 MAX_LENGTH = 200
@@ -69,6 +70,8 @@ def _parts(events: list[Event[Any]], rank: str, scene: Scene[Any], seat: Seat) -
             except Exception:
                 report_fault()
                 told, later.events = event.text, rest
+            if getattr(event, "reason", None) == NO_REASON:
+                told = told.replace(f": {NO_REASON}.", ".")
             if told:
                 left = set(map(id, later.events)) if later.events is not rest else None
                 taken = [] if left is None else [it for it in rest if id(it) not in left]

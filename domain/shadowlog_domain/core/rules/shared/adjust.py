@@ -11,7 +11,7 @@ from shadowlog_domain.core.basics.values import CharacterId, Name, Text, about
 from shadowlog_domain.core.basics.words import sentence, spaced
 from shadowlog_domain.core.rules.asking import Asking, Offer, one_of
 from shadowlog_domain.core.rules.command import Command
-from shadowlog_domain.core.rules.event import Event, Later, Names
+from shadowlog_domain.core.rules.event import Event, Names
 from shadowlog_domain.core.rules.figures import adjustable
 from shadowlog_domain.core.rules.revisions import CoreChange
 from shadowlog_domain.core.rules.scene import Character, Scene
@@ -89,6 +89,3 @@ class Adjusted(Event[Any], tag="adjusted"):
         return sentence(
             f"The GM changes {names[self.character]}'s {spaced(self.figure.replace('.', ' '))} {change}: {self.reason}"
         )
-
-    def headline(self, names: Names, later: Later) -> str:
-        return self.text.replace(f": {NO_REASON}.", ".")
