@@ -312,3 +312,9 @@ def test_a_line_is_read_back_in_words(id, template, line, read_as):
     game = game_of(id, template)
     with understanding(game.rules, game.run, GM, None, f"razor: {line}") as understood:
         assert understood.line().endswith(read_as)
+
+
+def test_a_month_is_30_days():
+    game = game_of("neon", "netrunner")
+    game.advance_time(months=1)
+    assert game.scene.clock == 30 * 24 * 60 * 60 * 1000

@@ -3,8 +3,12 @@
 from playwright.sync_api import expect
 
 from tests.services.console.screen import confirm, dialog, go_to, row, type_line, unfold
+from tests.support.backends import eventually
 from tests.support.browser import press
+from tests.support.campaigns import League
 from tests.support.commands import KIT
+from tests.support.edits import void
+from tests.support.receiver import Receiver
 from tests.support.server import ok
 
 
@@ -112,3 +116,36 @@ def test_the_admin_makes_a_host_who_adds_and_deletes_a_webhook(server, visit):
     press(page, "Delete")
     confirm(page, "Delete")
     expect(page.locator(".listed-row")).to_have_count(0)
+
+
+def test_a_failing_webhook_shows_its_next_try_and_is_resumed(server, visit):
+    host = server.new_host()
+    gm = host.new_run("neon")
+    with Receiver() as receiver:
+        receiver.subscribe(host)
+        receiver.status, receiver.retry_after = 503, "3600"
+        seq = gm.say("note It rains")["seq"]
+        eventually(lambda: ok(host.get("/v1/webhooks"))["webhooks"][0]["retry_at"])
+        page = visit(host)
+        unfold(page, "Webhooks")
+        expect(page.get_by_text("The next try is")).to_be_visible()
+        receiver.status = 200
+        press(page, "Resume")
+        eventually(lambda: seq in receiver.seqs(gm.run))
+        eventually(lambda: ok(host.get("/v1/webhooks"))["webhooks"][0]["delivered_at"])
+        page.reload()
+        unfold(page, "Webhooks")
+        expect(page.get_by_text("Last delivered")).to_be_visible()
+
+
+def test_a_run_that_a_correction_has_left_behind_is_marked(server, visit):
+    league = League(server.new_host())
+    gm = league.member("gm")
+    league.member("player", "kit")
+    first = league.run(gm, "First")
+    first.send(KIT)
+    hurt = first.say("damage Kit 3")["seq"]
+    league.run(gm, "Second")
+    first.correct(void(hurt))
+    page = visit(league.host, campaign=league.id)
+    expect(page.locator(".tile", has_text="needs bringing up to date").locator("strong")).to_have_text(["Second"])
