@@ -74,11 +74,11 @@ def test_a_blast_is_placed_in_the_metres_of_the_map_and_says_whom_it_would_catch
     assert gm.entry(blast)["command"]["at"] == {"x_cm": 1400, "y_cm": -250}
 
 
-def test_a_phone_on_the_map_tab_is_told_of_a_prompt(server, visit):
+def test_a_phone_on_another_tab_is_told_of_a_prompt(server, visit):
     gm = server.admin.new_run("cp2020")
     for line in ("spawn solo Vee", "spawn ganger Mutt"):
         gm.say(line)
     page = visit(gm.new_seat("player", "Vee"), width=PHONE)
-    press(page, "Map")
+    press(page, "Sheet")
     gm.say("Mutt punches Vee")
     expect(page.locator(".status", has_text="Waiting for Vee.")).to_be_in_viewport()
