@@ -165,6 +165,11 @@ def test_a_fight_and_a_correction(server, sign_up):
     player.select((9, 9))
     expect(player.panel.get_by_label("The map")).to_contain_text("Target: Lurker")
 
+    # Unbinding a shape takes its character off the map.
+    gm.select((9, 9))
+    gm.bind("Nobody")
+    eventually(lambda: place_of(run, "lurker") is None)
+
     player.page.locator("#rm-settings").click()
     player.page.get_by_text("Exit", exact=True).click()
     expect(player.panel).to_have_count(0)

@@ -8,6 +8,7 @@ import type { Kept } from "./kept";
 export const CHARACTER = "shadowlog/character";
 
 const privately = (token: Item) => `token/${token.id}`;
+const formerly = (token: Item) => `was/${token.id}`;
 
 function published(token: Item): string | undefined {
   const character = token.metadata[CHARACTER];
@@ -16,9 +17,15 @@ function published(token: Item): string | undefined {
 
 export const characterOf = (token: Item, kept: Kept) => kept.get(privately(token)) ?? published(token);
 
+/** Whether it was this browser that took the token from them. Another GM's may only have hidden the binding. */
+export const wasUnbound = (token: Item, character: string, kept: Kept) => kept.get(formerly(token)) === character;
+
 /** It binds in private, and leaves it to `settle` whether the table may know. */
 export async function bind(tokens: Item[], character: string | undefined, kept: Kept) {
-  for (const token of tokens) kept.set(privately(token), character);
+  for (const token of tokens) {
+    kept.set(formerly(token), characterOf(token, kept));
+    kept.set(privately(token), character);
+  }
   if (!character) await publish(new Map(tokens.map((it) => [it.id, undefined])));
 }
 
@@ -30,6 +37,7 @@ export async function settle(tokens: Item[], game: Game, kept: Kept) {
   for (const token of tokens) {
     const character = characterOf(token, kept);
     if (character === undefined) continue;
+    if (wasUnbound(token, character, kept)) kept.set(formerly(token), undefined);
     // An unknown id goes the way of a hidden one, or a player could try guesses on their own token.
     const inSight = Object.hasOwn(characters, character) && !characters[character]?.hidden;
     if (inSight) shared.push([privately(token), character]);

@@ -1,6 +1,7 @@
 // The GM's browser keeps the map and the record in step, where no drag is behind a difference.
 import type { Item } from "@owlbear-rodeo/sdk";
 import type { Game } from "../game";
+import { wasUnbound } from "./bindings";
 import { put, type Drags } from "./drags";
 import type { Kept } from "./kept";
 import { freshPieces, piecesIn, type Piece } from "./pieces";
@@ -25,25 +26,33 @@ export async function keepPlaces(tokens: Item[], scale: Scale | undefined, drags
   const stored = kept.get(name) ?? "[]";
   const before: Anchors = new Map(JSON.parse(stored) as [string, Anchor][]);
   const written = (plan: Plan) => JSON.stringify([...plan.anchors]);
+  // Another GM's browser may hold a hidden character's binding.
+  const mayBeTheirs = ({ hidden, character }: Piece, id: string) =>
+    hidden && tokens.some((it) => it.id === id && !wasUnbound(it, character, kept));
 
-  const likely = planFor(piecesIn(game.now.value, tokens, kept), before, tokens, scale, drags);
+  const likely = planFor(piecesIn(game.now.value, tokens, kept), before, mayBeTheirs, scale, drags);
   if (!likely.puts.length && written(likely) === stored) return;
   const { seq, pieces } = await freshPieces(game, tokens, kept);
-  const plan = planFor(pieces, before, tokens, scale, drags);
+  const plan = planFor(pieces, before, mayBeTheirs, scale, drags);
   await sendPlaces(plan.places, seq, game);
   if (written(plan) !== stored) kept.set(name, written(plan));
   if (scale) await Promise.all(plan.puts.map(({ token, at }) => put(token, scale.pointOf(at))));
 }
 
-function planFor(pieces: Piece[], before: Anchors, tokens: Item[], scale: Scale | undefined, drags: Drags): Plan {
+function planFor(
+  pieces: Piece[],
+  before: Anchors,
+  mayBeTheirs: (piece: Piece, token: string) => boolean,
+  scale: Scale | undefined,
+  drags: Drags,
+): Plan {
   // A character whom a correction took out keeps their anchor, for when it is undone.
   const plan: Plan = { anchors: new Map(before), places: [], puts: [] };
   for (const piece of pieces) {
     const [token, twin] = piece.tokens;
     const [anchor, cmPerPixel] = before.get(piece.character) ?? [];
     if (!token || !scale) {
-      // Another GM's browser may hold a hidden character's binding.
-      if (!anchor || (scale && piece.hidden && tokens.some((it) => it.id === anchor))) continue;
+      if (!anchor || (scale && mayBeTheirs(piece, anchor))) continue;
       plan.anchors.delete(piece.character);
       if (piece.at) plan.places.push({ piece, at: null });
       continue;

@@ -78,7 +78,10 @@ export class Board {
   }
 
   async bind(uuid: string, character: string | undefined) {
+    const before = this.pieces().find((it) => it.uuid === uuid);
     this.bindings.set(uuid, character, !!character && isHidden(this.game, character));
+    if (before?.card.at && !this.pieceOf(before.character))
+      await this.game.send({ type: "place", character: before.character, at: null });
     const piece = character && this.pieceOf(character);
     if (piece) await this.place(piece);
   }
