@@ -20,7 +20,13 @@ class Accept(FlashpointCommand, tag="flashpoint.accept"):
     A full track ends a member's part. After the last action, those still in have earned the reward.
     """
 
-    also_called = ("keep|accept [the] result|roll|it", "take the damage|result")
+    also_called = (
+        "keep|accept [the] result|roll|it",
+        "take the damage|result",
+        "let it stand",
+        "keep that [result|roll]",
+        "let roll|result stand",
+    )
     phrases = ("action|roll|result|damage",)
 
     @classmethod

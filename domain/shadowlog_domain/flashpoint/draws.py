@@ -70,7 +70,7 @@ class Draw(FlashpointCommand, tag="flashpoint.draw"):
     """
 
     also_called = ("draw an action", "draw action", "next action", "draw|deal [a] card")
-    phrases = ("[an] action",)
+    phrases = ("[an] action", "no <inapplicable> [or] [<inapplicable>]")
 
     double: Annotated[bool, about("Whether the team splits between two actions.", label="Double action")] = False
     inapplicable: Inapplicable = ()

@@ -51,7 +51,7 @@ class DropOut(Command[Scene], tag="flashpoint.drop_out"):
 
     role = "player"
     also_called = ("pull out", "leave", "give up", "withdraw|quit|bail|bail_out|back_out")
-    phrases = ("of [the] flashpoint",)
+    phrases = ("of|on|from this|that [one]", "of|on|from [this|that] run|flashpoint|job")
 
     character: Annotated[CharacterId, about("Who leaves.")]
 
@@ -90,7 +90,7 @@ class DroppedOut(Event[Scene], tag="flashpoint.dropped_out"):
 class CallOff(FlashpointCommand, tag="flashpoint.call_off"):
     """End a Flashpoint short of its goal, with no reward. An action that is still open does no damage."""
 
-    also_called = ("cancel|abort",)
+    also_called = ("cancel|abort", "call it|whole_thing off")
     phrases = ("flashpoint",)
 
     reason: Annotated[Text | None, about("Why it ends.")] = None

@@ -81,7 +81,16 @@ class Begin(Command[Scene], tag="flashpoint.begin"):
 
     role = "player"
     titled = "Begin a Flashpoint"
-    also_called = ("enter", "start", "flashpoint", "start|enter|run|open|new flashpoint")
+    also_called = (
+        "enter",
+        "start",
+        "flashpoint",
+        "start|enter|run|open|new flashpoint",
+        "go after <goal...>",
+        "[run|do] force <force> flashpoint|run|job",
+        "go in [solo|alone]",
+        "go solo|alone",
+    )
     phrases = ("<team>", "with|for <team>", "f <force>", "at <force>", "[to] <goal...>")
 
     team: Annotated[
@@ -197,6 +206,11 @@ class SetActions(FlashpointCommand, tag="flashpoint.set_actions"):
     """
 
     phrases = ("to <actions>",)
+    also_called = (
+        "make|set <character> flashpoint [to] <actions> action [long]",
+        "make it <actions> action [long|total]",
+        "make|set <character> run [to] <actions> action [long]",
+    )
 
     actions: Annotated[ActionCount, about("How many in all, with those that are done.")]
     reason: Annotated[Text | None, about("Why the goal needs more or fewer.")] = None

@@ -70,6 +70,7 @@ class RequestReward(Picking, tag="flashpoint.request_reward"):
         "request cash",
         "take the cash",
         "claim|collect|take|ask_for [<column>] reward|cash|money|nuyen",
+        "get my reward",
     )
     phrases = ("in cash", "from <column> [column]")
 
@@ -101,7 +102,7 @@ class RequestGear(RequestingOne, tag="flashpoint.request_gear"):
     """
 
     titled = "Ask for gear"
-    also_called = ("claim gear",)
+    also_called = ("claim gear", "request|ask_for <name>")
     phrases = ("x <quantity>", "<quantity> x")
 
     name: GearName
@@ -126,7 +127,8 @@ class RequestContact(RequestingOne, tag="flashpoint.request_contact"):
     """
 
     titled = "Ask for a contact"
-    also_called = ("claim contact", "new contact")
+    also_called = ("claim contact", "new contact", "<name> as contact", "contact as|for reward")
+    phrases = ("as|for reward",)
 
     name: ContactName
     levels: Levels = 1

@@ -85,7 +85,7 @@ class Reroll(FlashpointCommand, tag="flashpoint.reroll"):
     that much Karma. In a double action, `half` says which test, and each has its own rising cost.
     """
 
-    also_called = ("spend|use karma to reroll",)
+    also_called = ("spend|use karma to reroll", "keep rerolling", "spend|use karma reroll")
     phrases = ("with|using karma", "failure|miss", "up_to <budget> [karma]")
 
     half: Annotated[Half | None, about("Which test of a double action.")] = None

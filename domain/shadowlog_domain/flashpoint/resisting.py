@@ -45,7 +45,13 @@ class Resist(FlashpointCommand, tag="flashpoint.resist"):
     for `flashpoint.action`, which takes each member's pool by itself and can leave a member out.
     """
 
-    also_called = ("face",)
+    also_called = (
+        "face",
+        "[roll|do] <action> action",
+        "roll <skills> + <attributes>",
+        "roll <skills> <attributes>",
+        "<action> , <level> <track>",
+    )
     phrases = (
         "l {level=L}",
         "m {level=M}",
@@ -54,6 +60,8 @@ class Resist(FlashpointCommand, tag="flashpoint.resist"):
         "damage",
         "<action>",
         "with|using [<skills|attributes>] [<skills|attributes>] <skills>",
+        "+ <attributes>",
+        "against <level> <track>",
     )
 
     action: Annotated[OwnWords | None, one_of(_actions, is_open=True), ABOUT_AN_ACTION] = None

@@ -185,7 +185,8 @@ class Reward(Picking, tag="flashpoint.reward"):
     but never as cash. Without `flashpoint`, it is the latest reward.
     """
 
-    also_called = ("pay|give <character> [<column>] reward", "pay_out")
+    also_called = ("pay|give <character> [<column>] reward", "pay_out", "<character> get [<column>] payout|reward")
+    phrases = ("in cash",)
 
     def play(self, table: Table[Scene]) -> None:
         self.pick(table.actor(self.character)).grant(table)

@@ -44,8 +44,8 @@ class TeamUp(Command[Scene], tag="flashpoint.team_up"):
 
     role = "player"
     titled = "Begin with a team"
-    also_called = ("propose [a] team", "join_forces")
-    phrases = ("[with] <allies>", "f <force>", "at <force>", "[to] <goal...>")
+    also_called = ("propose [a] team", "join_forces", "team up")
+    phrases = ("[with] <allies>", "f <force>", "at <force>", "[to] <goal...>", "for force <force> [run|flashpoint|job]")
 
     character: Annotated[CharacterId, about("Whose idea it is.")]
     allies: Annotated[

@@ -83,8 +83,21 @@ class Fell(Event[Scene], tag="flashpoint.fell"):
 class Heal(Command[Scene], tag="flashpoint.heal"):
     """Clear boxes of Stun or Physical after rest or care. Whoever has dropped out of a Flashpoint stays out."""
 
-    also_called = ("recover|regain|restore|mend|clear|get_back", "shake_off")
-    phrases = ("box [of]", "<stun> box of stun", "<physical> box of physical", "damage", "from|off <character>")
+    also_called = (
+        "recover|regain|restore|mend|clear|get_back",
+        "shake_off",
+        "sleep_off",
+        "the <...> heal|patch|fix <character> [up]",
+    )
+    phrases = (
+        "box [of]",
+        "<stun> box of stun",
+        "<physical> box of physical",
+        "damage",
+        "from|off <character>",
+        "for <stun> stun",
+        "for <physical> physical",
+    )
 
     character: Annotated[CharacterId, about("Who recovers.")]
     stun: StunBoxes = 0

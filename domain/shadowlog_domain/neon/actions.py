@@ -1,7 +1,7 @@
 """Doing something risky: 2d6 and the grade of one piece of gear."""
 
 from collections.abc import Iterable
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, Any, ClassVar, Literal
 
 from shadowlog_domain.kit import (
     Asking,
@@ -85,10 +85,11 @@ class Action(Command[Scene], kw_only=True):
     role = "player"
     phrases: ClassVar[tuple[str, ...]] = (
         "with|using|use <gear|skill>",
-        "<gear|skill>",
+        "[+] <gear|skill>",
         "in|on|inside [the] net|matrix {in_net}",
         "jacked_in {in_net}",
         "at_a_disadvantage {hampered}",
+        "hampered by <...> {hampered}",
     )
 
     character: Annotated[CharacterId, about("Who tries.")]
@@ -128,13 +129,17 @@ class Act(Action, tag="neon.act"):
         "roll|check|test <skill> to|for",
         "roll to",
         "use <gear|skill> to",
-        "i|gonna <action...>",
+        "<action...>",
         "<action...> with|using <gear|skill>",
         "roll|check|test <skill>",
         "<skill> roll|check|test",
     )
 
     stakes: Annotated[Text | None, about("What is at risk.")] = None
+
+    @classmethod
+    def unsaid(cls, asking: Asking[Scene]) -> dict[str, Any]:
+        return {"action": f"use {skill}"} if (skill := asking.given.get("skill")) else {}
 
     def keeps_to_itself(self, scene: Scene) -> bool:
         return True

@@ -30,7 +30,7 @@ from shadowlog_domain.neon.scene import MAX_LISTED, Gear, Grade, OwnGear, Points
 class AddCharacter(NewCharacter[Scene], tag="neon.add_character"):
     """Add a character, with hit points for the flesh and rez for the net."""
 
-    also_called = ("new|create character",)
+    also_called = ("new|create character", "add|create|spawn <name> with", "new|add npc|pc")
     phrases = ("skill|skills <skills>",)
 
     hp: Annotated[int, Meta(ge=1, le=1000), about("Hit points, for the flesh.", label="HP")]
@@ -70,6 +70,7 @@ class GiveGear(Command[Scene], tag="neon.give_gear"):
         "give|hand <character>",
         "<character> get|find|gain|receive|buy|pick_up <name>",
         "give <grade> <name>",
+        "<character> get|find|gain|receive|buy|pick_up <grade> [grade] <name>",
     )
     phrases = ("<grade> <name>", "<name>")
 
@@ -148,7 +149,7 @@ class LearnSkill(Command[Scene], tag="neon.learn_skill"):
     """Add a skill to a character."""
 
     doubts = {"learn the|a": "If that is a skill, put it in quotes.", "<character> teach": "Say who learns it."}
-    also_called = ("learn|teach",)
+    also_called = ("learn|teach", "pick_up <skill> as [new] skill")
 
     character: Annotated[CharacterId, about("Who learns it.")]
     skill: Annotated[Name, about("The skill.")]

@@ -12,7 +12,13 @@ _FORTUNES: tuple[Fortune, ...] = ("dire", "bad", "poor", "fair", "good", "excell
 class RollFate(Command[Scene], tag="neon.fate"):
     """Leave something to chance on one d6: the lower, the worse for the players."""
 
-    also_called = ("die_of_fate|fate_die", "roll|ask [the] fate|die_of_fate|fate_die", "oracle", "fate roll")
+    also_called = (
+        "die_of_fate|fate_die",
+        "roll|ask [the] fate|die_of_fate|fate_die",
+        "oracle",
+        "fate roll",
+        "leave it to fate",
+    )
     phrases = ("<question...>",)
 
     question: Annotated[Name | None, about("What is left to chance.")] = None

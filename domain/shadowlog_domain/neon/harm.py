@@ -53,8 +53,9 @@ class Damage(Change, tag="neon.damage"):
         "<roll> <track> to",
         "<character> <-roll> <track>",
         "<character> is hit for",
+        "roll damage on|for <character>",
     )
-    phrases = ("damage",)
+    phrases = ("damage", "<track> [damage] from <...>")
 
     def play(self, table: Table[Scene]) -> None:
         _harm(table, self, table.target(self.character))
@@ -65,7 +66,7 @@ class TakeDamage(Change, tag="neon.take_damage"):
 
     role = "player"
     titled = "Roll my damage"
-    also_called = ("i take|suffer <roll>",)
+    also_called = ("[i] take|suffer <roll>", "[i] lose <roll> <track>", "roll my <track> damage")
     phrases = ("damage",)
 
     def play(self, table: Table[Scene]) -> None:
@@ -125,8 +126,9 @@ class Heal(Change, tag="neon.heal"):
         "patch_up",
         "<character> <+roll> <track>",
         "<character> get <roll> [<track>] back",
+        "the <...> heal|patch|fix <character> [up]",
     )
-    phrases = ("back",)
+    phrases = ("back", "to <character>")
 
     def play(self, table: Table[Scene]) -> None:
         points = self.points(table, "healing", table.target(self.character))

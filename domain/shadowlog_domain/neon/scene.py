@@ -103,9 +103,10 @@ def _skills(asking: Asking[Scene]) -> list[Choice]:
 
 
 def _for_short(asking: Asking[Any]) -> list[Choice]:
-    """A cyberdeck is "my deck"."""
-    names = ((it.value, it.label.lower()) for it in own_gear(asking))
-    return [Choice(value, name.removeprefix("cyber")) for value, name in names if name.startswith("cyber")]
+    """A cyberdeck is "my deck", and a pistol is "my gun" sooner than a grapple gun is."""
+    names = [(it.value, it.label.lower()) for it in own_gear(asking)]
+    guns = (Choice(value, "gun") for value, name in names if name.endswith(("pistol", "revolver", "rifle", "shotgun")))
+    return [*guns, *(Choice(value, name.removeprefix("cyber")) for value, name in names if name.startswith("cyber"))]
 
 
 OwnGear = Annotated[Name, one_of(own_gear, aliases=_for_short)]

@@ -48,7 +48,7 @@ class StateStakes(Command[Scene], tag="neon.state_stakes"):
     `gear`, `skill` and `hampered` overrule the proposal; null rules the gear or the skill out.
     """
 
-    also_called = ("stakes",)
+    also_called = ("stakes", "stakes are|is")
 
     prompt: PromptId
     stakes: Annotated[Text, about("What could go wrong.")]
@@ -93,6 +93,7 @@ class GoAhead(Command[Scene], tag="neon.go_ahead"):
     """Accept the stakes and roll."""
 
     role = "player"
+    also_called = ("risk|roll|do it", "go for it", "go")
 
     prompt: PromptId
 
@@ -105,6 +106,13 @@ class Withdraw(Command[Scene], tag="neon.withdraw"):
     """Think better of a proposed action. Nothing is rolled."""
 
     role = "player"
+    also_called = (
+        "back out|off|down",
+        "[actually] never_mind|nevermind|nvm",
+        "forget it",
+        "think better of it",
+        "change mind",
+    )
 
     prompt: PromptId
 

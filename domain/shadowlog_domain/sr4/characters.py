@@ -136,6 +136,8 @@ def require_room_for(runner: Runner, id: str, listed: Collection[str], what: str
 class AddContact(Command[Scene], tag="sr4.add_contact"):
     """Give a character a contact who can look for trainers, or change one that they have."""
 
+    also_called = ("give <character> [new] contact", "new contact")
+
     character: Annotated[CharacterId, about("Whose contact it is.")]
     id: NewSlug
     name: Annotated[Name, about("What the contact is called.")]
@@ -168,6 +170,9 @@ class Award(Command[Scene], tag="sr4.award"):
         "<character> get|earn|gain|receive",
         "give <karma> karma",
         "give <nuyen> nuyen|\u00a5",
+        "<karma> karma to|for <character>",
+        "<nuyen> nuyen|\u00a5 to|for <character>",
+        "<character> get_paid|is_paid|are_paid",
     )
 
     character: Annotated[CharacterId, about("Who has earned it.")]

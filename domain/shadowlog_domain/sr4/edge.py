@@ -111,8 +111,15 @@ class AddEdgeDice(SecondChance, tag="sr4.add_edge_dice"):
     """Spend a point of Edge to add Edge dice to the test just rolled. Only their sixes are rolled again."""
 
     titled = "Add Edge dice"
-    also_called = ("add|roll edge_dice", "add edge", "edge_dice", "spend|use edge for|on [more|extra] dice")
+    also_called = (
+        "add|roll edge_dice",
+        "add edge",
+        "edge_dice",
+        "spend|use edge for|on [more|extra] dice",
+        "spend|use [point] [of] edge add dice",
+    )
     way = "dice"
+    phrases = ("on|to that|it",)
 
     def improved(self, table: Table[Scene], runner: Runner, rolled: Thrown) -> Thrown:
         more = _by_the_rule_of_six(table, runner, "edge", runner.augmented("edge"))
@@ -129,6 +136,7 @@ class RerollMisses(SecondChance, tag="sr4.reroll_misses"):
         "roll misses|failures again",
     )
     way = "reroll"
+    phrases = ("on|to that|it",)
 
     def improved(self, table: Table[Scene], runner: Runner, rolled: Thrown) -> Thrown:
         if rolled.hits == rolled.dice:
@@ -143,6 +151,7 @@ class CancelGlitch(SecondChance, tag="sr4.cancel_glitch"):
     titled = "Cancel the glitch with Edge"
     also_called = ("[spend|use] [edge] [to] cancel|negate [critical] glitch",)
     way = "glitch"
+    phrases = ("on|to that|it",)
 
     def improved(self, table: Table[Scene], runner: Runner, rolled: Thrown) -> Thrown:
         if rolled.glitch == "none":
@@ -209,6 +218,7 @@ class RestoreEdge(Command[Scene], tag="sr4.restore_edge"):
         "give <character> [back] <points> [point] [of] edge [back]",
         "give <character> edge back",
         "<character> get [back] <points> [point] [of] edge [back]",
+        "<character> edge refresh|reset",
     )
 
     character: Annotated[CharacterId, about("Who gets it back.")]

@@ -41,6 +41,7 @@ class Move(Command[Scene], tag="sr4.move"):
 
     role = "player"
     also_called = ("walk", "run", "go")
+    phrases = ("toward|for|across|down|along <...>",)
 
     character: Annotated[CharacterId, about("Who moves.")]
     distance: Length
@@ -115,6 +116,7 @@ class Sprint(Command[Scene], tag="sr4.sprint"):
     role = "player"
     also_called = ("dash",)
     doubts = NO_EDGE
+    phrases = ("toward|for|across|down|along <...>",)
 
     character: Annotated[CharacterId, about("Who sprints.")]
     modifiers: Modifiers = ()

@@ -59,7 +59,7 @@ class PoolCommand(Command[Scene], kw_only=True):
         "<attribute> and|+ <second_attribute>",
         "<attribute> + <skill>",
         "<skill> + <attribute>",
-        "against|needing|need <threshold> [hit]",
+        "against|needing|need|you_need <threshold> [hit]",
         "( <threshold>",
         # Edge is an attribute too, but "with edge" means spending it.
         *(f"with {it} {{attribute={it}}}" for it in get_args(Attribute) if it != "edge"),
@@ -118,6 +118,10 @@ class Test(PoolCommand, kw_only=True, tag="sr4.test"):
         "<attribute> + <skill|second_attribute>",
         "resist|soak [damage] {resistance}",
         "<skill> edge {spend_edge}",
+        "<pool> dice",
+        "sneak {skill=infiltration}",
+        "sneak past|by|in {skill=infiltration}",
+        "<reason...> , [roll] <skill>",
     )
     phrases = (
         "to <reason...>",

@@ -54,7 +54,15 @@ class Damage(Command[Scene], tag="sr4.damage"):
         "<character> <boxes> p {track=physical}",
         "<character> <boxes> s {track=stun}",
     )
-    phrases = ("[for] <boxes>", "[of] damage", "of <track>", "p {track=physical}", "s {track=stun}", "box [of]")
+    phrases = (
+        "[for] <boxes>",
+        "[of] damage",
+        "of <track>",
+        "p {track=physical}",
+        "s {track=stun}",
+        "box [of]",
+        "[of] <track> [damage] from <...>",
+    )
 
     character: Annotated[CharacterId, about("Who is hurt.")]
     boxes: SomeBoxes
@@ -129,7 +137,12 @@ class Fell(Event[Scene], tag="sr4.fell"):
 class Heal(Command[Scene], tag="sr4.heal"):
     """Clear boxes of damage from a track of someone who is still alive."""
 
-    also_called = ("recover|regain|restore|mend|clear|get_back", "shake_off")
+    also_called = (
+        "recover|regain|restore|mend|clear|get_back",
+        "shake_off",
+        "sleep_off",
+        "the <...> heal|patch|fix <character> [up]",
+    )
     phrases = (
         "[for|by] <boxes>",
         "[of] damage",
@@ -150,6 +163,7 @@ class Heal(Command[Scene], tag="sr4.heal"):
             for track, boxes in (("physical", runner.physical), ("stun", runner.stun)):
                 if boxes:
                     yield Offer(f"Heal {track.title()} damage", {"track": track}, now=runner.down)
+                    yield Offer(f"Clear all {track.title()}", {"track": track, "boxes": boxes})
 
     def play(self, table: Table[Scene]) -> None:
         runner = table.target(self.character)

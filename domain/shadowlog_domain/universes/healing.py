@@ -93,8 +93,20 @@ class Heal(Care, tag="universes.heal"):
     Treating a wound counts as care for the dying.
     """
 
-    also_called = ("recover|regain|restore|mend|clear|get_back", "shake_off")
-    phrases = ("<stun> box [of] stun", "<physical> box [of] physical", "damage", "from <character>")
+    also_called = (
+        "recover|regain|restore|mend|clear|get_back",
+        "shake_off",
+        "sleep_off",
+        "the <...> heal|patch|fix <character> [up]",
+    )
+    phrases = (
+        "<stun> box [of] stun",
+        "<physical> box [of] physical",
+        "damage",
+        "from|off <character>",
+        "for <stun> stun",
+        "for <physical> physical",
+    )
 
     stun: Annotated[Boxes, about("Boxes of stun to clear.")] = 0
     physical: Annotated[Boxes, about("Boxes of one wound to clear.")] = 0

@@ -128,7 +128,11 @@ class Infiltrate(Approach, tag="universes.infiltrate"):
     """Get past a room's security: Infiltration against its rating, less the best advice from someone else."""
 
     also_called = ("sneak", "slip|creep|break")
-    phrases = ("[into|in|past|through|across|by|inside|around] <obstacle>", "quietly|stealthily")
+    phrases = (
+        "[into|in|past|through|across|by|inside|around|via] <obstacle>",
+        "in through|via|by <obstacle>",
+        "quietly|stealthily",
+    )
 
     @classmethod
     def offers(cls, asking: Asking[Scene]) -> Iterable[Offer]:
@@ -223,6 +227,8 @@ class Patrol(Contest, tag="universes.patrol"):
     """Have a patrol look for an intruder: its Perception opposed by their Infiltration. On a tie they stay unseen."""
 
     titled = "Look for an intruder"
+    also_called = ("look|search|sweep [around] for <target>", "make rounds", "do rounds")
+    phrases = ("for <target>", "look for <target>")
 
     def play(self, table: Table[Scene]) -> None:
         target = self.opponent(table)

@@ -48,6 +48,11 @@ class Award(Command[Scene], tag="universes.award"):
         "<characters> get|earn|gain|receive",
         "give <karma> karma",
         "give|pay <nuyen> nuyen|\u00a5",
+        "<karma> karma to|for <characters>",
+        "<nuyen> nuyen|\u00a5 to|for <characters>",
+        "<characters> get_paid|is_paid|are_paid",
+        "<karma> karma <nuyen> nuyen|\u00a5 to|for <characters>",
+        "<nuyen> nuyen|\u00a5 <karma> karma to|for <characters>",
     )
     doubts: ClassVar[Mapping[str, str]] = {
         "gives|pays|awards|rewards": _OUT_OF_POCKET,

@@ -44,6 +44,7 @@ class Rest(Command[Scene], tag="universes.rest"):
         "refresh [the] [whole] party|team|crew",
         "[whole] party|team|crew recharge {sleep}",
         "recharge [the] [whole] party|team|crew {sleep}",
+        "get|have [good|full] night [of] sleep|rest {sleep}",
     )
     phrases = ("<characters>", "overnight {sleep}", "for [the] night {sleep}")
 

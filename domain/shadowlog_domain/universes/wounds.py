@@ -38,7 +38,10 @@ class Damage(Command[Scene], tag="universes.damage"):
     dying. `ap` is how much armour is ignored; set `armor` to false where none applies.
     """
 
-    doubts = SIGNED_AP | {"mark|marks": "Damage is soaked first. Give its value before the soak, with takes."}
+    doubts = SIGNED_AP | {
+        "from drain|biofeedback|dumpshock|poison|toxin|gas": "Say whether armour counts, as in: no armour.",
+        "mark|marks": "Damage is soaked first. Give its value before the soak, with takes.",
+    }
     also_called = (
         "hurt",
         "<character> take|suffer <value>",
@@ -48,8 +51,18 @@ class Damage(Command[Scene], tag="universes.damage"):
         "deal <value>",
         "<value> [box] [of] <kind> [damage] to|on",
         "<character> is hit for",
+        "<value> p to|on {kind=physical}",
+        "<value> s to|on {kind=stun}",
     )
-    phrases = ("[for] <value> [box]", "[of] damage", "of <kind>", "p {kind=physical}", "s {kind=stun}", "box [of]")
+    phrases = (
+        "[for] <value> [box]",
+        "[of] damage",
+        "of <kind>",
+        "p {kind=physical}",
+        "s {kind=stun}",
+        "box [of]",
+        "from <...>",
+    )
 
     character: Subject
     kind: Annotated[DamageKind, about("The kind of damage.")]

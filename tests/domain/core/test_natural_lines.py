@@ -88,8 +88,7 @@ def test_a_misspelt_name_is_blamed_whole_and_not_its_number(id, template, line):
 def test_a_name_alone_is_not_taken_for_the_goal():
     game = game_of("universes", "hacker")
     game.send_line("add node Camera rating 3")
-    with refused("invalid", "needs its goal"):
-        game.send_line("razor: hack Camera")
+    assert game.send_line("razor: hack Camera").entry.command.goal == "get in"
 
 
 def test_a_button_that_starts_with_a_verb_can_be_typed():

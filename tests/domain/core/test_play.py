@@ -21,7 +21,7 @@ def sent(played):
     ("line", "by", "command"),
     [
         ("act crack the lock with Deck HACKING in net", KITS, act(gear="deck", skill="hacking", in_net=True)),
-        ("try smash the deck on Moss's head", KITS, act(action="smash the deck on Moss's head")),
+        ("try smash a chair on Moss's head", KITS, act(action="smash a chair on Moss's head")),
         ('act deck "with feeling"', KITS, act(action="with feeling", gear="deck")),
         ("kit: act crack the lock gear=de", GM, act(gear="deck")),
         ("damage 1d6 kit", GM, damage()),

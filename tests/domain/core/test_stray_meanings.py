@@ -59,7 +59,7 @@ def game_of(id):
         ("cp2020", "spawn 2 gangers behind the bar", "behind"),
         ("cp2020", "undo that, no wait", "no wait"),
         ("universes", "Max awards Vee 500 nuyen", "awards"),
-        ("universes", "Vee raises athletics by 1", "Vee raises"),
+        ("universes", "Vee raises heat by 1", "Vee raises"),
         ("universes", "Vee buys up athletics", "up"),
         ("universes", "counter alarm gains 1", "gains"),
         ("universes", "legwork turns up nothing", "nothing"),
@@ -77,8 +77,8 @@ def game_of(id):
         ("sr4", "note I keep the chip, don't tell Max", "I keep the chip, don't tell Max"),
         ("sr4", "whisper Max meet me outside", "Max meet me outside"),
         ("cp2020", "give Vee a shotgun", "shotgun"),
-        ("neon", "Vee: decide against shooting Max with my pistol", "decide against shooting Max"),
-        ("neon", "Vee refuses to shoot Max with her pistol", "refuses to shoot Max"),
+        ("neon", "Vee: decide against shooting Max with my pistol", "decide"),
+        ("neon", "Vee refuses to shoot Max with her pistol", "refuses"),
         ("cp2020", "note ||Max is a cop||", "||Max is a cop||"),
         ("cp2020", "note hide this: Max is a cop", "hide this: Max is a cop"),
         ("universes", "Oda hacks the cameras if nobody is looking", "if nobody is looking"),
@@ -95,6 +95,19 @@ def game_of(id):
         ("neon", "fate secretly: is the boss home", "secretly: is the boss home"),
         ("flashpoint", "Vee begins force 4 to get even with Max", "with Max"),
         ("sr4", "Vee rolls pistols to shoot Max if he moves", "if he moves"),
+        ("universes", "can Vee shoot Max", "can Vee shoot Max"),
+        ("flashpoint", "Vee can drop out", "Vee can drop out"),
+        ("universes", "Vee: 500 nuyen to Oda", "Vee"),
+        ("universes", "Vee takes 6 physical from Max", "Max"),
+        ("universes", "Vee takes 3 stun from drain", "from drain"),
+        ("universes", "Vee tests athletics 4 to help Oda", "Oda"),
+        ("universes", "Vee takes 6 physical from the blast, halved", "halved"),
+        ("cp2020", "Vee shoots Max's gun", "Max's gun"),
+        ("cp2020", "Vee spends 2 on awareness", "spends 2 on awareness"),
+        ("cp2020", "give Oda the grenade", "the grenade"),
+        ("neon", "Max runs away", "runs"),
+        ("neon", "2d6 to Max", "to Max"),
+        ("neon", "add two snipers with 5 hp and 2 rez", "two"),
     ],
 )
 def test_it_is_refused_with_the_words_marked(id, line, words):
@@ -124,6 +137,11 @@ def test_it_is_refused_with_the_words_marked(id, line, words):
         ("cp2020", "Vee hits Max with the sawn-off"),
         ("neon", "Vee learns that the client is lying"),
         ("sr4", "roll perception on Max"),
+        ("sr4", "Vee takes 4 from the taser"),
+        ("cp2020", "Oda stabilizes"),
+        ("cp2020", "Vee punches him, brawling"),
+        ("neon", "Vee: love this cyberdeck"),
+        ("neon", "Vee: crack the door, pistol + hacking, or not"),
     ],
 )
 def test_nothing_is_made_of_it(id, line):
@@ -193,3 +211,19 @@ def test_the_attacker_does_not_answer_for_the_defender():
 def test_a_line_with_too_many_readings_is_given_up():
     with refused("ambiguous", "too many ways"):
         Game(rules_of("sr4")).send_line("add character Ganger ork 6 3 3 5 2 3 2 3")
+
+
+@pytest.mark.parametrize("id", ["universes", "sr4", "flashpoint"])
+def test_all_of_someones_stun_is_cleared(id):
+    game = game_of(id)
+    game.send_line("Vee takes 9 stun, no armour" if id == "universes" else "adjust Vee stun to 3")
+    assert game.scene.characters[game.id_of("vee")].stun
+    game.send_line("clear all of Vee's stun")
+    assert game.scene.characters[game.id_of("vee")].stun == 0
+
+
+def test_a_pistol_is_my_gun_sooner_than_a_grapple_gun_is():
+    game = game_of("neon")
+    for line in "add character Kai hp 5 rez 5", "give Kai street Pistol", "give Kai street Grapple Gun":
+        game.send_line(line)
+    assert game.send_line("Kai: shoot the lock with my gun").entry.command.gear == "Pistol"

@@ -36,7 +36,7 @@ def odds(game, line):
 
 @pytest.mark.parametrize("word", ["pistls", "spellcasting"])
 def test_a_skill_that_is_misspelt_or_out_of_reach_is_named_in_the_refusal(word):
-    with refused("invalid", f"Nothing here is called {word!r}"):
+    with refused("invalid", f"did not follow {word!r}"):
         runner().send_line(f"test {word}", by=SAM)
 
 

@@ -10,8 +10,12 @@ from shadowlog_domain.core.lines.vocabulary import IN_THE_PAST, NOT_ACTIONS
 from shadowlog_domain.core.log.record_commands import RecordCommand
 from shadowlog_domain.core.rules.shared.chat import FreeRoll, Note
 
-_QUESTION = re.compile(r"(do|did|should|would|can|could|may|shall|am|will) (i|we)\b")
-_POLITE_REQUEST = re.compile(r"(can|could|may) (i|we) (please )?(roll|get|have|make)\b")
+_QUESTION = re.compile(r"((so|ok|okay|and) )?(do|did|should|would|can|could|may|shall|am|will) (i|we)\b")
+_ASKING = ("will", "would", "can", "could", "may", "do", "does", "is", "are", "has")
+_POLITE_REQUEST = re.compile(
+    r"((so|ok|okay|and) )?(can|could|may) (i|we) (please )?(roll|get|have|make|claim|request)\b"
+)
+_SUPPOSING = re.compile(r"((so|ok|okay|and) )?(id|(i|we) ('d|would)) (?!like|want)")
 _WISH_FOR_SECRECY = re.compile(
     r"""\b( (only|just)\ (for\ |to\ )?(i|me|myself|(the\ )?gm) | (me|gm|eyes)\ only | behind\ (the|my)\ screen
     | keep\ (it|this|that)\ (secret|hidden|quiet|private) | from\ the\ (players|table)
@@ -26,7 +30,7 @@ _IN_SECRET = re.compile(r"\b(secretly|privately|in (secret|private))\b")
 SECOND_THOUGHT = re.compile(
     r"\b(never ?mind|nvm|jk|just kidding|(scratch|ignore|cancel) that|no wait|wait no|actually|on second thought"
     r"|(decides?|chooses?) (against|not)|(refuses?|declines?) to|changed? (my|his|her|their) mind|thinks? better of"
-    r"|i mean|hypothetically|not yet|next (turn|round))\b"
+    r"|brb|afk|back in [0-9]+|i mean|hypothetically|not yet|next (turn|round))\b"
 )
 _HOW_TO_HIDE = {Note: "To hide it, start with whisper.", FreeRoll: "To hide it, end with: in secret."}
 _IN_QUOTES = "If those are your own words, put them in quotes."
@@ -36,12 +40,21 @@ def require_no_aside(line: Line, partial: Partial) -> None:
     kind, tokens = partial.opening.kind, line.tokens
     if issubclass(kind, RecordCommand):
         return
-    opening = " ".join(it.key for it in tokens[:4])
-    is_a_question = "?" in line.text[tokens[-1].end :] or _QUESTION.match(opening)
+    opening = " ".join(it.key for it in tokens[:5])
+    is_a_question = "?" in line.text[tokens[-1].end :] or _QUESTION.match(opening) or _is_inverted(line, partial)
     may_ask = kind is Note or "question" in fields_of(kind)
     if is_a_question and not may_ask and not _POLITE_REQUEST.match(opening):
         detail = "That is a question, so nothing was played. To do it, say it outright."
         raise Unread("invalid", detail, (0, len(line.text)))
+    after_the_subject = (
+        tokens[partial.opening.at].key if partial.opening.subjects and tokens[partial.opening.at :] else ""
+    )
+    if not may_ask and (_SUPPOSING.match(opening) or after_the_subject in ("can", "could", "may")):
+        raise Unread("invalid", "That only says what could be done. To do it, say it outright.", (0, len(line.text)))
+    is_speech = kind is Note and partial.opening.subjects and ":" not in tokens[partial.opening.at].before
+    if is_speech and line.asking.seat.is_gm:
+        detail = "A note is from your seat, so it would not say who speaks. Start with note."
+        raise Unread("invalid", detail, (0, tokens[partial.opening.at - 1].end), [f"note {line.text}"])
     is_hidden = any(value and path[0] in ("private", "hidden") for path, value in partial.given)
     for words in partial.own_words:
         own = tokens[words.start : words.end]
@@ -54,6 +67,17 @@ def require_no_aside(line: Line, partial: Partial) -> None:
             raise Unread("ambiguous", unclear, span)
         if not may_ask and SECOND_THOUGHT.search(said):
             raise Unread("invalid", f"That reads like a second thought, so nothing was played. {_IN_QUOTES}", span)
+
+
+def _is_inverted(line: Line, partial: Partial) -> bool:
+    """As in "can Razor shoot", and not "I can shoot" or "Will shoots"."""
+    for at, token in enumerate(line.tokens[: partial.opening.at]):
+        named = (ids for _, ids, _ in line.characters_at(at, None, sure=False))
+        if token.key in ("i", "we") or partial.opening.subjects in named:
+            return False
+        if token.key in _ASKING:
+            return line.tokens[at + 1].key != "i"
+    return False
 
 
 def _unclear_reader(line: Line, partial: Partial, words: OwnWords, *, is_hidden: bool) -> str | None:

@@ -46,8 +46,9 @@ def doubts_about(line: Line, partial: Partial) -> Iterator[Doubt]:
         yield from _counted_twice(line, partial)
         yield from _meant_for_a_figure(line, partial)
         yield from _dealt_by_them(line, partial)
+        yield from _someone_elses(line, partial)
         for words in partial.own_words:
-            yield from _figures_among(line, kind, words)
+            yield from _figures_among(line, partial, words)
     for words in (
         it for it in partial.own_words if it.slot.field.name != "text" and not issubclass(kind, RecordCommand)
     ):
@@ -108,11 +109,30 @@ def _meant_for_a_figure(line: Line, partial: Partial) -> Iterator[Doubt]:
 
 
 def _dealt_by_them(line: Line, partial: Partial) -> Iterator[Doubt]:
-    """The subject of `damage` is who takes it, which in "Juno deals 3" she is not."""
+    """The subject of `damage` or `award` is who takes it, which in "Juno deals 3" she is not."""
+    others = [it for path, it in partial.given if path == ("characters",) and it not in partial.opening.subjects]
+    if partial.opening.subjects and others and verb_of(partial.opening.kind) == "award":
+        yield (
+            0,
+            partial.opening.at,
+            "Name all who get it together. If it is theirs to give, say that they hand it over.",
+        )
     if partial.opening.subjects and verb_of(partial.opening.kind) == "damage":
         for at in range(partial.opening.at, partial.verb_end or 0):
             if _DEALING.intersection(stems_of(line.tokens[at].key)):
                 yield at, at + 1, "Say who takes the damage, and not who deals it."
+
+
+def _someone_elses(line: Line, partial: Partial) -> Iterator[Doubt]:
+    """In "shoot Max's gun", the gun is not the one that fires."""
+    fields, actor = fields_of(partial.opening.kind), partial.opening.asking(partial.given).character
+    own = [Slot(path, fields[path[0]]) for path, _ in partial.given if not path[1:] and fields[path[0]].aliases]
+    for at in range(len(line.tokens)) if own and any(it.key == "'s" for it in line.tokens) else ():
+        for end, ids, _ in line.characters_at(at, None, several=False):
+            is_theirs = actor not in ids and end + 1 < len(line.tokens) and line.tokens[end].key == "'s"
+            for slot in own if is_theirs and not any(path == ("owner",) for path, _ in partial.given) else ():
+                for stop in _ends_of_a_value(line, partial, slot, end + 1):
+                    yield at, stop, "It would be taken for that of whoever acts."
 
 
 def _is_an_amount(said: tuple[Path, object]) -> bool:
@@ -158,7 +178,7 @@ def _ends_of_a_value(line: Line, partial: Partial, slot: Slot, at: int) -> Itera
     if slot.takes == "name":
         return (end for end, _, _ in line.characters_at(at, None, several=False))
     found = line.fill(partial.opening.kind, slot, at, partial.opening.asking(partial.given))
-    return (it.end for it in found if not it.needs_a_unit and all(said in partial.given for said in it.given))
+    return (it.end for it in found if not it.needs_more and all(said in partial.given for said in it.given))
 
 
 def _is_in_the_middle(line: Line, remark: OwnWords, at: int) -> bool:
@@ -177,13 +197,14 @@ def _words_for_figures(kind: Kind) -> frozenset[str]:
     return frozenset(word for it in figures for word in (*labels_of(it), it.unit or "", *UNITS.get(it.unit or "", ())))
 
 
-def _figures_among(line: Line, kind: Kind, words: OwnWords) -> Iterator[Doubt]:
+def _figures_among(line: Line, partial: Partial, words: OwnWords) -> Iterator[Doubt]:
     """A figure in the middle of a goal or a reason would be lost."""
+    kind, is_the_deed = partial.opening.kind, words.start < (partial.verb_end or 0)
     tokens, labels = line.tokens, _words_for_figures(kind)
     is_announced = tokens[words.start - 1].key in BEFORE_A_REASON or (
         kind is FreeRoll and tokens[words.start].key == "to"
     )
-    is_unannounced = words.slot.field.name == "reason" and not is_announced
+    is_unannounced = words.slot.field.name == "reason" and not is_announced and not is_the_deed
     for at in range(words.start, words.end):
         token = tokens[at]
         if is_unannounced and (token.key in NEGATIONS or (token.kind == "number" and kind is not FreeRoll)):
@@ -203,11 +224,13 @@ def _phrases_among(line: Line, partial: Partial, words: OwnWords) -> Iterator[Do
     """As in "pick the lock with my trusty deck": a phrase, or all but one word of one, that was taken for own words."""
     tokens, starts = line.tokens, tree_of(partial.opening.kind).words
     is_a_name = words.slot.takes == "name" and words.end > words.start + 1
+    is_an_action = words.slot.field.name == "action"
     for at in range(words.start, words.end):
         if tokens[at].kind == "quoted":
             yield at, at + 1, "Put all of your own words in one pair of quotes, and the rest after them."
         if (
             not is_a_name
+            and not is_an_action
             and tokens[at].kind != "number"
             and not any(stem in starts for stem in stems_of(tokens[at].key))
         ):
@@ -217,7 +240,7 @@ def _phrases_among(line: Line, partial: Partial, words: OwnWords) -> Iterator[Do
             kept = [i for i in window if i != left_out]
             if left_out is None or tokens[left_out].key not in NEGATIONS:
                 part = Line(" ".join(tokens[i].text for i in kept), line.asking)
-                if end := Search(part, ()).reads_a_phrase(partial, even_bare=is_a_name):
+                if end := Search(part, ()).reads_a_phrase(partial, even_bare=is_a_name or is_an_action):
                     yield (
                         at,
                         kept[min(end, len(kept)) - 1] + 1,

@@ -52,6 +52,13 @@ def tree_of(kind: Kind) -> Node:
     return tree
 
 
+@cache
+def words_that_give(kind: Kind) -> frozenset[str]:
+    """The last word of each phrase that gives a value by itself, as "chest" does."""
+    ways = (way for it in declared(kind, "phrases") if "{" in it for way in ways_of(kind, it))
+    return frozenset(way[-1] for way in ways if isinstance(way[-1], str))
+
+
 def _phrases(kind: type[Struct], prefix: str, spoken: str) -> Iterator[_Phrase]:
     for pattern in declared(kind, "phrases"):
         yield _within(pattern, prefix), 0
@@ -111,7 +118,7 @@ def _of_a_field(field: Field, path: str, *, is_placed: bool) -> Iterator[_Phrase
     elif field.kind != "group" and (field.kind != "id" or field.has_choices):
         yield f"[with|at|against] {label} [of|is|at|to] {slot}", 0
         if field.id_of != "characters":
-            yield f"[with|at|in|on|from|using|use|spend] {slot} {label}", 1
+            yield f"[with|at|in|on|from|using|use|spend|burn] {slot} {label}", 1
         if field.takes_numbers or field.kind in ("number", "notation"):
             yield from _of_a_number(field, path)
         if field.has_choices and field.kind != "number":
@@ -124,6 +131,9 @@ def _of_a_number(field: Field, path: str) -> Iterator[_Phrase]:
         yield f"[with|at|for|by|in|using|use|spend] <{path}> {signs}", 0
         if unit not in SMALLER:
             yield f"[with|at] {'|'.join(map(_word, labels_of(field)))} [of] <{path}> {signs}", 0
+    if not unit:
+        for points in ("point [of] {}", "{} point"):
+            yield f"[with|using|use|spend|burn] <{path}> {points.format(_word(field.name))}", 0
     if unit in CURRENCIES:
         yield f"[at|for] {CURRENCIES[unit]} <{path}>", 1
     if field.name == "modifier":
@@ -140,7 +150,8 @@ def _of_a_name(field: Field, path: str) -> Iterator[_Phrase]:
         yield f"[at|in|with|on|to|into|as|using|from] <{path}>", 1 if field.required else 2
     else:
         leads = "with|using|use|against" + "|on|to|in|into|at|for|of" * field.required
-        yield f"[{leads}] <{path}>", 1 if field.required else 2 + field.many
+        # A bare number after "with" is no difficulty.
+        yield f"[{leads}] <{'=' * field.takes_numbers}{path}>", 1 if field.required else 2 + field.many
 
 
 def labels_of(field: Field) -> list[str]:

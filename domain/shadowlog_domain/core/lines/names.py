@@ -112,6 +112,10 @@ class Names:
                 return [Named(end, value, how) for value in dict.fromkeys(it.value for it in entries if it.how == how)]
         return []
 
+    def numbered(self, plural: str, number: str) -> list[str | int]:
+        found = (it for stem in stems_of(plural)[1:] for it in self._entries.get(_joined([stem, number]), ()))
+        return list(dict.fromkeys(it.value for it in found))
+
     def in_the_plural(self, key: str) -> list[str | int]:
         """As in "the guards": all whose name is that word and a number."""
         found = (it for stem in stems_of(key)[1:] if key.endswith("s") for it in self._entries.get(stem, ()))

@@ -23,6 +23,7 @@ from shadowlog_domain.core.rules.ruleset import RuleSet
 from shadowlog_domain.core.rules.shared.giving import Give
 
 _MOST_LEAD_INS = 6
+_BESIDE_A_NAME = FILLERS | {"all", "of"}
 _NOT_THE_SEATS = 6
 _STAND_INS, _YIELDS = (*declared(Command, [turns]), Give), 3
 """A game's own command of the same name is meant before one of these, unless the tag is typed."""
@@ -48,6 +49,7 @@ def subjects_in(line: Line) -> list[Subject]:
 
 def starts_of(rules: RuleSet, line: Line, kinds: Sequence[Kind] = ()) -> Iterator[Partial]:
     subjects, line.verbs = subjects_in(line), verbs_in(rules).of_players
+    line.any_verbs = verbs_in(rules).by_first_word
     kinds = kinds or verbs_in(rules).for_line(line.tokens[: max(end for end, _, _ in subjects) + 50])
     return (start for kind in kinds for subject in subjects for start in _start(rules, line, kind, subject))
 
@@ -94,8 +96,24 @@ def buttons_in(rules: RuleSet, line: Line) -> Iterator[Partial]:
             if ids and subject_of(asking, "prompt", given.get("prompt")) not in (None, *ids):
                 continue  # The attacker waits on the prompt too, but it is not theirs to answer.
             if label and (kind, keys_of(label)) not in verbs_in(rules).spoken and (end := _after(line, at, label)):
-                said = tuple(((name,), it if isinstance(it, str | int) else Whole(it)) for name, it in given.items())
-                yield Partial(cost + 1, end, Opening(kind, at, ids, asking.about(actor)), said, end)
+                yield Partial(cost + 1, end, Opening(kind, at, ids, asking.about(actor)), _as_said(given), end)
+    yield from _buttons_of_someone(rules, line)
+
+
+def _buttons_of_someone(rules: RuleSet, line: Line) -> Iterator[Partial]:
+    """As in "clear all of Vee's stun", for her button "Clear all stun"."""
+    keys = [it.key for it in line.tokens]
+    for at in range(1, min(len(keys), _MOST_LEAD_INS)) if "'s" in keys else ():
+        for end, ids, cost in line.characters_at(at, None, sure=False, several=False):
+            said = [it for it in (*keys[:at], *keys[end:]) if it not in _BESIDE_A_NAME]
+            for it in offers_to(rules, line.asking, ids[0]) if keys[end : end + 1] == ["'s"] else ():
+                if said == [key for key in keys_of(it.offer.label or "") if key not in _BESIDE_A_NAME]:
+                    opening = Opening(it.kind, 0, ids, line.asking.about(ids[0]))
+                    yield Partial(cost + 1, len(keys), opening, _as_said(it.given), len(keys))
+
+
+def _as_said(given: dict[str, Any]) -> Given:
+    return tuple(((name,), it if isinstance(it, str | int) else Whole(it)) for name, it in given.items())
 
 
 def _after(line: Line, at: int, label: str) -> int | None:

@@ -3,12 +3,17 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from shadowlog_domain.core.basics.choices import folded
+from shadowlog_domain.core.basics.fields import fields_of
+from shadowlog_domain.core.lines.grammar import UNSPOKEN, labels_of, words_that_give
+from shadowlog_domain.core.lines.patterns import FLAVOUR
 from shadowlog_domain.core.lines.search import OwnWords, Partial
 from shadowlog_domain.core.lines.slots import Line
-from shadowlog_domain.core.lines.tokens import Token
-from shadowlog_domain.core.lines.vocabulary import ARTICLES, IN_THE_PAST, LEAD_INS, NOT_ACTIONS, OTHERS
+from shadowlog_domain.core.lines.tokens import Token, keys_of, stems_of
+from shadowlog_domain.core.lines.vocabulary import ARTICLES, NUMBER_WORDS, SMALL_WORDS
 from shadowlog_domain.core.log.record_commands import RecordCommand
 from shadowlog_domain.core.rules.shared.chat import FreeRoll, Note
+from shadowlog_domain.core.rules.shared.giving import Give
 
 Doubt = tuple[int, int, str]
 """The tokens that it is about, and what to say."""
@@ -22,6 +27,7 @@ _PUT_OFF = re.compile(
     r"""(?<!see\ )(?<!check\ )(?<!tell\ )(?<!know\ )(?<!notice\ )(?<!out\ )(?<!ask\ )(?<!as\ )(?<!even\ )\bif\b
     | \b(unless|whenever|tomorrow|yesterday|later|maybe|perhaps|or\ not|in\ case|as\ soon\ as|provided\ that)\b
     | (?<!see\ )(?<!know\ )(?<!out\ )(?<!ask\ )(?<!at\ )\b(when|once)\ \w
+    | \bnext\ (week|time|session)\b
     | ^(after|before|until|while)\b""",
     re.VERBOSE,
 )
@@ -38,10 +44,13 @@ def doubts_about_own_words(line: Line, partial: Partial) -> Iterator[Doubt]:
             if words.slot.path[0] != "modifiers":
                 yield from _hidden_in_a_name(line, words)
                 yield from _someone_in_a_name(line, partial, words)
+                yield from _no_new_name(line, partial, words)
             continue
+        if words.slot.path == FLAVOUR.path:
+            yield from _more_than_flavour(line, partial, words)
         yield from _cut_short(line, words)
         if words.start < (partial.verb_end or 0):
-            yield from _no_action(line, words)
+            yield from _only_narration(line, partial, words)
         if (words.slot.field.most or 0) <= _LONGEST_GOAL and ":" not in line.tokens[words.start].before:
             yield from _put_off(line, partial, words)
             yield from _no_reason(line, partial, words)
@@ -53,6 +62,19 @@ def _hidden_in_a_name(line: Line, words: OwnWords) -> Iterator[Doubt]:
     at = words.start
     if line.tokens[at].text in ("hidden", "secret", "invisible") and words.end > at + 1:
         yield at, at + 1, "It would be part of the name, in plain sight. Use the Secret box, or quotes."
+
+
+def _no_new_name(line: Line, partial: Partial, words: OwnWords) -> Iterator[Doubt]:
+    """As in "add two snipers", and "give Oda the Colt" when Vee has it."""
+    tokens, at = line.tokens, words.start
+    if tokens[at].text in NUMBER_WORDS and words.end > at + 1:
+        yield at, at + 1, "It would be part of one name. Add one at a time, or put the name in quotes."
+    if "the" in (tokens[at - 1].text, tokens[at].text) and any(path == ("character",) for path, _ in partial.given):
+        name = folded(line.typed(at + (tokens[at].text == "the"), words.end))
+        for owner in line.asking.characters():
+            things = line.asking.about(str(owner.value)).choices(fields_of(Give)["gear"])
+            if any(f" {name} " in f" {folded(it.label)} " for it in things):
+                yield at, words.end, f"If it is {owner.label}'s, say that they give it. For a new one, use quotes."
 
 
 def _someone_in_a_name(line: Line, partial: Partial, words: OwnWords) -> Iterator[Doubt]:
@@ -78,15 +100,30 @@ def _cut_short(line: Line, words: OwnWords) -> Iterator[Doubt]:
             yield end, stop, f"If they take part, put a comma before it. {IN_QUOTES}"
 
 
-def _no_action(line: Line, words: OwnWords) -> Iterator[Doubt]:
-    """With no verb of the game's, they must say what this character does now."""
-    tokens = line.tokens
-    at = next((at for at in range(words.start, words.end) if tokens[at].key not in LEAD_INS), words.start)
-    key = tokens[at].key
-    is_past = key in IN_THE_PAST or (len(key) > 4 and key.endswith("ed") and not key.endswith("eed"))
-    is_another = at == words.start and (key in ARTICLES | OTHERS or any(line.characters_at(at, None, sure=False)))
-    if is_past or is_another or key in NOT_ACTIONS:
-        yield at, at + 1, f"Say what your character does now. {IN_QUOTES}"
+def _more_than_flavour(line: Line, partial: Partial, words: OwnWords) -> Iterator[Doubt]:
+    """Words that go nowhere must name nobody, and nothing that the command could still be given."""
+    kind, asking = partial.opening.kind, partial.opening.asking(partial.given)
+    said = {path[0] for path, _ in partial.given}
+    left = [it for it in fields_of(kind).values() if it.name not in (*said, *UNSPOKEN)]
+    known = {key for it in left for name in labels_of(it) for key in keys_of(name)[-1:]}
+    known |= {keys_of(choice.label)[-1] for it in left for choice in asking.nameable(it) if keys_of(choice.label)}
+    known |= words_that_give(kind)
+    for at in (at for at in range(words.start, words.end) if line.tokens[at].key not in SMALL_WORDS):
+        if known.intersection(stems_of(line.tokens[at].key)) or any(line.characters_at(at, None, sure=False)):
+            yield at, at + 1, "It would count for nothing there. To keep it as a comment, put # before it."
+
+
+def _only_narration(line: Line, partial: Partial, words: OwnWords) -> Iterator[Doubt]:
+    """A GM's "the guard runs off" asks for no roll, and nor does a player's "break time" or "I have to run"."""
+    is_bare = line.past_fillers(words.end) == len(line.tokens) and words.start == partial.opening.at
+    is_told = (line.asking.seat.is_gm and ":" not in line.tokens[words.start].before) or not partial.opening.subjects
+    is_a_need = any(it.key in ("need", "needs", "have", "has") for it in line.tokens[partial.opening.at : words.start])
+    if (is_bare and is_told) or is_a_need:
+        yield (
+            words.start,
+            words.start + 1,
+            "To roll for it, put \u201ctry to\u201d before it. To tell the table, start with note.",
+        )
 
 
 def _put_off(line: Line, partial: Partial, words: OwnWords) -> Iterator[Doubt]:
@@ -103,7 +140,7 @@ def _put_off(line: Line, partial: Partial, words: OwnWords) -> Iterator[Doubt]:
 def _no_reason(line: Line, partial: Partial, words: OwnWords) -> Iterator[Doubt]:
     """In "give Vee 3 grenades" and "gets 500 from Max", the words belong to the figure."""
     first, before = line.tokens[words.start], line.tokens[words.start - 1]
-    if not words.start or before.key in BEFORE_A_REASON:
+    if not words.start or before.key in BEFORE_A_REASON or words.end < (partial.verb_end or 0):
         return
     if first.key in _NO_START or (first.kind == "number" and words.slot.field.name != "reason"):
         yield words.start, words.end, f"It would count for nothing there. {IN_QUOTES}"

@@ -35,6 +35,10 @@ class Slot(NamedTuple):
     """Whether the phrase is one that the field has only by its type."""
 
 
+FLAVOUR = Slot(("flavour",), Field("flavour", "Words", "", "text", required=False), "prose")
+"""`<...>`: a few words that go to no field, as in "run for the door"."""
+
+
 class Implied(NamedTuple):
     """`{weapon?=blade}`: the one thing that has this alias, unless the line names another. Else it must name one."""
 
@@ -91,10 +95,12 @@ def _choices(kind: type[Struct], part: str) -> list[tuple[str | Slot, ...]]:
         return [*_choices(kind, part[1:-1]), ()]
     if part[0] == "<":
         return [(_slot(kind, it),) for it in part[1:-1].split("|")]
-    return [(it,) if it in "(:," else keys_of(it) for it in part.split("|")]
+    return [(it,) if it in ("(", ":", ",", "'s") else keys_of(it) for it in part.split("|")]
 
 
 def _slot(kind: type[Struct], text: str) -> Slot:
+    if text == "...":
+        return FLAVOUR
     path = tuple(text.strip("+-*.'=").split("."))
     field = field_at(kind, path)
     if text.endswith("..."):
@@ -139,5 +145,6 @@ def words_in(pattern: str) -> str:
     for part in (it for it in _PART.findall(pattern) if it[0] != "{"):
         first = part.strip("[]").split("|")[0]
         word = first.strip("<>+-*.=").split(".")[-1].upper() if first[0] == "<" else first.replace("_", " ")
+        word = word or "..."
         told.append(f"[{word}]" if part[0] == "[" else word)
     return " ".join(told)

@@ -24,6 +24,7 @@ from shadowlog_domain.core.play.verbs import verb_of, verbs_of
 from shadowlog_domain.core.rules.ruleset import RuleSet
 from shadowlog_domain.core.rules.shared.chat import FreeRoll
 
+_LONGEST_STORY = 12
 _SECRECY = ("secret", "secretly", "privately", "private")
 
 
@@ -164,9 +165,11 @@ def unread(rules: RuleSet, line: Line, furthest: Partial | None) -> Unread:
     code: RefusalCode = (
         "invalid" if not wanted else "unknown_character" if wanted[0].id_of == "characters" else "unknown_id"
     )
-    detail = (
-        f"Nothing here is called {words[:80]!r}. {hint if wanted or hint.startswith('Did') else _see_help(furthest)}"
-    )
+    if code == "unknown_character":
+        detail = f"Nothing here is called {words[:80]!r}. {hint}"
+    else:  # It may well be the name of something that this command does not take.
+        advice = hint if wanted or hint.startswith("Did") else _see_help(furthest)
+        detail = f"I did not follow {words[:80]!r} in \u201c{kind.title()}\u201d. {advice}"
     tries = [_swapped(line, span, spoken(it)) for it in _near(words, list(known))]
     tries += [_swapped(line, span, quoted(words))] if any(it.is_open for it in wanted) else []
     return Unread(code, detail, span, tries or [line.text[: tokens[furthest.at - 1].end]])
@@ -246,7 +249,17 @@ def _no_verb(rules: RuleSet, line: Line) -> Unread:
         )
     word, verbs = line.text[slice(*span)], [verb_of(it) for it in verbs_of(rules).open_to(asking.seat)]
     detail = verbs_of(rules).unknown(word, asking.seat, "line").detail
-    return Unread("invalid", detail, span, [_swapped(line, span, it) for it in _near(word, verbs)])
+    tries = [_swapped(line, span, it) for it in (*_near(word, verbs), f"try to {word}")]
+    return Unread("invalid", detail, span, [*_later_clauses(line, at, bool(subjects)), *tries])
+
+
+def _later_clauses(line: Line, verb: int, has_a_subject: bool) -> Iterator[str]:
+    """The command may follow a piece of story, as in "Ilse mutters a prayer and casts"."""
+    tokens = line.tokens
+    for at in range(verb + 1, min(len(tokens), verb + _LONGEST_STORY)):
+        if tokens[at - 1].key in ("and", "so") or set(tokens[at].before) & set(",.!"):
+            rest = line.text[tokens[at].start :]
+            yield f"{line.text[: tokens[verb].start]}{rest}" if has_a_subject else rest
 
 
 def _without_a_subject(rules: RuleSet, line: Line, at: int) -> str | None:

@@ -6,11 +6,12 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from shadowlog_domain.core.basics.fields import Field, fields_of
+from shadowlog_domain.core.lines.action_verbs import starts_an_action
 from shadowlog_domain.core.lines.dice import is_notation
 from shadowlog_domain.core.lines.drafts import Draft, Opening, draft_of
 from shadowlog_domain.core.lines.grammar import OWN_WORDS, tree_of
 from shadowlog_domain.core.lines.pairs import Whole, readings_of
-from shadowlog_domain.core.lines.patterns import Ending, Given, Implied, Node, Slot, field_at, fields_along
+from shadowlog_domain.core.lines.patterns import FLAVOUR, Ending, Given, Implied, Node, Slot, field_at, fields_along
 from shadowlog_domain.core.lines.slots import Each, Line
 from shadowlog_domain.core.lines.tokens import present_of, stems_of
 from shadowlog_domain.core.lines.vocabulary import FILLERS, LEAD_INS, NOT_ACTIONS
@@ -139,12 +140,8 @@ class Search:
                 is_own = slot.takes in ("name", "prose")
                 if is_own and (at > match.end or (now.verb_end is None and not _leads_to_a_verb(then))):
                     continue
-                opens_the_line = now.verb_end is None and (at == now.at or tokens[at - 1].key == "i")
-                if (
-                    is_own
-                    and opens_the_line
-                    and (token.key in NOT_ACTIONS or line.verbs.intersection(stems_of(token.key)))
-                ):
+                opens_the_line = now.verb_end is None and all(it.key in LEAD_INS for it in tokens[now.at : at])
+                if is_own and opens_the_line and not _may_open(line, slot, at):
                     continue
                 for filled in line.fill(now.opening.kind, slot, at, asking):
                     words = (
@@ -157,7 +154,7 @@ class Search:
                     )
                     further = now.opening.asking(now.given + went.given) if then.slots or then.words else asking
                     for found in self._walk(then, went, now, further):
-                        if not filled.needs_a_unit or found[0].end > filled.end:
+                        if not filled.needs_more or found[0].end > filled.end:
                             yield found
 
     def _of_any_command(self, now: Partial, at: int, asking: Asking[Any]) -> Iterator[tuple[_Match, Ending]]:
@@ -234,6 +231,16 @@ class Search:
             return first.kind == "pair" or bool(set(first.before) & set(",;([\u2014"))
         has_a_word = ending.is_marked and (match.end - now.at > 1 or bool(ending.given) or first.kind != "word")
         return (has_a_word or bool(set(first.before) & set(",;:([\u2014"))) and not ending.is_verb
+
+
+def _may_open(line: Line, slot: Slot, at: int) -> bool:
+    """With no verb of the game's before them, words of one's own are played only if they say what someone does."""
+    token = line.tokens[at]
+    if token.key in NOT_ACTIONS or line.verbs.intersection(stems_of(token.key)):
+        return False
+    if slot.path == FLAVOUR.path and any(it in line.any_verbs for it in stems_of(token.key)):
+        return False  # "I punch him, brawling" is no plain check.
+    return slot.takes == "name" or token.quoted or starts_an_action(line.tokens[at:])
 
 
 def _follows_dice(line: Line, at: int) -> bool:

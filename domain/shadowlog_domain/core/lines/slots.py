@@ -1,7 +1,7 @@
 """What the tokens at a place could give a field."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, cached_property
@@ -15,13 +15,15 @@ from shadowlog_domain.core.lines.dice import dice_at, rolls_at
 from shadowlog_domain.core.lines.names import BEGUN, BY_ID, IN_PART, Named, Names, names_among
 from shadowlog_domain.core.lines.numbers import numbers_at, places_at
 from shadowlog_domain.core.lines.pairs import path_of
-from shadowlog_domain.core.lines.patterns import Given, Slot, field_at
+from shadowlog_domain.core.lines.patterns import FLAVOUR, Given, Slot, field_at
 from shadowlog_domain.core.lines.tokens import Token, tokens_of
 from shadowlog_domain.core.lines.vocabulary import (
     ARTICLES,
     EVERYONE,
+    EXCLAMATIONS,
     FILLERS,
     NEGATIONS,
+    NOT_FLAVOUR,
     NOT_NAMES,
     ONESELF,
     PREPOSITIONS,
@@ -54,7 +56,8 @@ class Filled(NamedTuple):
     end: int
     given: Given
     cost: int = 0
-    needs_a_unit: bool = False
+    needs_more: bool = False
+    """Whether the phrase must go on, as "half" needs its unit."""
 
 
 @dataclass
@@ -71,9 +74,11 @@ class Line:
         self.text = text
         self.allowance = allowance or Allowance()
         self.asking = asking
-        self.tokens = tokens_of(text)
+        self.tokens = _without_exclamations(tokens_of(text))
         self.verbs: frozenset[str] = frozenset()
         """Words that start a player's command, and so start no words of one's own."""
+        self.any_verbs: Container[str] = ()
+        """The first word of every way to say a command."""
 
     def another(self, text: str) -> "Line":
         return Line(text, self.asking, self.allowance)
@@ -95,7 +100,9 @@ class Line:
 
     def fill(self, kind: Kind, slot: Slot, at: int, asking: Asking[Any]) -> Iterator[Filled]:
         field, token = slot.field, self.tokens[at]
-        if slot.takes in ("name", "prose"):
+        if slot.path == FLAVOUR.path:
+            yield from self._flavour(at)
+        elif slot.takes in ("name", "prose"):
             yield from self._own_words(kind, slot, at)
         elif token.kind in ("pair", "comment"):
             return
@@ -207,6 +214,8 @@ class Line:
         scene = self.asking.scene
         start = self.past_fillers(at + 1) if self.tokens[at].key in ("all", "both") else at
         plural = self.cast.in_the_plural(self.tokens[start].key) if start < len(self.tokens) else []
+        if plural and (numbered := self._numbered_at(start)):
+            return numbered
         if found := [str(id) for id in plural if not scene.characters[id].hidden]:
             return start + 1, found
         for length in (2, 1):
@@ -216,6 +225,20 @@ class Line:
                 in_sight = [id for id in everyone if not scene.characters[id].hidden]
                 found = in_sight if keys in EVERYONE else [id for id in everyone if id in self.asking.party]
                 return (at + length, found) if found else None
+        return None
+
+    def _numbered_at(self, at: int) -> tuple[int, list[str]] | None:
+        """As in "guards 1, 2 and 4"."""
+        ids: list[str] = []
+        for i in range(at + 1, len(self.tokens)):
+            if self.tokens[i].key == "and" and ids:
+                continue
+            found = self.cast.numbered(self.tokens[at].key, self.tokens[i].key)
+            if self.tokens[i].kind != "number" or len(found) != 1:
+                break
+            ids.append(str(found[0]))
+            if self.tokens[i - 1].key == "and":
+                return i + 1, ids
         return None
 
     # Numbers
@@ -299,6 +322,15 @@ class Line:
             if end > at + 1 or tokens[at].kind != "comment":
                 yield Filled(end, ((slot.path, self._prose(at, end)),), A_WORD_OF_ONES_OWN * (end - at))
 
+    def _flavour(self, at: int) -> Iterator[Filled]:
+        """Plain words up to a comma or the end, so that they cannot hide a second thought or a figure."""
+        for end in range(at + 1, min(len(self.tokens), at + _LONGEST_NAME) + 1):
+            last = self.tokens[end - 1]
+            if last.kind != "word" or last.before not in ("", "-") or last.key in NOT_FLAVOUR:
+                return
+            runs_on = end < len(self.tokens) and not self.tokens[end].before
+            yield Filled(end, (), A_WORD_OF_ONES_OWN * (end - at), needs_more=runs_on)
+
     def typed(self, start: int, end: int) -> str:
         text = self.text[self.tokens[start].start : self.tokens[end - 1].end]
         return text + ")" * (text.count("(") > text.count(")"))
@@ -310,6 +342,15 @@ class Line:
         ]
         text = re.sub(r"^[\s,:;)\]\uff1a]*([-\u2013\u2014]+\s+)?", "", text)
         return text.rstrip(" \t\r\n,:;([-\u2013\u2014" if self.tokens[end:] else None)
+
+
+def _without_exclamations(tokens: list[Token]) -> list[Token]:
+    """Those that punctuation sets off at either end. Words of one's own are cut from the text, and so keep them."""
+    keys = [it.key for it in tokens]
+    cuts = [at for at, it in enumerate(tokens) if at and set(it.before) & set(",.!")]
+    start = next((at for at in cuts[:1] if " ".join(keys[:at]).removeprefix("ok ") in EXCLAMATIONS), 0)
+    end = next((at for at in cuts[-1:] if at > start and " ".join(keys[at:]) in EXCLAMATIONS), None)
+    return tokens[start:end]
 
 
 @cache

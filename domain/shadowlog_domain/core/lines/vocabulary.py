@@ -6,15 +6,23 @@ def _all(words: str) -> frozenset[str]:
 
 
 ARTICLES = _all("a an the")
-FILLERS = ARTICLES | _all("my his her their its your our some 's and then now each both please")
+FILLERS = ARTICLES | _all("my his her their its your our some 's and then now each both please thanks folks")
 """They may stand anywhere, and mean nothing."""
 
 LEAD_INS = _all(
     "i im ill id we 'm 'll 'd 're am is are will would like want wants wanna going gonna to let lets me can could may"
     " try tries attempt attempts ok okay alright so just also make makes do does go goes"
-    " have has give gimme for get gets need needs"
+    " have has give gimme for get gets need needs well oh hey yeah fine quickly lemme imma"
+    " ugh ouch ow oof damn nah nope yep yes sure great welp hmm um uh ah finally carefully"
 )
 """They may stand before the verb: "let me try a stealth check"."""
+
+_EXCLAIMED = (
+    "screw it, to hell with it, that 's it, thats it, here goes, here we go, lets go, let 's go, moving on, right,"
+    " sweet, nice, nice one, nice work, good job, good run, good work, well done, well played, people, guys, gang,"
+    " chummers, lol, thank you, oh no, all right, enough, frag out, too risky"
+)
+EXCLAMATIONS = frozenset(_EXCLAIMED.split(", "))
 
 NEGATIONS = _all("no not dont doesnt wont cant never without except isnt unless if instead stop cancel")
 PREPOSITIONS = _all("against as at by for from in into on onto out over through to under using with")
@@ -26,7 +34,6 @@ NOT_ACTIONS = NEGATIONS | _all(
 )
 """Words of one's own that start with one of these are talk, and are played only after a verb."""
 IN_THE_PAST = _all("got lost went saw shot took gave found caught seen left broke fell threw stole ran hid")
-OTHERS = _all("he she they his her their my your someone somebody everyone nobody")
 NOT_NAMES = _all(
     "nothing something anything everything nobody it that what who why how about back more like"
     " up down off away near nearby behind beside inside outside around here there"
@@ -45,12 +52,18 @@ MULTIPLES = {"k": 1000, "thousand": 1000, "grand": 1000, "mil": 10**6, "million"
 _RANKED = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
 ORDINALS = {word: n for n, word in enumerate(_RANKED.split(), 1)}
 
+NOT_FLAVOUR = (NEGATIONS | NUMBER_WORDS.keys()) | _all(
+    "and then but or with using while half halved double doubled twice again secretly hard easy"
+)
+"""They would change what is played, so they are never taken for mere description."""
+
 SPELLINGS = {
     "&": "and",
     "armor": "armour",
     "defense": "defence",
     "maneuver": "manoeuvre",
     "maneuvers": "manoeuvres",
+    "bucks": "cash",
     "dmg": "damage",
     "ft": "feet",
     "meter": "metre",
@@ -65,6 +78,8 @@ SPELLINGS = {
     "stabilize": "stabilise",
     "stabilizes": "stabilises",
     "stabilizing": "stabilising",
+    "towards": "toward",
+    "teh": "the",
     "thru": "through",
     "versus": "against",
     "vs": "against",

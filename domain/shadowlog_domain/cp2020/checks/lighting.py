@@ -54,7 +54,14 @@ class SetLighting(Command[Scene], tag="cp2020.set_lighting"):
     Only the worst condition counts. Fog and rain count as smoke. An empty list is good light.
     """
 
-    also_called = ("lighting", "light|lights")
+    also_called = (
+        "lighting",
+        "light|lights",
+        "[it] [is] pitch_black|pitch_dark|total_darkness {lighting=full_darkness}",
+        "it [is] <lighting>",
+        "light go out {lighting=full_darkness}",
+    )
+    phrases = ("it [is] <lighting>",)
 
     lighting: Annotated[Lights, about("The darkness and smoke that there is. None is good light.")]
 

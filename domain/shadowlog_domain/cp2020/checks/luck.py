@@ -122,6 +122,7 @@ class RestoreLuck(Command[Scene], tag="cp2020.restore_luck"):
         "everyone|everybody get luck back",
         "<character> get luck back",
         "give <character> luck back",
+        "[everyone|everybody|all] luck refresh|reset|come_back",
     )
 
     character: Annotated[CharacterId | None, about("Whose, if not everyone's.")] = None

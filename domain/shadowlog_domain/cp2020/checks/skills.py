@@ -78,10 +78,7 @@ class Approach(Value, kw_only=True):
     phrases: ClassVar[tuple[str, ...]] = (
         "<skill>",
         "<stat>",
-        "burn <luck> luck",
         "<+luck> luck",
-        "point [of] luck",
-        "<luck> point of luck",
     )
 
     skill: Annotated[Skill | None, about("The skill to roll.")] = None
@@ -163,8 +160,17 @@ class Check(Trying, tag="cp2020.check", kw_only=True):
         "use <skill>",
         "notice {skill=awareness}",
         "c",
+        "<...> , [roll] <skill>",
     )
-    phrases = ("[against|at] <difficulty>", "hard {difficulty=difficult}", "very_hard {difficulty=very_difficult}")
+    doubts = {"give <character> first_aid": "Say who treats whom, as in: Doc treats Vee."}
+    phrases = (
+        "[against|at] <difficulty>",
+        "hard {difficulty=difficult}",
+        "very_hard {difficulty=very_difficult}",
+        "to <...>",
+        "from <character>",
+        "it [is] <=difficulty> [one]",
+    )
 
     character: Actor
     difficulty: ClaimedDifficulty = "average"
@@ -216,8 +222,9 @@ class Contest(Trying, tag="cp2020.contest", kw_only=True):
         "[check|roll|test] <skill|stat> [check|roll] against <opponent>",
         "intimidate <opponent> {skill=intimidate}",
         "persuade <opponent> {skill=persuasion}",
+        "[check|roll|test] <skill|stat> against <opponent> 's <against.skill|against.stat>",
     )
-    phrases = ("[on|against] <opponent>",)
+    phrases = ("[on|against] <opponent>", "against <opponent> 's <against.skill|against.stat>")
 
     character: Actor
     opponent: Annotated[Other, about("Who opposes it.")]

@@ -1,7 +1,7 @@
 """Stopping the bleeding, and care that speeds healing."""
 
 from collections.abc import Iterable
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec.structs import replace
 
@@ -87,6 +87,11 @@ class Stabilize(Command[Scene], tag="cp2020.stabilize"):
     facility: Annotated[Facility, about("Where it is done.", claim=True)] = "none"
     luck: CheckLuck = 0
     modifier: ClaimedModifier = 0
+
+    @classmethod
+    def unsaid(cls, asking: Asking[Scene]) -> dict[str, Any]:
+        """ "Oda stabilises" may mean that she is the patient."""
+        return {"patient": ...}
 
     @classmethod
     def offers(cls, asking: Asking[Scene]) -> Iterable[Offer]:

@@ -92,7 +92,7 @@ class Declare(Command[Scene], tag="cp2020.declare"):
 
     role = "player"
     titled = "Declare actions"
-    also_called = ("take <actions> action",)
+    also_called = ("take <actions> action", "<actions> action this round|turn")
     phrases = ("this round|turn",)
 
     character: Actor

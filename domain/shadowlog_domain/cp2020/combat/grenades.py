@@ -68,7 +68,7 @@ class ThrowGrenade(Command[Scene], tag="cp2020.throw_grenade"):
     role = "player"
     titled = "Throw a grenade"
     known_beforehand = ("costs", "throw", "difficulty", "odds")
-    also_called = ("throw|toss|lob|chuck|hurl grenade", "throw|toss|lob|chuck|hurl <grenade>")
+    also_called = ("throw|toss|lob|chuck|hurl grenade", "throw|toss|lob|chuck|hurl <grenade>", "grenade at <target>")
     phrases = ("[at|on|to] <target>",)
     doubts = {"to <target>": "To attack, say \u201cat\u201d. To hand it over, say \u201cgive\u201d."}
 

@@ -1,7 +1,7 @@
 """What every way of firing shares: a gun that is fit to fire, its rounds, and where they land."""
 
 from collections.abc import Iterable, Mapping
-from typing import Annotated, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from msgspec.structs import replace
 
@@ -74,6 +74,12 @@ def guns_at_hand(asking: Asking[Scene]) -> list[Gun]:
     """In a fight, only what has been drawn."""
     punk = asking.actor()
     return [gun for gun in punk.guns if gun.held or punk.id not in asking.scene.fighters] if punk else []
+
+
+def only_gun(asking: Asking[Scene], *, automatic: bool) -> dict[str, Any]:
+    """What a line means that names no gun, if only one at hand could fire."""
+    guns = [it.name for it in guns_at_hand(asking) if it.automatic or not automatic]
+    return {"gun": guns[0]} if len(guns) == 1 else {}
 
 
 def longest_burst(gun: Gun) -> int:

@@ -71,8 +71,20 @@ class Strike(Command[Scene], tag="cp2020.strike"):
         "kick {move=kick weapon=null}",
         "throw {move=throw weapon=null}",
         "punch|throw_a_punch {move=strike weapon=null}",
+        "hack|lunge|chop at <target> {weapon?=blade}",
+        "slice {weapon?=blade}",
+        "clobber|whack|smack|clock|batter|bludgeon|whip",
+        "take_a_swing {weapon?=blade}",
+        "go|come at|for|after <target> with <weapon>",
+        "headbutt|elbow|deck|slug|sock {move=strike weapon=null}",
     )
-    phrases = ("[at|on|against|t] <target>", "[with|using] <weapon>", "in|to <called>", _UNARMED)
+    phrases = (
+        "[at|on|against|t] <target>",
+        "[with|using] <weapon>",
+        "in|to <called>",
+        _UNARMED,
+        "while he|she|they|hes|shes [is|are] down|prone",
+    )
 
     character: Annotated[CharacterId, about("Who attacks.")]
     target: Annotated[Other, about("Whom to attack.")]
@@ -154,7 +166,13 @@ class Defend(Command[Scene], Defense, tag="cp2020.defend", kw_only=True):
     """
 
     role = "player"
-    also_called = ("dodge|duck|evade {how=dodge}", "parry|block {how=parry}", "take the blow|hit {how=none}")
+    also_called = (
+        "dodge|duck|evade {how=dodge}",
+        "parry|block [it|the_blow|the_attack] {how=parry}",
+        "take the blow|hit {how=none}",
+        "dodge|duck|get|jump|dive out of way {how=dodge}",
+        "dodge|duck it {how=dodge}",
+    )
     phrases = (_UNARMED,)
 
     prompt: PromptId
@@ -192,7 +210,8 @@ class TakeShield(Command[Scene], tag="cp2020.take_shield"):
 
     role = "player"
     titled = "Grab a meat shield"
-    also_called = ("grab",)
+    also_called = ("grab", "use|grab|take <shield> as [human|meat] shield", "human_shield|meat_shield")
+    phrases = ("use him|her|them as [human|meat] shield",)
 
     character: Actor
     shield: Annotated[Other, about("Whom to grab.")]

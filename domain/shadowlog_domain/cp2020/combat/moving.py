@@ -58,7 +58,7 @@ class Move(Command[Scene], tag="cp2020.move"):
 
     role = "player"
     also_called = ("walk {pace=walk}", "run {pace=run}", "sprint|dash {pace=sprint}")
-    phrases = ("for|to|into|behind cover", "away|forward|back")
+    phrases = ("for|to|into|behind cover", "away|forward|back", "toward|for|across|down|along <...>")
 
     character: Actor
     pace: Annotated[Pace, about("A walk is free, a run one action and a sprint three.")] = "walk"
@@ -151,7 +151,7 @@ class StandUp(Command[Scene], tag="cp2020.stand_up"):
     """Get up off the ground, which takes an action."""
 
     role = "player"
-    also_called = ("stand", "get up", "get_back_up", "get [back] on|to feet")
+    also_called = ("stand", "get up", "get_back_up", "get [back] on|to feet", "scramble|climb|jump [back] to feet")
 
     character: Actor
 

@@ -179,6 +179,8 @@ class Fight(Command[Scene], tag="cp2020.fight"):
         "add|bring <characters> to|into combat|fight|battle|initiative",
         "everyone|everybody|all roll [for] initiative|init",
         "roll [for] initiative|init [for] everyone|everybody|all",
+        "wade|jump|rush|step into combat|fight|battle",
+        "roll <characters> into initiative|combat|fight",
     )
     phrases = ("[with|between|for|against] <characters>",)
 
@@ -208,7 +210,7 @@ class NextRound(Command[Scene], tag="cp2020.next_round"):
     Those listed in `hasty`, and those who said they would hurry, take a hasty action.
     """
 
-    also_called = ("next", "new round", "init next")
+    also_called = ("next", "new round", "init next", "top of [next] round")
 
     hasty: Annotated[
         tuple[CharacterId, ...], Meta(max_length=100), about("Who acts in haste, besides those who said so.")
@@ -319,7 +321,8 @@ class EndCombat(Command[Scene], tag="cp2020.end_combat"):
         "end|stop|finish combat|fight|battle",
         "combat|fight|battle end|over|is_over",
         "init|initiative end",
-        "end of combat|fight",
+        "[that|thats] [is] end of combat|fight",
+        "we [are] out of combat",
     )
 
     @classmethod

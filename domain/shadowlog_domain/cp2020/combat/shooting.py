@@ -17,6 +17,7 @@ from shadowlog_domain.cp2020.combat.gunfire import (
     Volley,
     guns_at_hand,
     longest_burst,
+    only_gun,
     require_alive,
     require_rounds,
 )
@@ -95,7 +96,6 @@ class Shoot(Firing, tag="cp2020.shoot", kw_only=True):
         "fire|open_fire|open_up|blast_away|blast|take_a_shot|take_a_potshot|shot|shoot_back|return_fire|snipe",
         "put a_round|a_bullet in|into <target>",
         "put <rounds> round|bullet in|into <target>",
-        "empty|dump|unload <rounds> round|bullet in|into <target> {mode=auto}",
         "attack|hit <target> with <gun>",
         "attack [with] <gun>",
         "burst|three_round_burst|3_round_burst {mode=burst}",
@@ -105,6 +105,11 @@ class Shoot(Firing, tag="cp2020.shoot", kw_only=True):
         "<gun> at <target>",
         "<gun> t <target>",
         "<rounds> shot",
+        "unload|empty|dump <rounds> round|bullet {mode=auto}",
+        "hose|plug|gun_down|squeeze_off_a_shot|let_loose",
+        "light <target> up",
+        "level|point|raise <gun> at <target> fire|shoot",
+        "double_tap {rounds=2 mode=single}",
     )
     phrases = (
         "[at|on|against|t] <target>",
@@ -117,6 +122,8 @@ class Shoot(Firing, tag="cp2020.shoot", kw_only=True):
         "<rounds> shot|bullet",
         "hip_fire|hipfire {circumstances=from_the_hip}",
         "while|whilst running {circumstances=running}",
+        "into <target>",
+        "twice|double_tap {rounds=2 mode=single}",
     )
     doubts = {
         "long|short burst": "A burst is three rounds. For more, say: full auto, 10 rounds.",
@@ -200,7 +207,8 @@ class Shoot(Firing, tag="cp2020.shoot", kw_only=True):
     def unsaid(cls, asking: Asking[Scene]) -> dict[str, Any]:
         """Whoever has spent rounds aiming means to use them."""
         fighter = fighter_asked(asking)
-        return {"aimed_rounds": fighter.aim} if fighter and fighter.aim else {}
+        gun = only_gun(asking, automatic=asking.given.get("mode", "single") != "single")
+        return gun | ({"aimed_rounds": fighter.aim} if fighter and fighter.aim else {})
 
     def play(self, table: Table[Scene]) -> None:
         punk = able(table, self.character)

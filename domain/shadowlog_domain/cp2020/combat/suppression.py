@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import UNSET, Meta, UnsetType
 
@@ -17,6 +17,7 @@ from shadowlog_domain.cp2020.combat.gunfire import (
     Volley,
     guns_at_hand,
     longest_burst,
+    only_gun,
     require_alive,
     require_rounds,
 )
@@ -75,7 +76,7 @@ class Suppress(Firing, tag="cp2020.suppress", kw_only=True):
 
     titled = "Suppressive fire"
     also_called = ("suppressing_fire|cover_fire|covering_fire|lay_down_suppressive_fire",)
-    phrases = ("[at|on] <targets>", "through|toward|towards <at>")
+    phrases = ("[at|on] <targets>", "through|toward|towards <at>", "from <gun>")
 
     rounds: Annotated[int, Meta(ge=5, le=200), about("How many rounds, in fives.")]
     width_m: Annotated[int, Meta(ge=2, le=200), about("How wide the zone is.", label="Width", unit="m")] = 2
@@ -85,6 +86,10 @@ class Suppress(Firing, tag="cp2020.suppress", kw_only=True):
         about("How far off it is, which thins buckshot: as on the map, or else close."),
     ] = UNSET
     at: Annotated[Place | UnsetType, about("A place on the map that the fire goes through.", label="Place")] = UNSET
+
+    @classmethod
+    def unsaid(cls, asking: Asking[Scene]) -> dict[str, Any]:
+        return only_gun(asking, automatic=True)
 
     @classmethod
     def offers(cls, asking: Asking[Scene]) -> Iterable[Offer]:

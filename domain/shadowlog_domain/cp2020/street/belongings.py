@@ -189,6 +189,7 @@ class TakeGear(Command[Scene], tag="cp2020.take_gear"):
         "take|remove|confiscate <name> [away] from <character>",
         "take|remove|confiscate [away] <character> <name>",
         "<character> lose <name>",
+        "the <...> take|confiscate <character> <name>",
     )
 
     character: Annotated[CharacterId, about("Who loses it.")]
@@ -241,6 +242,8 @@ class Wear(Command[Scene], tag="cp2020.wear"):
         "take_off|remove|doff <armor> {worn=false}",
         "take <armor> off {worn=false}",
         "unequip <armor> {worn=false}",
+        "<armor> on",
+        "<armor> off {worn=false}",
     )
 
     character: Annotated[CharacterId, about("Whose it is.")]

@@ -13,6 +13,7 @@ from shadowlog_domain.cp2020.sheet.currency import Currency, centimes_of, money
 from shadowlog_domain.cp2020.sheet.folding import MAX_CENTIMES_R1
 from shadowlog_domain.cp2020.sheet.gear import Livre
 from shadowlog_domain.cp2020.sheet.punk import Punk
+from shadowlog_domain.cp2020.sheet.stats import STAT_OF
 from shadowlog_domain.kit import (
     Asking,
     CharacterId,
@@ -113,9 +114,14 @@ class Spend(Command[Scene], tag="cp2020.spend"):
 
     role = "player"
     known_beforehand = ("costs",)
-    also_called = ("pay|give|bribe|tip|hand <to>", "pay|give|hand <amount>", "pay lv <amount>")
+    also_called = ("pay|give|bribe|tip|hand|slip <to>", "pay|give|hand <amount>", "pay lv <amount>")
     phrases = ("[lv] <amount> [lv|cash|eddies|eb]", "to <to>", "for|on <reason...>")
-    doubts = {"split|between|among": "Give what each one gets."}
+    doubts = {
+        f"spend <amount> on|for {'|'.join(STAT_OF)}|roll|check|shot|attack": (
+            "To spend Luck, add it to the roll, as in: awareness, luck 2. For money, put the reason in quotes."
+        ),
+        "split|between|among": "Give what each one gets.",
+    }
 
     character: Annotated[CharacterId, about("Who pays.")]
     amount: Annotated[Sum, about("How much.")]

@@ -156,7 +156,7 @@ class CallContact(Command[Scene], tag="cp2020.call_contact"):
     """
 
     role = "player"
-    also_called = ("call", "phone|ring|contact")
+    also_called = ("call", "phone|ring|contact", "ring|call|hit up")
 
     character: Annotated[CharacterId, about("Who calls.")]
     contact: Annotated[Id, one_of(_contacts), about("Whom to call.")]

@@ -52,7 +52,7 @@ class Expose(Command[Scene], tag="sr4.expose"):
     many dice off all actions until a hit or the next test. The scheduled tests keep their times.
     """
 
-    also_called = ("tempt",)
+    also_called = ("tempt", "craving test")
 
     character: Annotated[CharacterId, about("Who is tempted.")]
     substance: Annotated[Addiction, about("What they are addicted to.")]

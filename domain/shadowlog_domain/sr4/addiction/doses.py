@@ -81,7 +81,7 @@ class TakeHit(Use, kw_only=True, tag="sr4.take_hit"):
     """
 
     titled = "Take a hit"
-    also_called = ("take", "dose", "take|have [a] hit|dose [of]", "pop|snort|inject|smoke")
+    also_called = ("take", "dose", "take|have [a] hit|dose [of]", "pop|snort|inject|smoke", "do line of")
     phrases = ("[of] <substance>", "<substance*> <kind>")
 
     lasts: Annotated[Span | None, about("How long the dose lasts. It is needed with bonuses.")] = None

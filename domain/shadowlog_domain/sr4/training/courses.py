@@ -50,7 +50,7 @@ class Train(Command[Scene], tag="sr4.train"):
     """
 
     role = "player"
-    also_called = ("learn", "study", "practise|practice|improve")
+    also_called = ("learn", "study", "practise|practice|improve", "start|begin training")
     phrases = ("with|under <trainer>",)
 
     character: Annotated[CharacterId, about("Who trains.")]

@@ -284,7 +284,7 @@ class Haggle(Command[Scene], tag="sr4.haggle"):
 
     role = "player"
     also_called = ("negotiate", "bargain")
-    phrases = ("over|on|about price|fee",)
+    phrases = ("over|on|about price|fee", "down")
 
     character: Annotated[CharacterId, about("Who haggles.")]
     trainer: Annotated[OwnTrainer, about("A trainer who has been found.")]

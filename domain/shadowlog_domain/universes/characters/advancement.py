@@ -29,7 +29,8 @@ class RaiseSkill(Command[Scene], tag="universes.raise_skill"):
     A skill that is not a standard one needs its `pool`.
     """
 
-    also_called = ("raise|improve|increase|train",)
+    also_called = ("raise|improve|increase|train", "spend karma to raise|improve", "bump")
+    phrases = ("[up] by one|1", "up")
 
     character: Subject
     skill: Annotated[Slug, one_of(choices.skills, is_open=True), about("The skill.")]

@@ -53,7 +53,12 @@ class Defend(Defending, tag="universes.defend"):
     It can be done on entering a fight or just after refilling the pool, before any other action.
     """
 
-    also_called = ("dodge", "put|set_aside|commit|move <tokens> [token] into|in|on|to|for defence", "defence <tokens>")
+    also_called = (
+        "dodge",
+        "put|set_aside|commit|move <tokens> [token] into|in|on|to|for defence",
+        "defence <tokens>",
+        "<tokens> token into|in|on|to|for defence",
+    )
     phrases = ("with <tokens>",)
 
     tokens: Annotated[SomeTokens, about("How many go to defence.")]

@@ -79,8 +79,20 @@ class Melee(Assault, tag="universes.melee"):
         "bash",
         "punch|kick {weapon=null}",
         "throw_a_punch {weapon=null}",
+        "hack|lunge|chop at <target> {weapon?=blade}",
+        "slice {weapon?=blade}",
+        "headbutt|elbow|deck|slug|sock {weapon=null}",
+        "clobber|whack|smack|clock|batter|bludgeon|whip",
+        "take_a_swing {weapon?=blade}",
+        "go|come at|for|after <target> with <weapon>",
     )
-    phrases = ("[at|on|against|t] <target>", "[with|using] <weapon>", "unarmed|bare_handed {weapon=null}")
+    phrases = (
+        "[at|on|against|t] <target>",
+        "[with|using] <weapon>",
+        "unarmed|bare_handed {weapon=null}",
+        "in|to face|head|jaw|nose|throat|gut|stomach|ribs|chest|knee",
+        "while he|she|they|hes|shes [is|are] down|prone",
+    )
 
     weapon: Annotated[
         Id | None,

@@ -1,7 +1,7 @@
 """Shooting. Skill decides whether it hits; only aiming or more bullets make it hurt more."""
 
 from collections.abc import Iterable, Iterator
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 from msgspec import UNSET, Meta, UnsetType
 
@@ -100,13 +100,17 @@ class Shoot(Gamble, tag="universes.shoot"):
         "aim|take_aim at|on <target> {aim}",  # Only so that `doubts` can say why not.
         "<weapon> at|on <target>",
         "<weapon> t <target>",
+        "unload|empty <weapon> into|on|at <target>",
+        "hose|plug|gun_down|squeeze_off_a_shot|let_loose",
+        "light <target> up",
+        "level|point|raise <weapon> at <target> fire|shoot",
     )
     phrases = (
         "[at|on|against|t] <target>",
         "[with|using|from] <weapon>",
         "close range {range=short}",
         "auto {mode=full_auto}",
-        "aimed|take_aim {aim}",
+        "aimed|take_aim|take_careful_aim|aim_carefully {aim}",
         "from|at <distance_m> m|metre [away]",
         "[he|she|they|who] [is|are] behind|in <circumstances>",
         "ignore|ignoring|past [the] cover {ignore_cover}",
@@ -146,6 +150,15 @@ class Shoot(Gamble, tag="universes.shoot"):
     ignore_cover: Annotated[bool | UnsetType, about("For the GM: the target's cover is no help against this shot.")] = (
         UNSET
     )
+
+    @classmethod
+    def unsaid(cls, asking: Asking[Scene]) -> dict[str, Any]:
+        """The only gun that has the mode."""
+        modes = {
+            it.value: choices.modes(asking.about(asking.character, {"weapon": it.value})) for it in choices.guns(asking)
+        }
+        able = [gun for gun, its in modes.items() if any(it.value == asking.given.get("mode") for it in its)]
+        return {"weapon": able[0]} if len(able) == 1 else {}
 
     @classmethod
     def offers(cls, asking: Asking[Scene]) -> Iterable[Offer]:

@@ -67,6 +67,8 @@ class StartCombat(Command[Scene], tag="universes.start_combat"):
         "join|enter combat|fight|battle",
         "add|bring <characters> to|into combat|fight|battle",
         "everyone|everybody fight",
+        "wade|jump|rush|step into combat|fight|battle",
+        "time for initiative",
     )
     phrases = ("[with|between|for|against] <characters>",)
 
@@ -139,7 +141,8 @@ class FighterJoined(Event[Scene], tag="universes.fighter_joined"):
 class NextTurn(Command[Scene], tag="universes.next_turn"):
     """Let three seconds pass. Everyone has two simple actions or one complex again, and keeps their intent."""
 
-    also_called = ("next", "end turn", "new turn|round", "init next")
+    also_called = ("next", "end turn", "new turn|round", "init next", "top of [next] round|turn")
+    phrases = ("everyone|everybody",)
 
     @classmethod
     def offers(cls, asking: Asking[Scene]) -> Iterable[Offer]:
@@ -175,7 +178,8 @@ class EndCombat(Command[Scene], tag="universes.end_combat"):
         "combat|fight|battle end|over|is_over",
         "<characters> leave combat|fight|battle",
         "init|initiative end",
-        "end of combat|fight",
+        "[that|thats] [is] end of combat|fight",
+        "we [are] out of combat",
     )
 
     characters: Annotated[

@@ -85,7 +85,7 @@ class SearchKit(GearCommand, tag="universes.search_kit"):
     """
 
     role = "player"
-    also_called = ("search",)
+    also_called = ("search", "dig|rummage|look through|in <gear>")
 
     gear: Annotated[Id, one_of(choices.gear(lambda it: it.kit)), about("Which kit.")]
     tool: Annotated[Name, about("What they look for.")]

@@ -55,6 +55,7 @@ class OrderSpirit(Command[Scene], tag="universes.order_spirit"):
 
     role = "player"
     known_beforehand = ("costs",)
+    also_called = ("order|tell|command <spirit> to <service...>",)
 
     character: Actor
     spirit: OwnSpirit
@@ -92,6 +93,7 @@ class ReleaseSpirit(Command[Scene], tag="universes.release_spirit"):
     """Let a spirit or a sprite go, with whatever it still owes."""
 
     role = "player"
+    also_called = ("dismiss|release|free <spirit>",)
 
     character: Actor
     spirit: OwnSpirit

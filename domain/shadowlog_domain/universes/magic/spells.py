@@ -64,7 +64,12 @@ class Cast(Attempt, tag="universes.cast"):
     target on the caster. An area spell `at` a place catches everyone within its power in metres, friends too.
     """
 
-    also_called = ("throw|hurl|sling <spell>",)
+    also_called = (
+        "throw|hurl|sling <spell>",
+        "<spell> [on|at] <targets>",
+        "hit|blast|zap <targets> with [force|power] [<power>] <spell>",
+        "throw|hurl|sling force|power <power> <spell>",
+    )
     phrases = ("[on|at|t] <targets>", "at <power>", "at|on|around <at>")
 
     spell: Annotated[Id, one_of(choices.spells), about("Which spell.")]

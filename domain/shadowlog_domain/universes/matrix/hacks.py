@@ -1,7 +1,7 @@
 """Quick hacks, by a hacker or by a program left to run on its own."""
 
 from collections.abc import Iterable, Iterator
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta
 from msgspec.structs import replace
@@ -75,7 +75,7 @@ class QuickHack(Gamble, tag="universes.quick_hack"):
     character or the obstacle named.
     """
 
-    also_called = ("hack", "hack|break into", "quickhack")
+    also_called = ("hack", "hack|break into", "quickhack", "pop|crack|slice <node>", "jack into <node>")
     phrases = ("<node>", "[to] <goal...>", "over|via|by|through|with cable|wire {wired}")
 
     node: Annotated[NodeId, about("What is hacked.")]
@@ -95,6 +95,10 @@ class QuickHack(Gamble, tag="universes.quick_hack"):
     carries: Carried = None
     affects: Annotated[CharacterId | None, about("The character that its effect lies on, if not the node.")] = None
     obstacle: Annotated[ObstacleId | None, about("The obstacle that its effect lies on, if not the node.")] = None
+
+    @classmethod
+    def unsaid(cls, asking: Asking[Scene]) -> dict[str, Any]:
+        return {"goal": "get in"}
 
     @classmethod
     def offers(cls, asking: Asking[Scene]) -> Iterable[Offer]:

@@ -33,6 +33,7 @@ class OfferHelp(Command[Scene], tag="universes.offer_help"):
 
     role = "player"
     also_called = ("assist", "help|assist <to>")
+    phrases = ("with that|it|this", "out")
 
     character: Actor
     to: Annotated[CharacterId | None, about("Whom they will help. Left out, the offer is taken back.")] = None

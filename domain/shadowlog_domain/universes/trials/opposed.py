@@ -234,7 +234,7 @@ class Respond(Response, Command[Scene], tag="universes.respond"):
     """
 
     role = "player"
-    also_called = ("answer",)
+    also_called = ("answer", "stay|keep out of reach {fight_back=false}")
     phrases = ("unarmed|bare_handed {weapon=null}",)
 
     prompt: PromptId
@@ -287,7 +287,17 @@ class OpposedTest(Contest, tag="universes.opposed_test"):
     The target uses the same skill unless `against` names another.
     """
 
-    also_called = ("oppose", "contest", "opposed", "[test|roll] <skill> [test|roll] against <target>")
+    also_called = (
+        "oppose",
+        "contest",
+        "opposed",
+        "[test|roll] <skill> [test|roll] against <target>",
+        "negotiate|haggle|bargain with <target> {skill=negotiation}",
+        "intimidate|threaten <target> {skill=intimidation}",
+        "[opposed] [test|roll] <skill> against <target> 's <against>",
+        "opposed <skill> [test|roll] with <target>",
+    )
+    phrases = ("for|to <...>",)
 
     skill: OwnSkill
     against: Annotated[OwnSkill | None, about("The skill that the target uses, if it is another.", claim=True)] = None

@@ -118,7 +118,8 @@ class SimpleTest(Gamble, tag="universes.test"):
 
     open_difficulty = True
     titled = "Test a skill"
-    also_called = ("roll", "roll for <skill>", "<skill>", "use <skill>")
+    also_called = ("roll", "roll for <skill>", "<skill>", "use <skill>", "<...> , [roll] <skill>")
+    phrases = ("to <...>",)
 
     skill: OwnSkill
     difficulty: ClaimedDifficulty

@@ -100,7 +100,7 @@ class Rigging(Command[Scene], kw_only=True):
 class RecallDrone(Rigging, tag="universes.recall_drone"):
     """Take a drone out of play. One that was damaged needs repairs before it is launched again."""
 
-    also_called = ("recall",)
+    also_called = ("recall", "bring|call <drone> back [in]")
 
     def play(self, table: Table[Scene]) -> None:
         rigger = conscious_master(table, self.character)
@@ -112,6 +112,8 @@ class RecallDrone(Rigging, tag="universes.recall_drone"):
 
 class OrderDrone(Rigging, tag="universes.order_drone"):
     """Give a drone orders, for a simple action. It then acts by itself, sent by the GM or by its rigger's player."""
+
+    also_called = ("order|tell|command <drone> to <orders...>",)
 
     orders: Annotated[Name, about("What it is to do.")]
 
@@ -146,6 +148,8 @@ class ControlDrone(Rigging, tag="universes.control_drone"):
     Tests made `through` it use the rigger's skill and the rigging pool. Remote control is -1, or -2 without
     DNI. Jumping in takes DNI, and is +1 in hot sim.
     """
+
+    also_called = ("jump in|into|in_to <drone> {control=jumped_in}", "remote_control <drone> {control=remote}")
 
     control: Annotated[Literal["remote", "jumped_in"], about("By remote control, or by jumping in.")]
 

@@ -89,8 +89,17 @@ class SetCover(Command[Any], tag="set_cover"):
 
     role = "player"
     titled = "Take cover"
-    also_called = ("cover", "take|get <=cover>", "is|get behind|in <cover>", "leave|no cover {cover=null}")
-    phrases = ("[behind|in|sp] <cover>", "hiding|covering <hides>")
+    also_called = (
+        "cover",
+        "take|get <=cover>",
+        "is|get behind|in <cover>",
+        "leave|no cover {cover=null}",
+        "duck|dive|crouch|shelter|hunker|hunker_down behind|into <cover>",
+        "take cover",
+        "duck|dive|crouch|shelter|get|take_cover behind <...>",
+        "duck|dive|crouch|shelter|get behind <...> for <cover>",
+    )
+    phrases = ("[behind|in|sp] <cover>", "hiding|covering <hides>", "for <cover>")
 
     character: Annotated[CharacterId, about("Who.")]
     cover: Annotated[

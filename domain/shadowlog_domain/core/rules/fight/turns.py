@@ -42,7 +42,16 @@ class StartFight(Command[Any], tag="start_fight"):
     """Start a fight, with the game's own initiative. With nobody named, it is everyone in sight who can act."""
 
     titled = "Start a fight"
-    also_called = ("fight", "start|begin combat|fight|battle", "[everyone|everybody] roll [for] initiative")
+    also_called = (
+        "fight",
+        "start|begin combat|fight|battle",
+        "[everyone|everybody] roll [for] initiative",
+        "roll [for] initiative [for] everyone|everybody",
+        "initiative",
+        "init begin|start",
+        "time for initiative",
+        "initiative for <characters>",
+    )
     phrases = ("[with|between|against] <characters>",)
 
     characters: Annotated[tuple[CharacterId, ...], Meta(max_length=100), about("Who, if not everyone in sight.")] = ()
@@ -66,7 +75,11 @@ class StartFight(Command[Any], tag="start_fight"):
 class JoinFight(Command[Any], tag="join_fight"):
     """Bring a latecomer into the fight."""
 
-    also_called = ("join|enter combat|battle", "add|bring <character> to|into combat|fight")
+    also_called = (
+        "join|enter combat|battle",
+        "add|bring <character> to|into combat|fight|initiative",
+        "wade|jump|rush|step into combat|fight|battle",
+    )
 
     character: Fighter
 
@@ -83,7 +96,11 @@ class JoinFight(Command[Any], tag="join_fight"):
 class LeaveFight(Command[Any], tag="leave_fight"):
     """Take a character out of the fight. They stay in the run, and on the map."""
 
-    also_called = ("leave|flee combat|fight",)
+    also_called = (
+        "leave|flee combat|fight",
+        "take|remove <character> out_of|from combat|fight|battle|initiative",
+        "is out of combat|fight",
+    )
 
     character: Fighter
 
@@ -100,7 +117,14 @@ class EndFight(Command[Any], tag="end_fight"):
     """End the fight, and its zones. Everyone stays where they are."""
 
     titled = "End the fight"
-    also_called = ("end|stop combat|fight|battle", "combat|fight|battle end|over|is_over")
+    also_called = (
+        "end|stop combat|fight|battle",
+        "combat|fight|battle end|over|is_over",
+        "[that|thats] [is] end of combat|fight",
+        "combat|fight|battle is done|finished",
+        "we [are] out of combat|initiative",
+        "init|initiative end",
+    )
 
     @classmethod
     def offers(cls, asking: Asking[Any]) -> Iterable[Offer]:
@@ -118,7 +142,7 @@ class NextTurn(Command[Any], tag="next_turn"):
 
     role = "player"
     takes_long = True
-    also_called = ("next", "done", "end|finish turn")
+    also_called = ("next", "done", "end|finish turn", "next player|up")
 
     character: Annotated[CharacterId | None, about("Whose turn you mean to end. It is refused if they are not up.")] = (
         None

@@ -47,6 +47,8 @@ class Spawn(Command[Any], tag="spawn"):
         "<count> [more] <template> enter|join [the] scene|room|run|fight",
         "<count> [more] <template> come|walk|burst|step|run in",
         "<count> more <template>",
+        "add|spawn <count> more <copy>",
+        "add|spawn another <copy>",
     )
     phrases = ("[another|new] <template>", "x <count>", "<count> x", "secretly|in_secret|unseen {hidden}", "n <count>")
 

@@ -86,7 +86,13 @@ class CharacterAdded(Event[Any], tag="character_added"):
 class RemoveCharacter(Command[Any], tag="remove_character"):
     """Take a character out of the run, and call off the prompts that it is part of."""
 
-    also_called = ("remove", "delete|despawn|dismiss", "<character> leave the scene|run", "rm")
+    also_called = (
+        "remove",
+        "delete|despawn|dismiss",
+        "<character> leave the scene|run",
+        "rm",
+        "take <character> off table|board",
+    )
     phrases = ("from [the] scene|run|game|board|map",)
 
     character: Annotated[CharacterId, about("Who leaves.")]

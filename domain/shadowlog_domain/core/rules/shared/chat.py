@@ -29,6 +29,7 @@ class FreeRoll(Command[Any], tag="roll"):
         "r",
         "<dice>",
         "throw <dice>",
+        "roll me <dice>",
         "gmroll|gmr|gr|blindroll|br|selfroll|sr {private}",
         "secret|private|hidden|gm|blind roll {private}",
     )
@@ -40,6 +41,7 @@ class FreeRoll(Command[Any], tag="roll"):
         "[for] <reason...>",
     )
     doubts = {
+        "[damage] to|on|at|against <character*>": "A plain roll does nothing to them. Say that they take the damage.",
         "dont|not|never|nobody show|tell|reveal|see {private}": "To hide it, end with: in secret.",
         "secret|private|hidden|gm|blind|whisper|players|quietly {private}": "To hide it, end with: in secret.",
         "secretly|unseen|myself {private}": "To hide it, end with: in secret.",

@@ -32,8 +32,12 @@ class AdvanceTime(Command[Any], tag="advance_time"):
         "advance|skip|jump|fast_forward [ahead|forward|on] [time|the_clock]",
         "move ahead|forward|on|time|the_clock",
         "pass|later|elapse|go_by|downtime",
+        "next day {days=1}",
+        "next week {weeks=1}",
+        "<weeks> week of downtime",
+        "<days> day of downtime",
     )
-    phrases = ("ahead|forward", "<hours> h <minutes> m")
+    phrases = ("ahead|forward", "<hours> h <minutes> m", "of downtime")
 
     seconds: Annotated[int, Meta(ge=0, le=MAX_STEP // SECOND), about("How many seconds go by.", unit="seconds")] = 0
     minutes: Annotated[int, Meta(ge=0, le=MAX_STEP // MINUTE), about("How many minutes go by.", unit="minutes")] = 0

@@ -54,9 +54,17 @@ class Give(Command[Any], tag="give"):
     """Hand money, a piece of gear or both to another character."""
 
     role = "player"
-    also_called = ("hand|pass|lend|send|wire", "hand_over")
+    also_called = (
+        "hand|pass|lend|send|wire",
+        "hand_over",
+        "transfer",
+        "toss|throw <gear> to <to>",
+        "toss|slip <to> <gear|money>",
+        "pay <to> <money>",
+        "pay <money> to <to>",
+    )
     doubts = {"<money> <gear>": "Gear is handed over one piece at a time. For money as well, put a comma after it."}
-    phrases = ("<gear>", "[\u00a5] <money> [nuyen|\u00a5]")
+    phrases = ("<gear>", "[\u00a5] <money> [nuyen|\u00a5]", "for <...>")
 
     character: Annotated[CharacterId, about("Who gives.")]
     to: Annotated[CharacterId, one_of(_others), about("Who gets it.")]
