@@ -94,7 +94,10 @@ _OTHER_PLACES = tuple(place for place in get_args(Aim) if place not in ("torso",
 
 Other = Annotated[CharacterId, one_of(others)]
 Place = Annotated[Aim, one_of(_places)]
-OWN_LIMBS = {"my|with|using [left|right] hand|foot|arm|leg|head": "That would aim at the target's. Leave your own out."}
+OWN_LIMBS = dict.fromkeys(
+    ("my|with|using [left|right] hand|foot|arm|leg|head", "on foot", "face to face"),
+    "That would aim at the target's. Leave your own out.",
+)
 _guns = owned(lambda punk: sorted(punk.guns, key=lambda it: (not it.held, it.broken or it.jammed, not it.rounds_left)))
 OwnGun = Annotated[Name, one_of(_guns, aliases=guns_by_kind)]
 OwnWeapon = Annotated[

@@ -86,9 +86,9 @@ class Action(Command[Scene], kw_only=True):
     phrases: ClassVar[tuple[str, ...]] = (
         "with|using|use <gear|skill>",
         "[+] <gear|skill>",
-        "in|on|inside [the] net|matrix {in_net}",
+        "in|on|inside [the] net|matrix|cyberspace {in_net}",
         "jacked_in {in_net}",
-        "at_a_disadvantage {hampered}",
+        "at_a_disadvantage|with_disadvantage {hampered}",
         "hampered by <...> {hampered}",
     )
 

@@ -42,6 +42,7 @@ class Move(Command[Scene], tag="sr4.move"):
     role = "player"
     also_called = ("walk", "run", "go")
     phrases = ("toward|for|across|down|along <...>",)
+    doubts = {"have|has|need to run|go": "If your character moves, say it outright."}
 
     character: Annotated[CharacterId, about("Who moves.")]
     distance: Length

@@ -39,7 +39,7 @@ class Damage(Command[Scene], tag="universes.damage"):
     """
 
     doubts = SIGNED_AP | {
-        "from drain|biofeedback|dumpshock|poison|toxin|gas": "Say whether armour counts, as in: no armour.",
+        "drain|casting|biofeedback|dumpshock|poison|toxin|gas": "Say whether armour counts, as in: no armour.",
         "mark|marks": "Damage is soaked first. Give its value before the soak, with takes.",
     }
     also_called = (

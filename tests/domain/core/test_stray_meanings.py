@@ -3,7 +3,8 @@
 import pytest
 
 from shadowlog_domain.core.basics.refusal import Refusal
-from shadowlog_domain.testing import Game, plain, refused
+from shadowlog_domain.core.sending.commands import understanding
+from shadowlog_domain.testing import GM, Game, plain, refused
 from tests.support.tours import rules_of
 
 SETUP = {
@@ -99,13 +100,22 @@ def game_of(id):
         ("flashpoint", "Vee can drop out", "Vee can drop out"),
         ("universes", "Vee: 500 nuyen to Oda", "Vee"),
         ("universes", "Vee takes 6 physical from Max", "Max"),
-        ("universes", "Vee takes 3 stun from drain", "from drain"),
+        ("universes", "Vee takes 3 stun from drain", "drain"),
         ("universes", "Vee tests athletics 4 to help Oda", "Oda"),
         ("universes", "Vee takes 6 physical from the blast, halved", "halved"),
         ("cp2020", "Vee shoots Max's gun", "Max's gun"),
         ("cp2020", "Vee spends 2 on awareness", "spends 2 on awareness"),
         ("cp2020", "give Oda the grenade", "the grenade"),
         ("neon", "Max runs away", "runs"),
+        ("neon", "wait a minute", "wait a minute"),
+        ("cp2020", "Vee has to run", "has to run"),
+        ("cp2020", "Vee takes 3 bullets", "3 bullets"),
+        ("cp2020", "Vee shoots Max on foot", "on foot"),
+        ("cp2020", "Vee shoots Max with the gun, left hand", "gun, left hand"),
+        ("cp2020", "Vee buys a dozen flares for 50", "a"),
+        ("universes", "give Vee and Max 3 karma each for the run except Max", "except Max"),
+        ("universes", "Sol summons two watchers force 1", "summons two"),
+        ("sr4", "Vee rolls pistols to shoot him twice", "twice"),
         ("neon", "2d6 to Max", "to Max"),
         ("neon", "add two snipers with 5 hp and 2 rez", "two"),
     ],
@@ -227,3 +237,20 @@ def test_a_pistol_is_my_gun_sooner_than_a_grapple_gun_is():
     for line in "add character Kai hp 5 rez 5", "give Kai street Pistol", "give Kai street Grapple Gun":
         game.send_line(line)
     assert game.send_line("Kai: shoot the lock with my gun").entry.command.gear == "Pistol"
+
+
+def test_a_reason_does_not_give_away_someone_hidden():
+    game = game_of("neon")
+    game.send_line("hide Max")
+    with refused("ambiguous", "hidden"):
+        game.send_line("roll 2d6 to see whether Max spots them")
+    assert game.send_line("secret roll 2d6 to see whether Max spots them").entry.command.private
+
+
+def test_everyone_is_not_paid_where_that_would_include_the_foes():
+    game = game_of("universes")
+    with (
+        pytest.raises(Refusal, match="the party"),
+        understanding(game.rules, game.run, GM, None, "everyone gets 3 karma", [game.id_of("Vee")]),
+    ):
+        pass

@@ -48,12 +48,8 @@ def parse(text: str, *, field: str | None = None) -> Formula:
     return _Parser(text, field).formula()
 
 
-def asides_in(text: str) -> list[str]:
-    """The labels and the comment, which are free text."""
-    return [label or comment for label, comment in _ASIDE.findall(text)]
-
-
 def with_asides(text: str, change: Callable[[str], str]) -> str:
+    """Changes the labels and the comment, which are free text."""
     return _ASIDE.sub(lambda found: f"#{change(found[2])}" if found[1] is None else f"[{change(found[1])}]", text)
 
 

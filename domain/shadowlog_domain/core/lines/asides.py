@@ -20,6 +20,7 @@ _WISH_FOR_SECRECY = re.compile(
     r"""\b( (only|just)\ (for\ |to\ )?(i|me|myself|(the\ )?gm) | (me|gm|eyes)\ only | behind\ (the|my)\ screen
     | keep\ (it|this|that)\ (secret|hidden|quiet|private) | from\ the\ (players|table)
     | (nobody|no\ one)\ (sees|knows) | between\ (us|you\ and\ me) | down\ low | on\ the\ dl | hide\ this | spoilers?
+    | shh+
     | (dont|never)\ tell | doesnt\ know | pss+t | whispered | off\ the\ record | under\ the\ table | nobody\ to\ see
     | (dont|not|never|without)\ (show|tell|let|reveal)\w*\ (to\ )?(the\ )?(players?|table|party|anyone|others|them)
     | (players?|party|nobody|no\ one|others)\ ((cant|shouldnt|dont|mustnt|should|must|can|not|else)\ )+(see|know)

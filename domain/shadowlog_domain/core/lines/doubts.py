@@ -42,6 +42,7 @@ def doubts_about(line: Line, partial: Partial) -> Iterator[Doubt]:
     ):
         yield keys.index("and"), keys.index("and") + 1, "If the figure is for each of them, add: each."
     if not issubclass(kind, RecordCommand | Note):
+        yield from _paid_to_all(line, partial)
         yield from _unsettled_figures(line, partial)
         yield from _counted_twice(line, partial)
         yield from _meant_for_a_figure(line, partial)
@@ -123,6 +124,15 @@ def _dealt_by_them(line: Line, partial: Partial) -> Iterator[Doubt]:
                 yield at, at + 1, "Say who takes the damage, and not who deals it."
 
 
+def _paid_to_all(line: Line, partial: Partial) -> Iterator[Doubt]:
+    """By "everyone gets 3 karma" a GM does not mean the guards."""
+    in_sight = {id for id, it in line.asking.scene.characters.items() if not it.hidden}
+    if verb_of(partial.opening.kind) in ("award", "pay") and line.asking.party and in_sight - set(line.asking.party):
+        for at in (at for at, it in enumerate(line.tokens) if it.key in ("everyone", "everybody")):
+            if not any(it.start <= at < it.end for it in partial.own_words):
+                yield at, at + 1, "That includes the GM's characters. Say the party, or name them."
+
+
 def _someone_elses(line: Line, partial: Partial) -> Iterator[Doubt]:
     """In "shoot Max's gun", the gun is not the one that fires."""
     fields, actor = fields_of(partial.opening.kind), partial.opening.asking(partial.given).character
@@ -159,10 +169,15 @@ def _places(line: Line, partial: Partial, pattern: str) -> Iterator[tuple[int, i
 
 
 def _end_of(line: Line, partial: Partial, way: list[str | Slot], at: int) -> int | None:
-    """`<target>` is what the line gives for that field, and `<target*>` any character. A comma sets it apart."""
+    """`<target>` is what the line gives for that field, and `<target*>` any character. A comma sets it apart,
+    unless the pattern has one there.
+    """
     has_a_name = any(isinstance(it, Slot) for it in way)
     for i, step in enumerate(way):
         at = line.past_fillers(at) if i else at
+        if step == ",":
+            has_a_name = False
+            continue
         if at == len(line.tokens) or (i and has_a_name and set(",:") & set(line.tokens[at].before)):
             return None
         if isinstance(step, Slot):

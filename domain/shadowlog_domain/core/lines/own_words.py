@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from shadowlog_domain.core.basics.choices import folded
 from shadowlog_domain.core.basics.fields import fields_of
 from shadowlog_domain.core.lines.grammar import UNSPOKEN, labels_of, words_that_give
+from shadowlog_domain.core.lines.names import WHOLE
 from shadowlog_domain.core.lines.patterns import FLAVOUR
 from shadowlog_domain.core.lines.search import OwnWords, Partial
 from shadowlog_domain.core.lines.slots import Line
@@ -33,6 +34,9 @@ _PUT_OFF = re.compile(
 )
 _NO_START = ("with", "using", "from", "by", "out", "and", "or", "but", "not", "for", "nothing", "then", "was", "is")
 _NO_END = ("for", "of", "than", "to", "from", "at", "as")
+_COUNTS = (*NUMBER_WORDS, "dozen", "couple", "few", "several")
+_ADDING_OR_SPARING = ("and", "plus", "also", "except", "but", "not", "without", "minus")
+_OF_THE_RULES = ("twice", "thrice", "penalty", "penalties", "modifier", "modifiers")
 _DENIALS = ("not", "dont", "doesnt", "wont", "cant", "never", "instead")
 
 
@@ -56,6 +60,8 @@ def doubts_about_own_words(line: Line, partial: Partial) -> Iterator[Doubt]:
             yield from _no_reason(line, partial, words)
             yield from _second_figure(line.tokens, words)
             yield from _second_amount(line, partial, words)
+            yield from _changes_the_play(line, partial, words)
+        yield from _someone_hidden(line, partial, words)
 
 
 def _hidden_in_a_name(line: Line, words: OwnWords) -> Iterator[Doubt]:
@@ -67,7 +73,7 @@ def _hidden_in_a_name(line: Line, words: OwnWords) -> Iterator[Doubt]:
 def _no_new_name(line: Line, partial: Partial, words: OwnWords) -> Iterator[Doubt]:
     """As in "add two snipers", and "give Oda the Colt" when Vee has it."""
     tokens, at = line.tokens, words.start
-    if tokens[at].text in NUMBER_WORDS and words.end > at + 1:
+    if any(it.text in _COUNTS for it in tokens[at : min(at + 2, words.end - 1)]):
         yield at, at + 1, "It would be part of one name. Add one at a time, or put the name in quotes."
     if "the" in (tokens[at - 1].text, tokens[at].text) and any(path == ("character",) for path, _ in partial.given):
         name = folded(line.typed(at + (tokens[at].text == "the"), words.end))
@@ -164,3 +170,23 @@ def _second_amount(line: Line, partial: Partial, words: OwnWords) -> Iterator[Do
         names = (line.characters_at(at, None, sure=False, several=False) for at in range(words.start, last))
         if all(end != words.end for found in names for end, _, _ in found):
             yield last, words.end, f"That figure would count for nothing there. {IN_QUOTES}"
+
+
+def _changes_the_play(line: Line, partial: Partial, words: OwnWords) -> Iterator[Doubt]:
+    """As in "for the run, except Oda" and "to shoot him twice"."""
+    is_for_people = words.slot.field.name == "reason" and partial.opening.kind.role == "gm"
+    for at in range(words.start, words.end):
+        key = line.tokens[at].key
+        names = line.characters_at(at + 1, None, sure=False) if is_for_people and key in _ADDING_OR_SPARING else ()
+        if key in _OF_THE_RULES or any(names):
+            yield at, words.end, f"It would count for nothing there. {IN_QUOTES}"
+
+
+def _someone_hidden(line: Line, partial: Partial, words: OwnWords) -> Iterator[Doubt]:
+    cast, actor = line.asking.scene.characters, partial.opening.asking(partial.given).character
+    is_secret = any(value and path[0] in ("private", "hidden") for path, value in partial.given)
+    if line.asking.seat.is_gm and not is_secret and not (actor in cast and cast[actor].hidden):
+        for at in range(words.start, words.end):
+            for named in line.cast.at(line.tokens, at, WHOLE):
+                if cast[str(named.value)].hidden:
+                    yield at, named.end, f"They are hidden, and the table would read the name. {IN_QUOTES}"

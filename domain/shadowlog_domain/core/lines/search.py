@@ -10,6 +10,7 @@ from shadowlog_domain.core.lines.action_verbs import starts_an_action
 from shadowlog_domain.core.lines.dice import is_notation
 from shadowlog_domain.core.lines.drafts import Draft, Opening, draft_of
 from shadowlog_domain.core.lines.grammar import OWN_WORDS, tree_of
+from shadowlog_domain.core.lines.names import WHOLE
 from shadowlog_domain.core.lines.pairs import Whole, readings_of
 from shadowlog_domain.core.lines.patterns import FLAVOUR, Ending, Given, Implied, Node, Slot, field_at, fields_along
 from shadowlog_domain.core.lines.slots import Each, Line
@@ -110,7 +111,7 @@ class Search:
         has_verb, at = now.verb_end is not None, line.past_fillers(now.at)
         if not has_verb and now.at > now.opening.at + MOST_BEFORE_THE_VERB:
             return
-        if not has_verb and at < len(line.tokens) and line.tokens[at].key in LEAD_INS:
+        if not has_verb and at < len(line.tokens) and line.tokens[at].key in LEAD_INS and not _is_a_subject(line, at):
             yield now._replace(at=at + 1, cost=now.cost + 1)
         matches = list(self._walk(tree_of(kind), _Match(now.at, (), 0), now, asking))
         if has_verb and at < len(line.tokens):
@@ -231,6 +232,11 @@ class Search:
             return first.kind == "pair" or bool(set(first.before) & set(",;([\u2014"))
         has_a_word = ending.is_marked and (match.end - now.at > 1 or bool(ending.given) or first.kind != "word")
         return (has_a_word or bool(set(first.before) & set(",;:([\u2014"))) and not ending.is_verb
+
+
+def _is_a_subject(line: Line, at: int) -> bool:
+    """ "will shoot", at a table that has a Will."""
+    return at == 0 and bool(line.cast.at(line.tokens, at, WHOLE))
 
 
 def _may_open(line: Line, slot: Slot, at: int) -> bool:

@@ -217,7 +217,8 @@ class Line:
         if plural and (numbered := self._numbered_at(start)):
             return numbered
         if found := [str(id) for id in plural if not scene.characters[id].hidden]:
-            return start + 1, found
+            is_as_many = len(found) == 2 if self.tokens[at].key == "both" else len(found) > 1
+            return (start + 1, found) if is_as_many else None
         for length in (2, 1):
             keys = tuple(it.key for it in self.tokens[at : at + length])
             if len(keys) == length and (keys in EVERYONE or keys in THE_PARTY):
@@ -347,7 +348,7 @@ class Line:
 def _without_exclamations(tokens: list[Token]) -> list[Token]:
     """Those that punctuation sets off at either end. Words of one's own are cut from the text, and so keep them."""
     keys = [it.key for it in tokens]
-    cuts = [at for at, it in enumerate(tokens) if at and set(it.before) & set(",.!")]
+    cuts = [at for at, it in enumerate(tokens) if at and set(it.before) & set(",.!")] or [len(tokens)]
     start = next((at for at in cuts[:1] if " ".join(keys[:at]).removeprefix("ok ") in EXCLAMATIONS), 0)
     end = next((at for at in cuts[-1:] if at > start and " ".join(keys[at:]) in EXCLAMATIONS), None)
     return tokens[start:end]

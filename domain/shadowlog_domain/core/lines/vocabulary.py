@@ -53,7 +53,8 @@ _RANKED = "first second third fourth fifth sixth seventh eighth ninth tenth elev
 ORDINALS = {word: n for n, word in enumerate(_RANKED.split(), 1)}
 
 NOT_FLAVOUR = (NEGATIONS | NUMBER_WORDS.keys()) | _all(
-    "and then but or with using while half halved double doubled twice again secretly hard easy"
+    "and then but or with using while half halved double doubled twice again secretly hard easy each"
+    " every per unresisted"
 )
 """They would change what is played, so they are never taken for mere description."""
 

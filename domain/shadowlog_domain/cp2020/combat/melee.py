@@ -58,6 +58,7 @@ class Strike(Command[Scene], tag="cp2020.strike"):
     role = "player"
     known_beforehand = ("costs",)
     doubts = {
+        "<target> left|right hand|foot": "To aim at the target's, say: in the left hand.",
         "grenade|grenades|molotov": "A throw here is a wrestler's. On the map, type: throw grenade at 12, 4.",
         "<called> punch|kick": "To aim at that part, put it last: punch NAME in the arm.",
     } | OWN_LIMBS

@@ -59,6 +59,7 @@ class Move(Command[Scene], tag="cp2020.move"):
     role = "player"
     also_called = ("walk {pace=walk}", "run {pace=run}", "sprint|dash {pace=sprint}")
     phrases = ("for|to|into|behind cover", "away|forward|back", "toward|for|across|down|along <...>")
+    doubts = {"have|has|need to run|go": "If your character moves, say it outright."}
 
     character: Actor
     pace: Annotated[Pace, about("A walk is free, a run one action and a sprint three.")] = "walk"

@@ -126,6 +126,9 @@ class Shoot(Firing, tag="cp2020.shoot", kw_only=True):
         "twice|double_tap {rounds=2 mode=single}",
     )
     doubts = {
+        "<gun> , [in] left|right hand": "To aim at the target's, name it before the gun.",
+        "<gun> in hand": "To aim at the target's, name it before the gun.",
+        "still shoot|fire": "If the target stands still, put that last.",
         "long|short burst": "A burst is three rounds. For more, say: full auto, 10 rounds.",
         "running <target>": "Running counts for the shooter. Give a modifier for a target who runs.",
         "in <rounds> round": "A line is played at once. For several shots, say: 2 shots.",

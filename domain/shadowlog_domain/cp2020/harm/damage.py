@@ -57,7 +57,11 @@ class Damage(Command[Scene], tag="cp2020.damage"):
         "deal <amount>",
         "<character> is hit for",
     )
-    doubts = {"wounds|boxes": "Damage is before armour and BTM. To mark wounds outright, type: adjust Vee wounds +3."}
+    doubts = {
+        "<amount> bullets|shots|hits": "Give the damage of one hit.",
+        "take one": "Give the damage as a figure.",
+        "wounds|boxes": "Damage is before armour and BTM. To mark wounds outright, type: adjust Vee wounds +3.",
+    }
     phrases = (
         "[for] <amount>",
         "[point] [of] damage",

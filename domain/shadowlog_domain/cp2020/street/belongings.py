@@ -143,7 +143,9 @@ class GiveGear(Command[Scene], tag="cp2020.give_gear"):
         "gun|pistol|revolver|rifle|shotgun|smg|knife|sword|katana|machete|armour|vest|helmet": (
             "It would be a plain item, with no damage or SP. Use the Give gear form, or put it in quotes."
         ),
-        "wound|money|cash|reroll|bonus|penalty|turn|action|chance|break": "If it is an item, put it in quotes.",
+        "wound|money|cash|reroll|bonus|penalty|turn|action|chance|break|second|minute|hand|advantage|hint": (
+            "If it is an item, put it in quotes."
+        ),
     }
     also_called = (
         "give|hand <character> <gear.items.name>",

@@ -117,7 +117,8 @@ class Spend(Command[Scene], tag="cp2020.spend"):
     also_called = ("pay|give|bribe|tip|hand|slip <to>", "pay|give|hand <amount>", "pay lv <amount>")
     phrases = ("[lv] <amount> [lv|cash|eddies|eb]", "to <to>", "for|on <reason...>")
     doubts = {
-        f"spend <amount> on|for {'|'.join(STAT_OF)}|roll|check|shot|attack": (
+        "from <character*>": "If they get the money, say: pay NAME 200.",
+        f"spend <amount> on|for {'|'.join(STAT_OF)}|luck|roll|check|shot|attack": (
             "To spend Luck, add it to the roll, as in: awareness, luck 2. For money, put the reason in quotes."
         ),
         "split|between|among": "Give what each one gets.",

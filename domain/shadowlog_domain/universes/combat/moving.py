@@ -45,6 +45,7 @@ class MoveOnFoot(Command[Scene], tag="universes.move"):
     role = "player"
     also_called = ("run", "walk", "sprint|advance|go")
     phrases = ("toward|for|across|down|along <...>", "forward|back")
+    doubts = {"have|has|need to run|go": "If your character moves, say it outright."}
 
     character: Actor
     metres: Annotated[int, Meta(ge=1, le=1000), about("How far.", unit="m")]

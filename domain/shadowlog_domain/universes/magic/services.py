@@ -56,6 +56,7 @@ class OrderSpirit(Command[Scene], tag="universes.order_spirit"):
     role = "player"
     known_beforehand = ("costs",)
     also_called = ("order|tell|command <spirit> to <service...>",)
+    doubts = {"to leave|go_home|go_away": "To let it go, say: release."}
 
     character: Actor
     spirit: OwnSpirit

@@ -74,6 +74,7 @@ class Summon(Attempt, tag="universes.summon"):
 
     open_difficulty = True
     also_called = ("call_up|conjure", "compile {kind=sprite}")
+    doubts = {"summon|conjure|compile <services>": "One is summoned at a time. Give its services by name: 2 services."}
 
     name: Annotated[Name, about("What it is called.")]
     force: Annotated[int, Meta(ge=1, le=15), about("How strong it is.")]

@@ -114,6 +114,7 @@ class OrderDrone(Rigging, tag="universes.order_drone"):
     """Give a drone orders, for a simple action. It then acts by itself, sent by the GM or by its rigger's player."""
 
     also_called = ("order|tell|command <drone> to <orders...>",)
+    doubts = {"<drone> [to] [come] back|return": "To take it out of play, say: recall."}
 
     orders: Annotated[Name, about("What it is to do.")]
 

@@ -38,6 +38,7 @@ class AdvanceTime(Command[Any], tag="advance_time"):
         "<days> day of downtime",
     )
     phrases = ("ahead|forward", "<hours> h <minutes> m", "of downtime")
+    doubts = {"wait [one] second|sec|minute|min": "To move the clock, say: advance 1 minute."}
 
     seconds: Annotated[int, Meta(ge=0, le=MAX_STEP // SECOND), about("How many seconds go by.", unit="seconds")] = 0
     minutes: Annotated[int, Meta(ge=0, le=MAX_STEP // MINUTE), about("How many minutes go by.", unit="minutes")] = 0
