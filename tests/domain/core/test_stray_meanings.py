@@ -107,6 +107,9 @@ def game_of(id):
         ("cp2020", "Vee spends 2 on awareness", "spends 2 on awareness"),
         ("cp2020", "give Oda the grenade", "the grenade"),
         ("neon", "Max runs away", "runs"),
+        ("sr4", "Vee has 5 physical damage", "has"),
+        ("sr4", "Vee is at 5 physical damage", "is"),
+        ("cp2020", "Vee needs first aid", "needs"),
         ("neon", "wait a minute", "wait a minute"),
         ("cp2020", "Vee has to run", "has to run"),
         ("cp2020", "Vee takes 3 bullets", "3 bullets"),
@@ -254,3 +257,17 @@ def test_everyone_is_not_paid_where_that_would_include_the_foes():
         understanding(game.rules, game.run, GM, None, "everyone gets 3 karma", [game.id_of("Vee")]),
     ):
         pass
+
+
+def test_the_command_after_a_piece_of_story_is_offered():
+    with refused("invalid") as caught:
+        game_of("cp2020").send_line("Vee mutters a prayer and shoots Max")
+    assert caught.value.choices[0].value == "Vee shoots Max"
+
+
+def test_an_exclamation_is_passed_over_but_stays_in_a_note():
+    game = game_of("cp2020")
+    assert game.send_line("screw it, Vee shoots Max").entry.command.target == game.id_of("Max")
+    assert game.send_line("note The job is done, nice work").entry.command.text == "The job is done, nice work"
+    with refused("invalid"):
+        game.send_line("well done!")

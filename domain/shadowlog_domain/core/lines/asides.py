@@ -1,16 +1,18 @@
 """Refuses a line that speaks to the referee: a question, a wish for secrecy, a second thought."""
 
 import re
+from itertools import pairwise
 
 from shadowlog_domain.core.basics.fields import fields_of
 from shadowlog_domain.core.lines.refusals import Unread
 from shadowlog_domain.core.lines.search import OwnWords, Partial
 from shadowlog_domain.core.lines.slots import Line
-from shadowlog_domain.core.lines.vocabulary import IN_THE_PAST, NOT_ACTIONS
+from shadowlog_domain.core.lines.vocabulary import IN_THE_PAST, LEAD_INS, NOT_ACTIONS
 from shadowlog_domain.core.log.record_commands import RecordCommand
 from shadowlog_domain.core.rules.shared.chat import FreeRoll, Note
 
 _QUESTION = re.compile(r"((so|ok|okay|and) )?(do|did|should|would|can|could|may|shall|am|will) (i|we)\b")
+_OF_A_STATE = ("has", "have", "need", "needs", "want", "wants", "like")
 _ASKING = ("will", "would", "can", "could", "may", "do", "does", "is", "are", "has")
 _POLITE_REQUEST = re.compile(
     r"((so|ok|okay|and) )?(can|could|may) (i|we) (please )?(roll|get|have|make|claim|request)\b"
@@ -52,6 +54,8 @@ def require_no_aside(line: Line, partial: Partial) -> None:
     )
     if not may_ask and (_SUPPOSING.match(opening) or after_the_subject in ("can", "could", "may")):
         raise Unread("invalid", "That only says what could be done. To do it, say it outright.", (0, len(line.text)))
+    if state := _tells_a_state(line, partial):
+        raise Unread("invalid", "That says how things are, so nothing was played. Say what happens.", state)
     is_speech = kind is Note and partial.opening.subjects and ":" not in tokens[partial.opening.at].before
     if is_speech and line.asking.seat.is_gm:
         detail = "A note is from your seat, so it would not say who speaks. Start with note."
@@ -68,6 +72,21 @@ def require_no_aside(line: Line, partial: Partial) -> None:
             raise Unread("ambiguous", unclear, span)
         if not may_ask and SECOND_THOUGHT.search(said):
             raise Unread("invalid", f"That reads like a second thought, so nothing was played. {_IN_QUOTES}", span)
+
+
+def _tells_a_state(line: Line, partial: Partial) -> tuple[int, int] | None:
+    """As in "Vee has 5 damage" and "I need first aid", and not "has to roll" or "need a stealth check"."""
+    tokens, at = line.tokens, partial.opening.at
+    is_a_request = any(it.key in ("check", "test", "roll", "id", "'d") for it in tokens) or tokens[0].key in _ASKING
+    if is_a_request or not partial.opening.subjects:
+        return None
+    for word, after in pairwise(tokens[at : partial.verb_end]):
+        if word.key not in LEAD_INS or after.key == "to":
+            break
+        is_a_figure = word.key in ("is", "are", "am", "'m") and (after.kind == "number" or after.key == "at")
+        if (is_a_figure or word.key in _OF_A_STATE) and partial.opening.kind not in line.any_verbs.get(word.key, ()):
+            return word.start, word.end
+    return None
 
 
 def _is_inverted(line: Line, partial: Partial) -> bool:

@@ -1,7 +1,7 @@
 """What the tokens at a place could give a field."""
 
 import re
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, cached_property
@@ -77,8 +77,8 @@ class Line:
         self.tokens = _without_exclamations(tokens_of(text))
         self.verbs: frozenset[str] = frozenset()
         """Words that start a player's command, and so start no words of one's own."""
-        self.any_verbs: Container[str] = ()
-        """The first word of every way to say a command."""
+        self.any_verbs: Mapping[str, set[Kind]] = {}
+        """The commands that can be said with each first word."""
 
     def another(self, text: str) -> "Line":
         return Line(text, self.asking, self.allowance)

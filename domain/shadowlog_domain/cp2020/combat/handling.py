@@ -119,6 +119,7 @@ class Reload(Handling, tag="cp2020.reload", kw_only=True):
     also_called = (
         "load|change_mag|swap_mag|change_magazine",
         "slap|put fresh|new mag|magazine|clip in|into",
+        "slap|put in fresh|new mag|magazine|clip",
         "fresh|new mag|magazine|clip [in|into]",
     )
 

@@ -211,6 +211,7 @@ class NextRound(Command[Scene], tag="cp2020.next_round"):
     """
 
     also_called = ("next", "new round", "init next", "top of [next] round")
+    phrases = ("everyone|everybody",)
 
     hasty: Annotated[
         tuple[CharacterId, ...], Meta(max_length=100), about("Who acts in haste, besides those who said so.")

@@ -124,6 +124,8 @@ class Shoot(Firing, tag="cp2020.shoot", kw_only=True):
         "while|whilst running {circumstances=running}",
         "into <target>",
         "twice|double_tap {rounds=2 mode=single}",
+        "he|she|they|who [is|are] <distance_m> m|metre away",
+        "burn|spend <luck> luck on it|this|that",
     )
     doubts = {
         "<gun> , [in] left|right hand": "To aim at the target's, name it before the gun.",

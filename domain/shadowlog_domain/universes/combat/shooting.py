@@ -95,6 +95,7 @@ class Shoot(Gamble, tag="universes.shoot"):
         "attack",
         "fire|open_fire|open_up|blast|take_a_shot|take_a_potshot|shot|shoot_back|return_fire|snipe",
         "put a_round|a_bullet in|into <target>",
+        "put a_round|a_bullet from <weapon> in|into <target>",
         "burst|burst_fire {mode=burst}",
         "full_auto|spray {mode=full_auto}",
         "aim|take_aim at|on <target> {aim}",  # Only so that `doubts` can say why not.

@@ -45,7 +45,7 @@ class StartFight(Command[Any], tag="start_fight"):
     also_called = (
         "fight",
         "start|begin combat|fight|battle",
-        "[everyone|everybody] roll [for] initiative",
+        "[everyone|everybody] roll [for] initiative|init",
         "roll [for] initiative [for] everyone|everybody",
         "initiative",
         "init begin|start",

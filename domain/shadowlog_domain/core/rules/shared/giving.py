@@ -59,7 +59,8 @@ class Give(Command[Any], tag="give"):
         "hand_over",
         "transfer",
         "toss|throw <gear> to <to>",
-        "toss|slip <to> <gear|money>",
+        "toss|slip <to> <gear>",
+        "slip <to> <money> [nuyen|\u00a5]",
         "pay <to> <money>",
         "pay <money> to <to>",
     )
