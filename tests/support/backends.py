@@ -29,10 +29,10 @@ def free_port():
 
 def eventually(check, seconds=30):
     """Waits for something that must come, and gives what `check` gave."""
-    deadline = time.monotonic() + seconds
+    start = time.monotonic()
     while not (found := check()):
-        assert time.monotonic() < deadline, f"waited {seconds} s for {check}"
-        time.sleep(0.02)
+        assert (waited := time.monotonic() - start) < seconds, f"waited {seconds} s for {check}"
+        time.sleep(min(0.02 + waited / 4, 0.2))  # Asking takes a core from what is waited for.
     return found
 
 

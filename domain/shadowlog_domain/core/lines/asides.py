@@ -84,7 +84,7 @@ def _tells_a_state(line: Line, partial: Partial) -> tuple[int, int] | None:
         if word.key not in LEAD_INS or after.key == "to":
             break
         is_a_figure = word.key in ("is", "are", "am", "'m") and (after.kind == "number" or after.key == "at")
-        if (is_a_figure or word.key in _OF_A_STATE) and partial.opening.kind not in line.any_verbs.get(word.key, ()):
+        if is_a_figure or (word.key in _OF_A_STATE and partial.opening.kind not in line.any_verbs.get(word.key, ())):
             return word.start, word.end
     return None
 
