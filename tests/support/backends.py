@@ -31,7 +31,8 @@ def eventually(check, seconds=30):
     """Waits for something that must come, and gives what `check` gave."""
     start = time.monotonic()
     while not (found := check()):
-        assert (waited := time.monotonic() - start) < seconds, f"waited {seconds} s for {check}"
+        waited = time.monotonic() - start
+        assert waited < seconds, f"waited {seconds} s for {check}"
         time.sleep(min(0.02 + waited / 4, 0.2))  # Asking takes a core from what is waited for.
     return found
 

@@ -1,11 +1,14 @@
 """What a later version has lost of a release's answers and contract. Additions are no loss."""
 
 import re
+from functools import cache
 from itertools import product
 from string import printable
 
 from msgspec import Struct
 from msgspec.structs import fields
+
+_fields = cache(fields)
 
 
 def lost_from_json(then, now, path=""):
@@ -19,7 +22,7 @@ def lost_from_json(then, now, path=""):
 def stray_keys(then, view, path=""):
     """A struct may gain fields, but a map by id must have the very keys that it had. Only the types tell which."""
     if isinstance(view, Struct):
-        parts = [(f.encode_name, getattr(view, f.name)) for f in fields(view) if f.encode_name in then]
+        parts = [(f.encode_name, getattr(view, f.name)) for f in _fields(type(view)) if f.encode_name in then]
     elif isinstance(view, dict):
         if stray := set(map(str, view)) ^ set(then):
             return [f"{path}/{key}" for key in stray]

@@ -10,11 +10,9 @@ import sys
 from pathlib import Path
 
 from shadowlog.cli.main import main
-from shadowlog.registry import installed_rulesets
 
 _FORKS = multiprocessing.get_context("forkserver")
-_FORKS.set_forkserver_preload(["pytest", "uvicorn", "uvloop", "shadowlog.api.app", __name__])
-installed_rulesets()
+_FORKS.set_forkserver_preload(["tests.support.preload", __name__])
 
 
 def _run(arguments, env, cwd, files):

@@ -11,6 +11,7 @@ import msgspec
 from msgspec.structs import replace
 
 from shadowlog_domain.core.basics.choices import called, named
+from shadowlog_domain.core.basics.fields import fields_of
 from shadowlog_domain.core.basics.naming import character_called
 from shadowlog_domain.core.basics.refusal import Refusal, RefusalCode
 from shadowlog_domain.core.basics.seats import Seat
@@ -193,7 +194,7 @@ class Game:
                 break
         else:
             raise AttributeError(verb)
-        fields = sorted(msgspec.structs.fields(kind), key=lambda f: (not f.required, f.name not in _FIRST))
+        fields = sorted(fields_of(kind).values(), key=lambda f: (not f.required, f.name not in _FIRST))
 
         def send(*values: Any, by: Seat = GM, dice: TableDice = None, **more: Any) -> Played:
             command = {"type": tag_of(kind)} | dict(zip((f.name for f in fields), values, strict=False))

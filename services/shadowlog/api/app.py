@@ -4,11 +4,11 @@ import gc
 import sys
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from functools import cache
 from typing import Any
 
 from litestar import Litestar
 from litestar.config.compression import CompressionConfig
-from litestar.datastructures import State
 
 from shadowlog.api import guards, inputs
 from shadowlog.api.bodies import MIB
@@ -24,26 +24,33 @@ from shadowlog.settings import Settings
 
 def create_app() -> Any:
     """Each worker process calls this, and reads its settings from the environment."""
-    settings, rulesets = Settings.read(), installed_rulesets()
+    settings, app = Settings.read(), served_app()
     log_as_json()
     # The event loop gives up the GIL at every system call. By default it would wait 5 ms behind a long audit each time.
     sys.setswitchinterval(0.0005)
-
-    @asynccontextmanager
-    async def lifespan(app: Litestar) -> AsyncIterator[None]:
-        async with running(settings, rulesets) as services:
-            app.state.services = services
-            metrics.watch(services)
-            # State is immutable and has no cycles, so the collector has little to find and need seldom look.
-            gc.freeze()
-            gc.set_threshold(20_000)
-            yield
-        access_log.flush()
-
-    metrics, access_log = Metrics(), AccessLog()
-    app = build_app(lifespan=[lifespan], state=State({"metrics": metrics}))
+    app.state.update(settings=settings, rulesets=installed_rulesets(), metrics=Metrics(), access_log=AccessLog())
     # Outside Litestar's own stack, which a request enters only once it has matched a route.
-    return with_headers(with_access_log(head_as_get(app), access_log, metrics), settings.cors_origins)
+    return with_headers(
+        with_access_log(head_as_get(app), app.state.access_log, app.state.metrics), settings.cors_origins
+    )
+
+
+@cache
+def served_app() -> Litestar:
+    """It depends on no setting, so a process can build it before it forks."""
+    return build_app(lifespan=[_lifespan])
+
+
+@asynccontextmanager
+async def _lifespan(app: Litestar) -> AsyncIterator[None]:
+    async with running(app.state.settings, app.state.rulesets) as services:
+        app.state.services = services
+        app.state.metrics.watch(services)
+        # State is immutable and has no cycles, so the collector has little to find and need seldom look.
+        gc.freeze()
+        gc.set_threshold(20_000)
+        yield
+    app.state.access_log.flush()
 
 
 def build_app(**more: Any) -> Litestar:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import cache
 from itertools import islice
 
 import jsonschema_rs
@@ -87,11 +88,15 @@ def test_the_tour_fits_the_contract_and_no_route_serves_a_seat_what_is_outside_i
         assert not any(secret in text for secret in secrets)
 
 
-def check_the_contract_and_an_export(server, host, id, gm, players):
-    document = server.http.get("/openapi.json").json()
+@cache
+def validator_for(server, name):
+    components = server.http.get("/openapi.json").json()["components"]
+    return jsonschema_rs.validator_for({"$ref": f"#/components/schemas/{name}", "components": components})
 
+
+def check_the_contract_and_an_export(server, host, id, gm, players):
     def check(name, value):
-        jsonschema_rs.validate({"$ref": f"#/components/schemas/{name}", "components": document["components"]}, value)
+        validator_for(server, name).validate(value)
 
     for seat in (gm, players[0][0]):
         check("Entries", ok(seat.get("/entries", limit=1000)))
