@@ -109,6 +109,7 @@ def game_of(id):
         ("neon", "Max runs away", "runs"),
         ("sr4", "Vee has 5 physical damage", "has"),
         ("sr4", "Vee is at 5 physical damage", "is"),
+        ("cp2020", "Vee buys a machete for 20", "buys a machete"),
         ("cp2020", "Vee needs first aid", "needs"),
         ("neon", "wait a minute", "wait a minute"),
         ("cp2020", "Vee has to run", "has to run"),

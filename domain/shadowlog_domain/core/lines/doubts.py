@@ -29,8 +29,8 @@ _WHAT_IS_ROLLED = ("skill", "attribute", "stat")
 def doubts_about(line: Line, partial: Partial) -> Iterator[Doubt]:
     kind = partial.opening.kind
     for pattern, detail in _declared(kind).items():
-        if not set(map(repr, given_by(kind, pattern))) & set(map(repr, partial.given)):
-            places = (it for it in _places(line, partial, pattern) if not _repeats_a_roll(line, partial, it[0]))
+        places = [it for it in _places(line, partial, pattern) if not _repeats_a_roll(line, partial, it[0])]
+        if places and not set(map(repr, given_by(kind, pattern))) & set(map(repr, partial.given)):
             yield from ((start, end, detail) for start, end in places)
     keys = [it.key for it in line.tokens]
     is_shared = any(path == ("character",) and isinstance(value, Each) for path, value in partial.given)
@@ -94,10 +94,15 @@ def _counted_twice(line: Line, partial: Partial) -> Iterator[Doubt]:
                 yield start, last + 1, _GIVE_EITHER
 
 
+@cache
+def _figures_by_name(kind: Kind) -> Mapping[tuple[str, ...], str]:
+    figures = (it for it in fields_of(kind).values() if it.takes_numbers and it.name != "modifier")
+    return {keys_of(name): it.label.lower() for it in figures for name in labels_of(it)}
+
+
 def _meant_for_a_figure(line: Line, partial: Partial) -> Iterator[Doubt]:
     """ "+1 threshold" is no modifier that happens to be called "threshold"."""
-    figures = (it for it in fields_of(partial.opening.kind).values() if it.takes_numbers and it.name != "modifier")
-    labels = {keys_of(name): it.label.lower() for it in figures for name in labels_of(it)}
+    labels = _figures_by_name(partial.opening.kind)
     for words in (it for it in partial.own_words if it.slot.path[0] == "modifiers"):
         keys = tuple(it.key for it in line.tokens[words.start : words.end] if it.key not in SMALL_WORDS)
         is_a_cause = line.tokens[words.start - 1].key in ("for", "from")
@@ -155,15 +160,17 @@ def _declared(kind: Kind) -> Mapping[str, str]:
 
 
 @cache
-def _ways(kind: Kind, pattern: str) -> list[list[str | Slot]]:
-    return list(ways_of(kind, pattern))
+def _ways(kind: Kind, pattern: str) -> list[tuple[set[str], list[str | Slot]]]:
+    """Each with the words that a line must have for it."""
+    return [({it for it in way if isinstance(it, str)} - {","}, way) for way in ways_of(kind, pattern)]
 
 
 def _places(line: Line, partial: Partial, pattern: str) -> Iterator[tuple[int, int]]:
     remarks = [it for it in partial.own_words if it.slot.field.name == "text"]
-    for at, token in enumerate(line.tokens):
+    ways = [way for words, way in _ways(partial.opening.kind, pattern) if words <= line.stems]
+    for at, token in enumerate(line.tokens) if ways else ():
         if token.kind in ("word", "number") and not any(_is_in_the_middle(line, it, at) for it in remarks):
-            for way in _ways(partial.opening.kind, pattern):
+            for way in ways:
                 if (way[1:] or way[0] == token.key) and (end := _end_of(line, partial, way, at)):
                     yield at, end
 

@@ -51,7 +51,13 @@ def starts_of(rules: RuleSet, line: Line, kinds: Sequence[Kind] = ()) -> Iterato
     subjects, line.verbs = subjects_in(line), verbs_in(rules).of_players
     line.any_verbs = verbs_in(rules).by_first_word
     kinds = kinds or verbs_in(rules).for_line(line.tokens[: max(end for end, _, _ in subjects) + 50])
-    return (start for kind in kinds for subject in subjects for start in _start(rules, line, kind, subject))
+    # After "Vee:" a player's command is hers, unless her name could be its verb.
+    is_addressed = any(line.tokens[end:] and ":" in line.tokens[end].before for end, _, _ in subjects[1:])
+    for_a_player = subjects[1:] if is_addressed and line.tokens[0].key not in line.any_verbs else subjects
+    for kind in kinds:
+        is_theirs = kind.role == "player" and "character" in fields_of(kind)
+        for subject in for_a_player if is_theirs else subjects:
+            yield from _start(rules, line, kind, subject)
 
 
 def _start(rules: RuleSet, line: Line, kind: Kind, subject: Subject) -> Iterator[Partial]:

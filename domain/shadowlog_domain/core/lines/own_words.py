@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from shadowlog_domain.core.basics.choices import folded
 from shadowlog_domain.core.basics.fields import fields_of
 from shadowlog_domain.core.lines.grammar import UNSPOKEN, labels_of, words_that_give
 from shadowlog_domain.core.lines.names import WHOLE
@@ -11,10 +10,9 @@ from shadowlog_domain.core.lines.patterns import FLAVOUR
 from shadowlog_domain.core.lines.search import OwnWords, Partial
 from shadowlog_domain.core.lines.slots import Line
 from shadowlog_domain.core.lines.tokens import Token, keys_of, stems_of
-from shadowlog_domain.core.lines.vocabulary import ARTICLES, NUMBER_WORDS, SMALL_WORDS
+from shadowlog_domain.core.lines.vocabulary import SMALL_WORDS
 from shadowlog_domain.core.log.record_commands import RecordCommand
 from shadowlog_domain.core.rules.shared.chat import FreeRoll, Note
-from shadowlog_domain.core.rules.shared.giving import Give
 
 Doubt = tuple[int, int, str]
 """The tokens that it is about, and what to say."""
@@ -34,7 +32,6 @@ _PUT_OFF = re.compile(
 )
 _NO_START = ("with", "using", "from", "by", "out", "and", "or", "but", "not", "for", "nothing", "then", "was", "is")
 _NO_END = ("for", "of", "than", "to", "from", "at", "as")
-_COUNTS = (*NUMBER_WORDS, "dozen", "couple", "few", "several")
 _ADDING_OR_SPARING = ("and", "plus", "also", "except", "but", "not", "without", "minus")
 _OF_THE_RULES = ("twice", "thrice", "penalty", "penalties", "modifier", "modifiers")
 _DENIALS = ("not", "dont", "doesnt", "wont", "cant", "never", "instead")
@@ -43,13 +40,7 @@ _DENIALS = ("not", "dont", "doesnt", "wont", "cant", "never", "instead")
 def doubts_about_own_words(line: Line, partial: Partial) -> Iterator[Doubt]:
     if issubclass(partial.opening.kind, RecordCommand | Note):
         return
-    for words in partial.own_words:
-        if words.slot.takes == "name":
-            if words.slot.path[0] != "modifiers":
-                yield from _hidden_in_a_name(line, words)
-                yield from _someone_in_a_name(line, partial, words)
-                yield from _no_new_name(line, partial, words)
-            continue
+    for words in (it for it in partial.own_words if it.slot.takes != "name"):
         if words.slot.path == FLAVOUR.path:
             yield from _more_than_flavour(line, partial, words)
         yield from _cut_short(line, words)
@@ -62,34 +53,6 @@ def doubts_about_own_words(line: Line, partial: Partial) -> Iterator[Doubt]:
             yield from _second_amount(line, partial, words)
             yield from _changes_the_play(line, partial, words)
         yield from _someone_hidden(line, partial, words)
-
-
-def _hidden_in_a_name(line: Line, words: OwnWords) -> Iterator[Doubt]:
-    at = words.start
-    if line.tokens[at].text in ("hidden", "secret", "invisible") and words.end > at + 1:
-        yield at, at + 1, "It would be part of the name, in plain sight. Use the Secret box, or quotes."
-
-
-def _no_new_name(line: Line, partial: Partial, words: OwnWords) -> Iterator[Doubt]:
-    """As in "add two snipers", and "give Oda the Colt" when Vee has it."""
-    tokens, at = line.tokens, words.start
-    if any(it.text in _COUNTS for it in tokens[at : min(at + 2, words.end - 1)]):
-        yield at, at + 1, "It would be part of one name. Add one at a time, or put the name in quotes."
-    if "the" in (tokens[at - 1].text, tokens[at].text) and any(path == ("character",) for path, _ in partial.given):
-        name = folded(line.typed(at + (tokens[at].text == "the"), words.end))
-        for owner in line.asking.characters():
-            things = line.asking.about(str(owner.value)).choices(fields_of(Give)["gear"])
-            if any(f" {name} " in f" {folded(it.label)} " for it in things):
-                yield at, words.end, f"If it is {owner.label}'s, say that they give it. For a new one, use quotes."
-
-
-def _someone_in_a_name(line: Line, partial: Partial, words: OwnWords) -> Iterator[Doubt]:
-    """ "Vee's knife", "Max a drink" and "Juno Brawling" name nothing new. "Guard Captain" may be a new character."""
-    is_of_a_thing = any(path == ("character",) for path, _ in partial.given)
-    for end, _, cost in line.characters_at(words.start, None, sure=False, several=False):
-        is_a_second = is_of_a_thing and (not cost or line.tokens[words.start].text.istitle())
-        if end < words.end and (is_a_second or line.tokens[end].key in ("'s", *ARTICLES)):
-            yield words.start, words.end, "It would be taken for the name of something new. If it is, put it in quotes."
 
 
 def _cut_short(line: Line, words: OwnWords) -> Iterator[Doubt]:
@@ -125,11 +88,7 @@ def _only_narration(line: Line, partial: Partial, words: OwnWords) -> Iterator[D
     is_told = (line.asking.seat.is_gm and ":" not in line.tokens[words.start].before) or not partial.opening.subjects
     is_a_need = any(it.key in ("need", "needs", "have", "has") for it in line.tokens[partial.opening.at : words.start])
     if (is_bare and is_told) or is_a_need:
-        yield (
-            words.start,
-            words.start + 1,
-            "To roll for it, put \u201ctry to\u201d before it. To tell the table, start with note.",
-        )
+        yield words.start, words.start + 1, "To roll for it, say: try to. To tell the table, start with note."
 
 
 def _put_off(line: Line, partial: Partial, words: OwnWords) -> Iterator[Doubt]:

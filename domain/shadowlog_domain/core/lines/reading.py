@@ -11,6 +11,7 @@ from shadowlog_domain.core.lines.arrivals import arrival_in
 from shadowlog_domain.core.lines.asides import require_no_aside
 from shadowlog_domain.core.lines.doubts import doubts_about
 from shadowlog_domain.core.lines.drafts import Opening, batch_of
+from shadowlog_domain.core.lines.new_names import doubts_about_new_names
 from shadowlog_domain.core.lines.openings import buttons_in, starts_of, subjects_in
 from shadowlog_domain.core.lines.own_words import doubts_about_own_words
 from shadowlog_domain.core.lines.refusals import Unread
@@ -90,7 +91,7 @@ def _one_command(rules: RuleSet, line: Line, amended: Json | None = None) -> Jso
         if search.best and line.tokens:
             require_no_aside(line, partial)
     for partial in (it.partial for it in search.best if not it.draft.missing):
-        for doubt in doubts_about_own_words(line, partial):
+        for doubt in chain(doubts_about_new_names(line, partial), doubts_about_own_words(line, partial)):
             raise refusals.doubted(line, partial, doubt)
     if not (search.furthest and search.furthest.verb_end) and (arrival := arrival_in(line.text)):
         detail = f"Nothing called {arrival.words[:80]!r} is in the library, another run or the game's templates."

@@ -1,6 +1,7 @@
 """Tries every way to read a line by the commands' trees, the cheapest first."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
 from heapq import heappop, heappush
 from itertools import count
 from typing import Any, NamedTuple
@@ -137,12 +138,14 @@ class Search:
             ):
                 if stem in node.words:
                     yield from self._walk(node.words[stem], match._replace(end=at + 1), now, asking)
-            for slot, then in node.slots:
+            for slot, then in node.slots if line.numbers[at] else _without_numbers(node):
                 is_own = slot.takes in ("name", "prose")
-                if is_own and (at > match.end or (now.verb_end is None and not _leads_to_a_verb(then))):
+                # Before the verb, only the verb's own pattern may name someone or hold words of one's own.
+                is_early = now.verb_end is None and (is_own or slot.field.id_of == "characters")
+                if (is_own and at > match.end) or (is_early and not _leads_to_a_verb(then)):
                     continue
-                opens_the_line = now.verb_end is None and all(it.key in LEAD_INS for it in tokens[now.at : at])
-                if is_own and opens_the_line and not _may_open(line, slot, at):
+                opens_the_line = is_own and is_early and all(it.key in LEAD_INS for it in tokens[now.at : at])
+                if opens_the_line and not _may_open(line, slot, at):
                     continue
                 for filled in line.fill(now.opening.kind, slot, at, asking):
                     words = (
@@ -153,7 +156,7 @@ class Search:
                     went = _Match(
                         filled.end, match.given + filled.given, match.cost + filled.cost, match.own_words + words
                     )
-                    further = now.opening.asking(now.given + went.given) if then.slots or then.words else asking
+                    further = now.opening.asking(now.given + went.given) if _leads_to_a_slot(then) else asking
                     for found in self._walk(then, went, now, further):
                         if not filled.needs_more or found[0].end > filled.end:
                             yield found
@@ -260,6 +263,19 @@ def _is_a_remark(field: Field) -> bool:
     return field.name == "text"
 
 
+@cache
+def _without_numbers(node: Node) -> list[tuple[Slot, Node]]:
+    """The slots that are worth trying where no number stands."""
+    return [(slot, then) for slot, then in node.slots if slot.field.kind != "number"]
+
+
+@cache
+def _leads_to_a_slot(node: Node) -> bool:
+    further = (*node.words.values(), *node.marks.values())
+    return bool(node.slots) or any(map(_leads_to_a_slot, further))
+
+
+@cache
 def _leads_to_a_verb(node: Node) -> bool:
     further = (*node.words.values(), *node.marks.values(), *(it for _, it in node.slots))
     return any(it.is_verb for it in node.endings) or any(map(_leads_to_a_verb, further))

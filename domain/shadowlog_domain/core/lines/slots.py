@@ -13,10 +13,10 @@ from shadowlog_domain.core.basics.fields import Field, fields_of
 from shadowlog_domain.core.basics.places import Place
 from shadowlog_domain.core.lines.dice import dice_at, rolls_at
 from shadowlog_domain.core.lines.names import BEGUN, BY_ID, IN_PART, Named, Names, names_among
-from shadowlog_domain.core.lines.numbers import numbers_at, places_at
+from shadowlog_domain.core.lines.numbers import Number, numbers_at, places_at
 from shadowlog_domain.core.lines.pairs import path_of
 from shadowlog_domain.core.lines.patterns import FLAVOUR, Given, Slot, field_at
-from shadowlog_domain.core.lines.tokens import Token, tokens_of
+from shadowlog_domain.core.lines.tokens import Token, stems_of, tokens_of
 from shadowlog_domain.core.lines.vocabulary import (
     ARTICLES,
     EVERYONE,
@@ -44,6 +44,9 @@ _LONGEST_NAME = 8
 _MOST_FILLERS = 4
 _LONGEST_LIST = 100
 _MOST_AFTER_PROSE = 40
+
+
+Listed = tuple[int, tuple[str, ...], int]
 
 
 class Each(NamedTuple):
@@ -75,6 +78,7 @@ class Line:
         self.allowance = allowance or Allowance()
         self.asking = asking
         self.tokens = _without_exclamations(tokens_of(text))
+        self._characters_found: dict[object, list[Listed]] = {}
         self.verbs: frozenset[str] = frozenset()
         """Words that start a player's command, and so start no words of one's own."""
         self.any_verbs: Mapping[str, set[Kind]] = {}
@@ -86,6 +90,15 @@ class Line:
     @cached_property
     def cast(self) -> Names:
         return self.asking.once(Names, lambda: names_among(tuple(self.asking.characters()), True))
+
+    @cached_property
+    def stems(self) -> set[str]:
+        return {stem for it in self.tokens for stem in stems_of(it.key)}
+
+    @cached_property
+    def numbers(self) -> list[list[Number]]:
+        """The ways to read one at each token."""
+        return [list(numbers_at(self.tokens, at)) for at in range(len(self.tokens))]
 
     def past_fillers(self, at: int) -> int:
         last = min(len(self.tokens), at + _MOST_FILLERS)
@@ -130,7 +143,8 @@ class Line:
                 yield from self._numbers(kind, slot, at)
             if field.has_choices and field.kind != "number":
                 yield from self._named(slot, at, asking)
-                yield from self._of_someone_named_later(kind, slot, at, asking)
+                if field.lookup and kind.role == "gm" and not asking.character:
+                    yield from self._of_someone_named_later(kind, slot, at, asking)
 
     # Names
 
@@ -164,7 +178,7 @@ class Line:
     def _of_someone_named_later(self, kind: Kind, slot: Slot, at: int, asking: Asking[Any]) -> Iterator[Filled]:
         """As in "take the knife from Vee"."""
         whose = fields_of(kind).get("character")
-        if asking.character or not (slot.field.lookup and whose and whose.required and kind.role == "gm"):
+        if not (whose and whose.required):
             return
         ahead = range(at + 1, min(len(self.tokens), at + _LONGEST_NAME))
         for id in sorted({str(it.value) for later in ahead for it in self.cast.at(self.tokens, later, IN_PART)}):
@@ -182,8 +196,13 @@ class Line:
 
     def characters_at(
         self, at: int, speaker: str | None, *, sure: bool = True, several: bool = True
-    ) -> Iterator[tuple[int, tuple[str, ...], int]]:
+    ) -> Iterator[Listed]:
         """One, or a list. Each reading has its end and its cost."""
+        if (key := (at, speaker, sure, several)) not in self._characters_found:
+            self._characters_found[key] = list(self._list_at(at, speaker, sure=sure, several=several))
+        return iter(self._characters_found[key])
+
+    def _list_at(self, at: int, speaker: str | None, *, sure: bool, several: bool) -> Iterator[Listed]:
         ids: tuple[str, ...] = ()
         cost = 0
         for _ in range(_LONGEST_LIST):
@@ -246,7 +265,7 @@ class Line:
 
     def _numbers(self, kind: Kind, slot: Slot, at: int) -> Iterator[Filled]:
         field = slot.field
-        for number in numbers_at(self.tokens, at):
+        for number in self.numbers[at]:
             is_a_change = ((field.least or 0) < 0 or (number.value > 0 and field.name in _AMOUNTS)) and slot.is_sure
             if (number.signed != (slot.takes in ("signed", "loss")) and not (number.signed and is_a_change)) or (
                 slot.takes in ("signed", "loss") and not is_a_change and (number.value < 0) != (slot.takes == "loss")

@@ -150,6 +150,11 @@ class Buy(Command[Scene], tag="cp2020.buy"):
         "armour <gear.armor.name> sp <gear.armor.sp> [for|price] <gear.armor.price>",
         "on|covers|covering <gear.armor.covers>",
     )
+    doubts = {
+        "buy|purchase [heavy|light] pistol|revolver|rifle|shotgun|smg|knife|sword|katana|machete|vest|helmet": (
+            "It would be a plain item. Say gun, weapon or armour first, as in: buy weapon Knife 1d6 for 20."
+        )
+    }
 
     character: Annotated[CharacterId, about("Who buys.")]
     gear: Annotated[Gear, about("What they buy, with its prices.", claim=True)]

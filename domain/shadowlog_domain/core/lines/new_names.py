@@ -1,0 +1,49 @@
+"""Refuses a new name that holds more than a name: a count, an owner, or a wish to hide."""
+
+from collections.abc import Iterator
+
+from shadowlog_domain.core.basics.choices import folded
+from shadowlog_domain.core.basics.fields import fields_of
+from shadowlog_domain.core.lines.own_words import Doubt
+from shadowlog_domain.core.lines.search import OwnWords, Partial
+from shadowlog_domain.core.lines.slots import Line
+from shadowlog_domain.core.lines.vocabulary import ARTICLES, NUMBER_WORDS
+from shadowlog_domain.core.rules.shared.giving import Give
+
+_COUNTS = (*NUMBER_WORDS, "dozen", "couple", "few", "several")
+
+
+def doubts_about_new_names(line: Line, partial: Partial) -> Iterator[Doubt]:
+    for words in partial.own_words:
+        if words.slot.takes == "name" and words.slot.path[0] != "modifiers":
+            yield from _hidden_in_a_name(line, words)
+            yield from _someone_in_a_name(line, partial, words)
+            yield from _no_new_name(line, partial, words)
+
+
+def _hidden_in_a_name(line: Line, words: OwnWords) -> Iterator[Doubt]:
+    at = words.start
+    if line.tokens[at].text in ("hidden", "secret", "invisible") and words.end > at + 1:
+        yield at, at + 1, "It would be part of the name, in plain sight. Use the Secret box, or quotes."
+
+
+def _no_new_name(line: Line, partial: Partial, words: OwnWords) -> Iterator[Doubt]:
+    """As in "add two snipers", and "give Oda the Colt" when Vee has it."""
+    tokens, at = line.tokens, words.start
+    if any(it.text in _COUNTS for it in tokens[at : min(at + 2, words.end - 1)]):
+        yield at, at + 1, "It would be part of one name. Add one at a time, or put the name in quotes."
+    if "the" in (tokens[at - 1].text, tokens[at].text) and any(path == ("character",) for path, _ in partial.given):
+        name = folded(line.typed(at + (tokens[at].text == "the"), words.end))
+        for owner in line.asking.characters():
+            things = line.asking.about(str(owner.value)).choices(fields_of(Give)["gear"])
+            if any(f" {name} " in f" {folded(it.label)} " for it in things):
+                yield at, words.end, f"If it is {owner.label}'s, say that they give it. For a new one, use quotes."
+
+
+def _someone_in_a_name(line: Line, partial: Partial, words: OwnWords) -> Iterator[Doubt]:
+    """ "Vee's knife", "Max a drink" and "Juno Brawling" name nothing new. "Guard Captain" may be a new character."""
+    is_of_a_thing = any(path == ("character",) for path, _ in partial.given)
+    for end, _, cost in line.characters_at(words.start, None, sure=False, several=False):
+        is_a_second = is_of_a_thing and (not cost or line.tokens[words.start].text.istitle())
+        if end < words.end and (is_a_second or line.tokens[end].key in ("'s", *ARTICLES)):
+            yield words.start, words.end, "It would be taken for the name of something new. If it is, put it in quotes."
