@@ -33,7 +33,7 @@ _IN_SECRET = re.compile(r"\b(secretly|privately|in (secret|private))\b")
 SECOND_THOUGHT = re.compile(
     r"\b(never ?mind|nvm|jk|just kidding|(scratch|ignore|cancel) that|no wait|wait no|actually|on second thought"
     r"|(decides?|chooses?) (against|not)|(refuses?|declines?) to|changed? (my|his|her|their) mind|thinks? better of"
-    r"|brb|afk|back in [0-9]+|i mean|hypothetically|not yet|next (turn|round))\b"
+    r"|nope|nah|brb|afk|back in [0-9]+|i mean|hypothetically|not yet|next (turn|round))\b"
 )
 _HOW_TO_HIDE = {Note: "To hide it, start with whisper.", FreeRoll: "To hide it, end with: in secret."}
 _IN_QUOTES = "If those are your own words, put them in quotes."

@@ -54,7 +54,7 @@ ORDINALS = {word: n for n, word in enumerate(_RANKED.split(), 1)}
 
 NOT_FLAVOUR = (NEGATIONS | NUMBER_WORDS.keys()) | _all(
     "and then but or with using while half halved double doubled twice again secretly hard easy each"
-    " every per unresisted"
+    " every per unresisted almost nearly might may could would should will must"
 )
 """They would change what is played, so they are never taken for mere description."""
 

@@ -23,8 +23,10 @@ export const wasUnbound = (token: Item, character: string, kept: Kept) => kept.g
 /** It binds in private, and leaves it to `settle` whether the table may know. */
 export async function bind(tokens: Item[], character: string | undefined, kept: Kept) {
   for (const token of tokens) {
-    kept.set(formerly(token), characterOf(token, kept));
+    const before = characterOf(token, kept);
     kept.set(privately(token), character);
+    // Second, since `settle` forgets this while the token is still theirs.
+    kept.set(formerly(token), before);
   }
   if (!character) await publish(new Map(tokens.map((it) => [it.id, undefined])));
 }
