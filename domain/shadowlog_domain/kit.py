@@ -32,6 +32,7 @@ from shadowlog_domain.core.rules.importing import Imported, Importer
 from shadowlog_domain.core.rules.narration import ConditionChanged
 from shadowlog_domain.core.rules.outcomes import Outcome
 from shadowlog_domain.core.rules.package_data import read_data
+from shadowlog_domain.core.rules.phrasing import HEADING_PHRASE, HEALING_VERBS, MOVING_DOUBTS
 from shadowlog_domain.core.rules.requirements import charge, require_capacity, require_distinct, require_funds
 from shadowlog_domain.core.rules.revisions import Change, HouseChange
 from shadowlog_domain.core.rules.ruleset import RuleSet
@@ -49,9 +50,12 @@ from shadowlog_domain.core.rules.tour import Step, Tour
 __all__ = [
     "ALWAYS",
     "DAY",
+    "HEADING_PHRASE",
+    "HEALING_VERBS",
     "HOUR",
     "MINUTE",
     "MONTH",
+    "MOVING_DOUBTS",
     "SECOND",
     "WEEK",
     "Asking",

@@ -10,6 +10,7 @@ from shadowlog_domain.flashpoint.scene import Scene
 from shadowlog_domain.flashpoint.sheet import PhysicalBoxes, StunBoxes, boxes, conditions_in
 from shadowlog_domain.flashpoint.sr3 import Level, Track
 from shadowlog_domain.kit import (
+    HEALING_VERBS,
     Asking,
     CharacterId,
     Command,
@@ -83,12 +84,7 @@ class Fell(Event[Scene], tag="flashpoint.fell"):
 class Heal(Command[Scene], tag="flashpoint.heal"):
     """Clear boxes of Stun or Physical after rest or care. Whoever has dropped out of a Flashpoint stays out."""
 
-    also_called = (
-        "recover|regain|restore|mend|clear|get_back",
-        "shake_off",
-        "sleep_off",
-        "the <...> heal|patch|fix <character> [up]",
-    )
+    also_called = HEALING_VERBS
     phrases = (
         "box [of]",
         "<stun> box of stun",

@@ -7,6 +7,8 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from shadowlog_domain.kit import (
+    HEADING_PHRASE,
+    MOVING_DOUBTS,
     Asking,
     CharacterId,
     Command,
@@ -41,8 +43,8 @@ class Move(Command[Scene], tag="sr4.move"):
 
     role = "player"
     also_called = ("walk", "run", "go")
-    phrases = ("toward|for|across|down|along <...>",)
-    doubts = {"have|has|need to run|go": "If your character moves, say it outright."}
+    phrases = (HEADING_PHRASE,)
+    doubts = MOVING_DOUBTS
 
     character: Annotated[CharacterId, about("Who moves.")]
     distance: Length
@@ -117,7 +119,7 @@ class Sprint(Command[Scene], tag="sr4.sprint"):
     role = "player"
     also_called = ("dash",)
     doubts = NO_EDGE
-    phrases = ("toward|for|across|down|along <...>",)
+    phrases = (HEADING_PHRASE,)
 
     character: Annotated[CharacterId, about("Who sprints.")]
     modifiers: Modifiers = ()

@@ -7,6 +7,7 @@ from msgspec import Meta
 from msgspec.structs import replace
 
 from shadowlog_domain.kit import (
+    HEALING_VERBS,
     Asking,
     CharacterId,
     Command,
@@ -137,12 +138,7 @@ class Fell(Event[Scene], tag="sr4.fell"):
 class Heal(Command[Scene], tag="sr4.heal"):
     """Clear boxes of damage from a track of someone who is still alive."""
 
-    also_called = (
-        "recover|regain|restore|mend|clear|get_back",
-        "shake_off",
-        "sleep_off",
-        "the <...> heal|patch|fix <character> [up]",
-    )
+    also_called = HEALING_VERBS
     phrases = (
         "[for|by] <boxes>",
         "[of] damage",

@@ -6,6 +6,7 @@ from typing import Annotated
 from msgspec.structs import replace
 
 from shadowlog_domain.kit import (
+    HEALING_VERBS,
     Asking,
     CharacterId,
     Command,
@@ -93,12 +94,7 @@ class Heal(Care, tag="universes.heal"):
     Treating a wound counts as care for the dying.
     """
 
-    also_called = (
-        "recover|regain|restore|mend|clear|get_back",
-        "shake_off",
-        "sleep_off",
-        "the <...> heal|patch|fix <character> [up]",
-    )
+    also_called = HEALING_VERBS
     phrases = (
         "<stun> box [of] stun",
         "<physical> box [of] physical",

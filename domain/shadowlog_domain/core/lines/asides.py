@@ -60,7 +60,7 @@ def require_no_aside(line: Line, partial: Partial) -> None:
     if is_speech and line.asking.seat.is_gm:
         detail = "A note is from your seat, so it would not say who speaks. Start with note."
         raise Unread("invalid", detail, (0, tokens[partial.opening.at - 1].end), [f"note {line.text}"])
-    is_hidden = any(value and path[0] in ("private", "hidden") for path, value in partial.given)
+    is_hidden = partial.is_secret
     for words in partial.own_words:
         own = tokens[words.start : words.end]
         said, span = " ".join(it.key for it in own), (own[0].start, own[-1].end)

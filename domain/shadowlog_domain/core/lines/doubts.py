@@ -131,8 +131,9 @@ def _dealt_by_them(line: Line, partial: Partial) -> Iterator[Doubt]:
 
 def _paid_to_all(line: Line, partial: Partial) -> Iterator[Doubt]:
     """By "everyone gets 3 karma" a GM does not mean the guards."""
-    in_sight = {id for id, it in line.asking.scene.characters.items() if not it.hidden}
-    if verb_of(partial.opening.kind) in ("award", "pay") and line.asking.party and in_sight - set(line.asking.party):
+    party = line.asking.party
+    others = (id for id, it in line.asking.scene.characters.items() if not it.hidden and id not in party)
+    if verb_of(partial.opening.kind) in ("award", "pay") and party and any(others):
         for at in (at for at, it in enumerate(line.tokens) if it.key in ("everyone", "everybody")):
             if not any(it.start <= at < it.end for it in partial.own_words):
                 yield at, at + 1, "That includes the GM's characters. Say the party, or name them."

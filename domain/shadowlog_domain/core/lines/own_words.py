@@ -143,8 +143,7 @@ def _changes_the_play(line: Line, partial: Partial, words: OwnWords) -> Iterator
 
 def _someone_hidden(line: Line, partial: Partial, words: OwnWords) -> Iterator[Doubt]:
     cast, actor = line.asking.scene.characters, partial.opening.asking(partial.given).character
-    is_secret = any(value and path[0] in ("private", "hidden") for path, value in partial.given)
-    if line.asking.seat.is_gm and not is_secret and not (actor in cast and cast[actor].hidden):
+    if line.asking.seat.is_gm and not partial.is_secret and not (actor in cast and cast[actor].hidden):
         for at in range(words.start, words.end):
             for named in line.cast.at(line.tokens, at, WHOLE):
                 if cast[str(named.value)].hidden:

@@ -45,6 +45,10 @@ class Partial(NamedTuple):
     verb_end: int | None = None
     own_words: tuple[OwnWords, ...] = ()
 
+    @property
+    def is_secret(self) -> bool:
+        return any(value and path[0] in ("private", "hidden") for path, value in self.given)
+
 
 class Reading(NamedTuple):
     cost: int

@@ -301,7 +301,7 @@ class Line:
                 if end < len(self.tokens)
             ]
         for end, name, cost in keys:
-            for number in numbers_at(self.tokens, end) if end < len(self.tokens) else ():
+            for number in self.numbers[end] if end < len(self.tokens) else ():
                 if number.value.denominator == 1 and not number.needs_a_unit:
                     yield Filled(number.end, (((*slot.path, str(name)), int(number.value)),), cost)
 
@@ -309,7 +309,7 @@ class Line:
         """As in "+1 reaction"."""
         assert slot.field.key
         names = self._names(slot.field.key, asking)[0]
-        for number in (it for it in numbers_at(self.tokens, at) if it.signed and it.value.denominator == 1):
+        for number in (it for it in self.numbers[at] if it.signed and it.value.denominator == 1):
             start = number.end + any(it.key in ("to", "on") for it in self.tokens[number.end : number.end + 1])
             for key in names.at(self.tokens, start, BY_ID) if start < len(self.tokens) else ():
                 yield Filled(key.end, (((*slot.path, str(key.value)), int(number.value)),))

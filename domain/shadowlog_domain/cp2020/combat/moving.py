@@ -16,6 +16,8 @@ from shadowlog_domain.cp2020.scene import Fighter, Pace, Scene, TurnEvent
 from shadowlog_domain.cp2020.sheet.effective import effective
 from shadowlog_domain.cp2020.sheet.punk import Punk
 from shadowlog_domain.kit import (
+    HEADING_PHRASE,
+    MOVING_DOUBTS,
     Asking,
     Command,
     MovedTo,
@@ -58,8 +60,8 @@ class Move(Command[Scene], tag="cp2020.move"):
 
     role = "player"
     also_called = ("walk {pace=walk}", "run {pace=run}", "sprint|dash {pace=sprint}")
-    phrases = ("for|to|into|behind cover", "away|forward|back", "toward|for|across|down|along <...>")
-    doubts = {"have|has|need to run|go": "If your character moves, say it outright."}
+    phrases = ("for|to|into|behind cover", "away|forward|back", HEADING_PHRASE)
+    doubts = MOVING_DOUBTS
 
     character: Actor
     pace: Annotated[Pace, about("A walk is free, a run one action and a sprint three.")] = "walk"

@@ -6,7 +6,21 @@ from typing import Annotated
 from msgspec import Meta
 from msgspec.structs import replace
 
-from shadowlog_domain.kit import Asking, CharacterId, Command, Cost, Event, Names, Offer, Outcome, Refusal, Table, about
+from shadowlog_domain.kit import (
+    HEADING_PHRASE,
+    MOVING_DOUBTS,
+    Asking,
+    CharacterId,
+    Command,
+    Cost,
+    Event,
+    Names,
+    Offer,
+    Outcome,
+    Refusal,
+    Table,
+    about,
+)
 from shadowlog_domain.universes import choices
 from shadowlog_domain.universes.combat.turns import fighter_of
 from shadowlog_domain.universes.common import able_actor
@@ -44,8 +58,8 @@ class MoveOnFoot(Command[Scene], tag="universes.move"):
 
     role = "player"
     also_called = ("run", "walk", "sprint|advance|go")
-    phrases = ("toward|for|across|down|along <...>", "forward|back")
-    doubts = {"have|has|need to run|go": "If your character moves, say it outright."}
+    phrases = (HEADING_PHRASE, "forward|back")
+    doubts = MOVING_DOUBTS
 
     character: Actor
     metres: Annotated[int, Meta(ge=1, le=1000), about("How far.", unit="m")]
