@@ -1,6 +1,5 @@
 // Swagger UI resolves every branch of a union before it draws, and hangs on the hundreds of commands and events.
-// It also reads every schema each time a route is opened. So each such union only names its branches, and the
-// branches are on pages of their own: /docs?schemas=Neon.
+// So each such union only names its branches, and the branches are on pages of their own: /docs?schemas=Neon.
 export {};
 
 declare function SwaggerUIBundle(options: object): void;
@@ -14,9 +13,11 @@ interface Schema {
 
 interface Spec {
   info: { description: string };
-  paths: object;
-  components: { schemas: Record<string, Schema>; responses?: object };
+  paths: Record<string, object>;
+  components: { schemas: Record<string, Schema>; responses: Record<string, { description: string }> };
 }
+
+type Resolver = (spec: Spec, path: string[], options: object) => Promise<unknown>;
 
 const MOST_BRANCHES = 2;
 const EXAMPLE = { type: "roll", dice: "2d6+1" };
@@ -54,11 +55,11 @@ const page = new URLSearchParams(location.search).get("schemas");
 const pageOf = (name: string) => games.find((game) => name.startsWith(game)) ?? "Shared";
 const listed = Object.keys(schemas).filter((name) => pageOf(name) === page);
 if (listed.length) Object.assign(spec, { paths: {}, tags: [] });
-spec.components.schemas = usedBy([
-  spec.paths,
-  spec.components.responses,
-  listed.map((name) => `#/components/schemas/${name}`),
-]);
+spec.components.schemas = usedBy([spec.paths, listed.map((name) => `#/components/schemas/${name}`)]);
+// Otherwise each route would draw the same large schema nine times over.
+for (const [name, { description }] of Object.entries(spec.components.responses)) {
+  spec.components.responses[name] = { description: `A [Problem](docs?schemas=Shared): ${description}` };
+}
 const links = ["Shared", ...games].map((name) => `[${name}](docs?schemas=${name})`);
 spec.info.description += `\n\n[Routes](docs). Commands, events and states: ${links.join(", ")}.`;
 
@@ -69,10 +70,22 @@ function requestInterceptor(request: { headers: Record<string, string> }) {
   return request;
 }
 
+// To open one route, Swagger UI parses the whole document again, which takes seconds. It gets that route alone.
+function oneRouteAtATime({ fn: { resolveSubtree: resolve } }: { fn: { resolveSubtree: Resolver } }) {
+  const resolveSubtree: Resolver = (whole, path, options) => {
+    const [section, route = ""] = path;
+    if (section !== "paths") return resolve(whole, path, options);
+    const paths = { [route]: whole.paths[route] ?? {} };
+    return resolve({ ...whole, paths, components: { ...whole.components, schemas: usedBy(paths) } }, path, options);
+  };
+  return { fn: { resolveSubtree } };
+}
+
 // No validator badge, which would call another host.
 SwaggerUIBundle({
   spec,
   requestInterceptor,
+  plugins: [oneRouteAtATime],
   dom_id: "#docs",
   validatorUrl: null,
   defaultModelsExpandDepth: listed.length ? 1 : 0,

@@ -17,6 +17,7 @@ def test_the_api_reference_works_offline(server, visit):
     page.get_by_text("Play a command").click()
     expect(page.get_by_text("Idempotency-Key").first).to_be_visible()
     expect(page.get_by_text('"2d6+1"').first).to_be_visible()
+    expect(page.get_by_text("A Problem: stale, preview_needed")).to_be_visible()
     page.get_by_text("Whether the process is alive").click()
     page.locator("#operations-Service-health").get_by_role("button", name="Try it out").click()
     press(page, "Execute")
