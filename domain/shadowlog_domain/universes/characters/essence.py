@@ -18,7 +18,7 @@ from shadowlog_domain.universes.state.gear import (
 )
 from shadowlog_domain.universes.state.options import Options
 from shadowlog_domain.universes.state.runner import Runner
-from shadowlog_domain.universes.state.traits import QUARTERS, Edge, points
+from shadowlog_domain.universes.state.traits import QUARTERS, Edge, in_points
 
 Cause = Literal["implants", "magic"]
 
@@ -81,7 +81,7 @@ def fitting_for(runner: Runner, implant: Implant, options: Options) -> Fitting:
         return Fitting(implant, quarters, on_implant_points=False)
     room = len(runner.edge.implant_points) * QUARTERS - sum(f.quarters for f in runner.implants if f.on_implant_points)
     if room < quarters:
-        detail = f"{runner.name} has {points(max(0, room))} Implant points free; this needs {points(quarters)}."
+        detail = f"{runner.name} has {in_points(max(0, room))} Implant points free; this needs {in_points(quarters)}."
         raise Refusal("not_enough", detail)
     return Fitting(implant, quarters, on_implant_points=True)
 
@@ -97,7 +97,7 @@ def fitted_with(runner: Runner, fitting: Fitting) -> Runner:
 
 def require_edge(runner: Runner, quarters: int) -> None:
     if runner.edge.quarters < quarters:
-        detail = f"{runner.name} has {points(runner.edge.quarters)} Edge; this needs {points(quarters)}."
+        detail = f"{runner.name} has {in_points(runner.edge.quarters)} Edge; this needs {in_points(quarters)}."
         raise Refusal("not_enough", detail)
 
 

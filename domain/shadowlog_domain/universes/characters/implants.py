@@ -13,7 +13,7 @@ from shadowlog_domain.universes.state.basics import Free, Subject
 from shadowlog_domain.universes.state.gear import Fitting, Implant, PassImplant
 from shadowlog_domain.universes.state.runner import Runner
 from shadowlog_domain.universes.state.scene import Scene
-from shadowlog_domain.universes.state.traits import points
+from shadowlog_domain.universes.state.traits import in_points
 
 POST_CYBERPUNK_DISCOUNT = 10
 
@@ -49,7 +49,7 @@ class ImplantInstalled(SheetEvent, tag="universes.implant_installed"):
 
     def tell(self, names: Names) -> str:
         unit = "Implant point" + "s" * (self.fitting.quarters != 4) if self.fitting.on_implant_points else "Edge"
-        cost = f"{points(self.fitting.quarters)} {unit}"
+        cost = f"{in_points(self.fitting.quarters)} {unit}"
         return f"{names[self.character]} is fitted with {self.fitting.implant.name}, for {cost}."
 
 

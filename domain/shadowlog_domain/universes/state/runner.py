@@ -44,7 +44,7 @@ from shadowlog_domain.universes.state.gear import (
     Shortcut,
 )
 from shadowlog_domain.universes.state.options import Options
-from shadowlog_domain.universes.state.tokens import GUARDS, Guard, Lot, Lots
+from shadowlog_domain.universes.state.tokens import GUARDS, Guard, Lot, Lots, in_words
 from shadowlog_domain.universes.state.traits import (
     QUARTERS,
     Contact,
@@ -104,7 +104,7 @@ class Runner(kit.Character, kw_only=True):
     powers: Bonuses = {}
     """What adept powers and sustained spells add, by skill."""
     passes: Passes = 1
-    lots: Annotated[Lots, about(label="Hand", say=tokens.in_words)] = ()
+    lots: Annotated[Lots, about(label="Hand", say=in_words)] = ()
     resting_since: Annotated[dict[PoolName, GameTime], about(label="Start of rest for")] = {}
     """When each pool was last spent from or refilled."""
     edge: Edge = Edge()

@@ -16,7 +16,7 @@ MAX_EDGE = revision_1.MAX_EDGE
 MAX_SERVICES = revision_1.MAX_SERVICES
 
 
-def points(quarters: int) -> str:
+def in_points(quarters: int) -> str:
     whole, part = divmod(quarters, QUARTERS)
     return f"{whole}{('', '.25', '.5', '.75')[part]}"
 
@@ -28,19 +28,19 @@ def in_boxes(boxes: int) -> str:
 class Edge(Value):
     """Counted in quarters of a point, since small implants cost that little. Only whole points can be spent."""
 
-    quarters: Annotated[int, Meta(ge=0, le=MAX_EDGE * QUARTERS), about(label="Points", say=points)] = (
+    quarters: Annotated[int, Meta(ge=0, le=MAX_EDGE * QUARTERS), about(label="Points", say=in_points)] = (
         STARTING_EDGE * QUARTERS
     )
     spent: Annotated[int, Meta(ge=0, le=MAX_EDGE)] = 0
     ties: tuple[str, ...] = ()
     """What each point stands for."""
-    essence_lost_quarters: Annotated[int, about(label="Essence lost", say=points)] = 0
-    lost_to_implants_quarters: Annotated[int, about(label="Lost to implants", say=points)] = 0
-    lost_to_magic_quarters: Annotated[int, about(label="Lost to Magic", say=points)] = 0
+    essence_lost_quarters: Annotated[int, about(label="Essence lost", say=in_points)] = 0
+    lost_to_implants_quarters: Annotated[int, about(label="Lost to implants", say=in_points)] = 0
+    lost_to_magic_quarters: Annotated[int, about(label="Lost to Magic", say=in_points)] = 0
     """These two can still be won back."""
-    regained_quarters: Annotated[int, about(label="Won back", say=points)] = 0
+    regained_quarters: Annotated[int, about(label="Won back", say=in_points)] = 0
     """The part of `quarters` that has been won back once, and cannot be again."""
-    lost_for_good_quarters: Annotated[int, about(label="Lost for good", say=points)] = 0
+    lost_for_good_quarters: Annotated[int, about(label="Lost for good", say=in_points)] = 0
     times_regained: int = 0
     implant_points: tuple[str, ...] = ()
     """The philosophy of each."""
