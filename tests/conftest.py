@@ -1,5 +1,6 @@
 import gc
 import os
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from http.client import HTTPConnection
@@ -24,7 +25,24 @@ SLOW_FILES = (
 )
 
 
-def pytest_collection_modifyitems(items):
+def pytest_addoption(parser):
+    parser.addoption("--every-combination", action="store_true", help="Run all cases of the `each_game_once` tests.")
+
+
+def _spare_cases(items):
+    """The games take turns at a test's other parameter, such as the database."""
+    tests = defaultdict(lambda: defaultdict(list))
+    for item in (it for it in items if it.get_closest_marker("each_game_once")):
+        tests[item.function][item.callspec.params["id"]].append(item)
+    for games in tests.values():
+        for turn, cases in enumerate(games.values()):
+            yield from (it for at, it in enumerate(cases) if at != turn % len(cases))
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("every_combination") and (spare := set(_spare_cases(items))):
+        config.hook.pytest_deselected(items=list(spare))
+        items[:] = [it for it in items if it not in spare]
     for item in items:
         is_slow = any(part in item.path.as_posix() for part in SLOW_FILES)
         if is_slow or NEED_MORE & set(item.fixturenames) or "postgres" in item.name:

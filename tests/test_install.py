@@ -54,14 +54,9 @@ def test_the_readmes_own_commands(clone, tmp_path):
     assert "Read as: void 4" in told
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_it_installs_into_a_fresh_venv_and_serves_a_fight_from_anywhere(clone, tmp_path, source):
-    package = f"git+{clone.as_uri()}"
-    if source == "wheel":
-        run(UV, "build", "--wheel", "--out-dir", tmp_path / "dist", clone)
-        (package,) = (tmp_path / "dist").glob("*.whl")
+def test_it_installs_from_git_into_a_fresh_venv_and_serves_a_fight_from_anywhere(clone, tmp_path):
     run(UV, "venv", "--python", sys.executable, tmp_path / "venv")
-    run(UV, "pip", "install", "--python", tmp_path / "venv", package)
+    run(UV, "pip", "install", "--python", tmp_path / "venv", f"git+{clone.as_uri()}")
     with Server(tmp_path / "shadowlog.db", "--demo", program=[tmp_path / "venv/bin/shadowlog"], cwd=tmp_path) as server:
         assert len(ok(server.admin.get("/v1/runs"))["runs"]) == 5
         for path in ("/", "/console/main.js", "/docs", "/console/swagger-ui-bundle.js", "/openapi.json"):
@@ -75,7 +70,8 @@ def test_a_plug_in_from_outside_the_tree_is_installed_served_corrected_and_verif
     plug_in = shutil.copytree(ROOT / "docs/example", tmp_path / "league")
     programs, database = tmp_path / "venv/bin", tmp_path / "shadowlog.db"
     run(UV, "venv", "--python", sys.executable, tmp_path / "venv")
-    run(UV, "pip", "install", "--python", tmp_path / "venv", clone, plug_in, "pytest")
+    run(UV, "build", "--wheel", "--out-dir", tmp_path / "dist", clone)
+    run(UV, "pip", "install", "--python", tmp_path / "venv", *(tmp_path / "dist").glob("*.whl"), plug_in, "pytest")
     assert "failed" not in run(programs / "pytest", "-q", cwd=plug_in)
 
     with Server(database, "--demo", program=[programs / "shadowlog"], cwd=tmp_path) as server:

@@ -78,6 +78,7 @@ def everything_free(host, game, characters, commands):
     return [re.sub(r"[0-9a-f]{64}|[rs][0-9a-f]{16}|20\d\d-\d\d-\d\dT[0-9:.]+Z", "", text) for text in told]
 
 
+@pytest.mark.each_game_once
 @pytest.mark.parametrize("id", RULESET_IDS)
 def test_two_runs_that_differ_only_in_secrets_answer_a_player_alike_on_every_route(host, id):
     tour, random = tour_of(id), Random(0)

@@ -12,7 +12,7 @@ from tests.support.edits import restore, void
 from tests.support.server import ok, problem
 from tests.support.tours import RULESET_IDS, rules_of, tour_of
 
-pytestmark = pytest.mark.parametrize("id", RULESET_IDS)
+pytestmark = [pytest.mark.parametrize("id", RULESET_IDS), pytest.mark.each_game_once]
 
 
 def play(host, id):

@@ -31,6 +31,7 @@ def spawn(page, template, name="", *, hidden=False):
     expect(page.locator("dialog")).to_have_count(0)
 
 
+@pytest.mark.each_game_once
 @pytest.mark.parametrize("width", [DESKTOP, PHONE])
 @pytest.mark.parametrize("id", SCENES)
 def test_a_gm_and_a_player_play_a_scene(server, visit, web, id, width):
