@@ -43,7 +43,7 @@ class Move(Command[Scene], tag="sr4.move"):
 
     role = "player"
     also_called = ("walk", "run", "go")
-    phrases = (HEADING_PHRASE,)
+    phrases = (HEADING_PHRASE, "<distance> <unit> to <...>")
     doubts = MOVING_DOUBTS
 
     character: Annotated[CharacterId, about("Who moves.")]

@@ -163,6 +163,7 @@ class StudySecurity(Approach, tag="universes.study_security"):
     """
 
     also_called = ("case|scout|study",)
+    phrases = ("first",)
 
     def play(self, table: Table[Scene]) -> None:
         room = self.facing(table)

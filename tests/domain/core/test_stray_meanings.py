@@ -101,7 +101,7 @@ def game_of(id):
         ("universes", "Vee: 500 nuyen to Oda", "Vee"),
         ("universes", "Vee takes 6 physical from Max", "Max"),
         ("universes", "Vee takes 3 stun from drain", "drain"),
-        ("universes", "Vee tests athletics 4 to help Oda", "Oda"),
+        ("universes", "Vee tests athletics 4 to help Oda", "help"),
         ("universes", "Vee takes 6 physical from the blast, halved", "halved"),
         ("cp2020", "Vee shoots Max's gun", "Max's gun"),
         ("cp2020", "Vee spends 2 on awareness", "spends 2 on awareness"),
@@ -122,6 +122,13 @@ def game_of(id):
         ("sr4", "Vee rolls pistols to shoot him twice", "twice"),
         ("neon", "2d6 to Max", "to Max"),
         ("neon", "add two snipers with 5 hp and 2 rez", "two"),
+        ("neon", "spawn 3 enforcers", "3 enforcers"),
+        ("neon", "Vee: I tackle the guy with the pistol", "with the pistol"),
+        ("cp2020", "Vee gets 2 for aiming", "2"),
+        ("cp2020", "Vee gives Oda the grenade for the ammo", "grenade for"),
+        ("cp2020", "Vee sprints for the door backwards", "backwards"),
+        ("cp2020", "Vee rolls athletics to climb the wall blind", "blind"),
+        ("universes", "Vee takes 4 physical from the fall unsoaked", "unsoaked"),
     ],
 )
 def test_it_is_refused_with_the_words_marked(id, line, words):
@@ -178,6 +185,10 @@ def test_nothing_is_made_of_it(id, line):
         ("cp2020", "pay Vee five hundred for the job", {"amount": 500, "reason": "the job"}),
         ("cp2020", "pay Vee 5 hundred thousand", {"amount": 500_000}),
         ("cp2020", "pay Vee twenty-five", {"amount": 25}),
+        ("cp2020", "pay Vee 2 for the beer", {"amount": 2}),
+        ("cp2020", "Vee sprints for the nearest fire escape", {"type": "cp2020.move"}),
+        ("neon", "Vee: I shoot the guy with the pistol", {"gear": "Pistol"}),
+        ("neon", "Vee: I tackle the guy, with the pistol", {"gear": "Pistol"}),
         ("cp2020", "Vee gets 50", {"type": "cp2020.pay", "amount": 50}),
         ("cp2020", "Vee gets her luck back", {"type": "cp2020.restore_luck"}),
         ("cp2020", 'pay Vee 500 for "the job, if it works"', {"reason": "the job, if it works"}),
@@ -276,3 +287,22 @@ def test_an_exclamation_is_passed_over_but_stays_in_a_note():
     assert game.send_line("note The job is done, nice work").entry.command.text == "The job is done, nice work"
     with refused("invalid"):
         game.send_line("well done!")
+
+
+def test_one_of_a_pack_is_not_the_whole_pack():
+    game = game_of("universes")
+    game.send({"type": "universes.buy_gear", "character": "Vee", "item": {"name": "Stim Patch", "uses": 3}})
+    with refused("ambiguous", "all of its uses"):
+        game.send_line("Vee gives Oda a stim patch")
+    game.send_line("Vee uses 2 stim patches")
+    game.send_line("Vee gives Oda a stim patch")
+    assert "Stim Patch" in [it.name for it in game.scene.characters[game.id_of("Oda")].gear.values()]
+
+
+def test_the_gms_he_is_the_only_one_who_is_asked():
+    game = game_of("universes")
+    game.send_line("everyone fights")
+    with pytest.raises(Refusal):
+        game.send_line("she punches Oda")
+    game.send_line("Max punches Oda")
+    assert game.send_line("ok she keeps out of reach").entry.command.fight_back is False

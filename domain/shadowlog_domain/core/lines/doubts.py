@@ -15,6 +15,7 @@ from shadowlog_domain.core.lines.vocabulary import FILLERS, NEGATIONS, SMALL_WOR
 from shadowlog_domain.core.log.record_commands import RecordCommand
 from shadowlog_domain.core.play.verbs import Kind, verb_of
 from shadowlog_domain.core.rules.shared.chat import FreeRoll, Note
+from shadowlog_domain.core.rules.shared.giving import Give
 
 _LONGEST_HEADING = 8
 _LONGEST_PHRASE = 6
@@ -23,6 +24,8 @@ _NO_MODIFIERS = frozenset(
     ("token", "hit", "success", "difficulty", "damage", "dv", "defence", "ap", "ammo", "drain", "edge")
 )
 _DEALING = frozenset(("deal", "do", "inflict", "apply", "give", "roll", "harm"))
+_OF_MONEY = frozenset(("pay", "paid", "earn", "cash", "eddies", "eb", "lv", "livre", "yen", "rand", "currency"))
+_LEAST_PLAIN_SUM = 20
 _WHAT_IS_ROLLED = ("skill", "attribute", "stat")
 
 
@@ -48,6 +51,8 @@ def doubts_about(line: Line, partial: Partial) -> Iterator[Doubt]:
         yield from _meant_for_a_figure(line, partial)
         yield from _dealt_by_them(line, partial)
         yield from _someone_elses(line, partial)
+        yield from _one_of_a_pack(line, partial)
+        yield from _too_little_for_money(line, partial)
         for words in partial.own_words:
             yield from _figures_among(line, partial, words)
     for words in (
@@ -149,6 +154,26 @@ def _someone_elses(line: Line, partial: Partial) -> Iterator[Doubt]:
             for slot in own if is_theirs and not any(path == ("owner",) for path, _ in partial.given) else ():
                 for stop in _ends_of_a_value(line, partial, slot, end + 1):
                     yield at, stop, "It would be taken for that of whoever acts."
+
+
+def _one_of_a_pack(line: Line, partial: Partial) -> Iterator[Doubt]:
+    gear, content = dict(partial.given).get(("gear",)), line.asking.content
+    if partial.opening.kind is Give and gear and content:
+        slot = Slot(("gear",), fields_of(Give)["gear"])
+        for at in (at for at, it in enumerate(line.tokens[:-1]) if it.key in ("a", "an", "some")):
+            for end in _ends_of_a_value(line, partial, slot, at + 1):
+                if content.belongings.is_a_pack(partial.opening.asking(partial.given), gear):
+                    yield at, end, "It changes hands with all of its uses. To give them all, leave out the first word."
+
+
+def _too_little_for_money(line: Line, partial: Partial) -> Iterator[Doubt]:
+    """In "Vee gets 2 for aiming" nothing says that it is money, and the figure is as small as a modifier."""
+    if verb_of(partial.opening.kind) == "pay" and not line.stems & _OF_MONEY:
+        amount = dict(partial.given).get(("amount",))
+        for at, numbers in enumerate(line.numbers) if type(amount) is int and amount < _LEAST_PLAIN_SUM else ():
+            for end in (it.end for it in numbers if it.value == amount):
+                if end == len(line.tokens) or line.tokens[end].key in BEFORE_A_REASON or line.tokens[end].before:
+                    yield at, end, "If it is money, say: pay."
 
 
 def _is_an_amount(said: tuple[Path, object]) -> bool:

@@ -54,10 +54,24 @@ def starts_of(rules: RuleSet, line: Line, kinds: Sequence[Kind] = ()) -> Iterato
     # After "Vee:" a player's command is hers, unless her name could be its verb.
     is_addressed = any(line.tokens[end:] and ":" in line.tokens[end].before for end, _, _ in subjects[1:])
     for_a_player = subjects[1:] if is_addressed and line.tokens[0].key not in line.any_verbs else subjects
+    pronoun = _after_a_pronoun(line)
     for kind in kinds:
         is_theirs = kind.role == "player" and "character" in fields_of(kind)
         for subject in for_a_player if is_theirs else subjects:
             yield from _start(rules, line, kind, subject)
+        if (
+            pronoun
+            and kind.role == "player"
+            and all(it.name == "prompt" for it in fields_of(kind).values() if it.required)
+        ):
+            yield from _start(rules, line, kind, (pronoun, (), 1))
+
+
+def _after_a_pronoun(line: Line) -> int:
+    """The GM's "she accepts" needs no name, since such a command is refused where it could be for several."""
+    first = next((at for at, it in enumerate(line.tokens[:_MOST_LEAD_INS]) if it.key not in LEAD_INS), None)
+    is_one = first is not None and line.asking.seat.is_gm and line.tokens[first].key in ("he", "she")
+    return (first or 0) + 1 if is_one else 0
 
 
 def _start(rules: RuleSet, line: Line, kind: Kind, subject: Subject) -> Iterator[Partial]:

@@ -7,10 +7,11 @@ from shadowlog_domain.core.basics.fields import fields_of
 from shadowlog_domain.core.lines.grammar import UNSPOKEN, labels_of, words_that_give
 from shadowlog_domain.core.lines.names import WHOLE
 from shadowlog_domain.core.lines.patterns import FLAVOUR
+from shadowlog_domain.core.lines.scenery import PEOPLE
 from shadowlog_domain.core.lines.search import OwnWords, Partial
 from shadowlog_domain.core.lines.slots import Line
 from shadowlog_domain.core.lines.tokens import Token, keys_of, stems_of
-from shadowlog_domain.core.lines.vocabulary import SMALL_WORDS
+from shadowlog_domain.core.lines.vocabulary import ARTICLES, SMALL_WORDS
 from shadowlog_domain.core.log.record_commands import RecordCommand
 from shadowlog_domain.core.rules.shared.chat import FreeRoll, Note
 
@@ -34,6 +35,7 @@ _NO_START = ("with", "using", "from", "by", "out", "and", "or", "but", "not", "f
 _NO_END = ("for", "of", "than", "to", "from", "at", "as")
 _ADDING_OR_SPARING = ("and", "plus", "also", "except", "but", "not", "without", "minus")
 _OF_THE_RULES = ("twice", "thrice", "penalty", "penalties", "modifier", "modifiers")
+_WITH_A_WEAPON = frozenset(("shoot", "blast", "fire", "snipe", "stab", "slash", "slice", "tase", "zap"))
 _DENIALS = ("not", "dont", "doesnt", "wont", "cant", "never", "instead")
 
 
@@ -44,6 +46,7 @@ def doubts_about_own_words(line: Line, partial: Partial) -> Iterator[Doubt]:
         if words.slot.path == FLAVOUR.path:
             yield from _more_than_flavour(line, partial, words)
         yield from _cut_short(line, words)
+        yield from _tells_whom(line, words)
         if words.start < (partial.verb_end or 0):
             yield from _only_narration(line, partial, words)
         if (words.slot.field.most or 0) <= _LONGEST_GOAL and ":" not in line.tokens[words.start].before:
@@ -67,6 +70,15 @@ def _cut_short(line: Line, words: OwnWords) -> Iterator[Doubt]:
     for stop, _, _ in line.characters_at(end + 1, None) if tokens[end].key == "with" else ():
         if stop == len(tokens) or tokens[stop].key != "'s":
             yield end, stop, f"If they take part, put a comma before it. {IN_QUOTES}"
+
+
+def _tells_whom(line: Line, words: OwnWords) -> Iterator[Doubt]:
+    """In "tackle the guard with the pistol" it may be his. A shot needs a gun, so there it is one's own."""
+    keys, end = [it.key for it in line.tokens], words.end
+    if keys[end : end + 1] == ["with"] and ARTICLES.intersection(keys[end + 1 : end + 2]):
+        is_someone = PEOPLE.intersection(stems_of(keys[end - 1])) or keys[end - 1] == "one"
+        if is_someone and not line.tokens[end].before and not _WITH_A_WEAPON.intersection(stems_of(keys[words.start])):
+            yield end, end + 3, f"If it is what is used, put a comma before it. {IN_QUOTES}"
 
 
 def _more_than_flavour(line: Line, partial: Partial, words: OwnWords) -> Iterator[Doubt]:

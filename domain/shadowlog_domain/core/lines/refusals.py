@@ -10,11 +10,12 @@ from shadowlog_domain.core.basics.fields import Field, fields_of
 from shadowlog_domain.core.basics.refusal import Refusal, RefusalCode
 from shadowlog_domain.core.dice import notation
 from shadowlog_domain.core.lines.drafts import draft_of
-from shadowlog_domain.core.lines.grammar import UNSPOKEN, labels_of, verbs_in
-from shadowlog_domain.core.lines.names import WHOLE
+from shadowlog_domain.core.lines.grammar import UNSPOKEN, declared, labels_of, verbs_in
+from shadowlog_domain.core.lines.names import IN_PART
 from shadowlog_domain.core.lines.openings import subjects_in
 from shadowlog_domain.core.lines.own_words import Doubt
-from shadowlog_domain.core.lines.patterns import Implied, field_at
+from shadowlog_domain.core.lines.patterns import FLAVOUR, Implied, field_at, ways_of
+from shadowlog_domain.core.lines.scenery import is_scenery
 from shadowlog_domain.core.lines.search import Partial, Reading
 from shadowlog_domain.core.lines.slots import Line
 from shadowlog_domain.core.lines.spelling import in_words, lead_of, quoted, spoken, words_for_none
@@ -25,6 +26,8 @@ from shadowlog_domain.core.rules.ruleset import RuleSet
 from shadowlog_domain.core.rules.shared.chat import FreeRoll
 
 _LONGEST_STORY = 12
+_A_SLIP = 0.75
+"""How like a known word a typed one must be."""
 _SECRECY = ("secret", "secretly", "privately", "private")
 
 
@@ -117,6 +120,7 @@ def unread(rules: RuleSet, line: Line, furthest: Partial | None) -> Unread:
     tokens, kind, at = line.tokens, furthest.opening.kind, min(furthest.at, len(line.tokens) - 1)
     while at + 1 < len(tokens) and tokens[at].key in SMALL_WORDS:
         at += 1
+    at = _past_scenery(line, furthest, at)
     token, asking = tokens[at], furthest.opening.asking(furthest.given)
     missing = [field_at(kind, it) for it in draft_of(furthest.opening, furthest.given, line.asking).missing]
     if refusal := _bad_dice(line, at, has_none=kind is FreeRoll and bool(missing)):
@@ -150,15 +154,18 @@ def unread(rules: RuleSet, line: Line, furthest: Partial | None) -> Unread:
     known |= {name: Choice(name, name) for field in spoken_fields for name in labels_of(field)}
     among_wanted = {it.label: it for field in wanted for it in asking.nameable(field)}
     # A slip for some other word that it takes, as "lnog" is, is no attempt at what is wanted.
-    if not _near(token.text, list(among_wanted)) and get_close_matches(token.key, list(map(folded, known)), 1, 0.75):
+    if not _near(token.text, list(among_wanted)) and get_close_matches(token.key, list(map(folded, known)), 1, _A_SLIP):
         wanted = []
     known = among_wanted if wanted else known
-    is_numbered = at + 1 < len(tokens) and any(it.endswith(f" {tokens[at + 1].key}") for it in known)
+    after = tokens[at + 1] if at + 1 < len(tokens) and not tokens[at + 1].before else None
+    is_numbered = after is not None and any(it.endswith(f" {after.key}") for it in known)
     span = _span(line, at, at + 1 + is_numbered)
     words = line.text[slice(*span)]
     labels = (*known, *(it.label for it in line.asking.characters()))
-    if not wanted and (named := line.cast.at(tokens, at, WHOLE)):
+    if (not wanted or wanted[0].id_of == "characters") and (named := line.cast.at(tokens, at, IN_PART)):
         return _out_of_place(line, furthest, _span(line, at, named[0].end), False)
+    if token.kind == "number" and (unknown := _unknown_after(line, furthest, at)):
+        return unknown
     if token.kind == "number" or any(folded(words) == folded(it) for it in labels):
         return _out_of_place(line, furthest, span, token.kind == "number")
     hint = suggestion(words, list(known.values()))
@@ -168,11 +175,32 @@ def unread(rules: RuleSet, line: Line, furthest: Partial | None) -> Unread:
     if code == "unknown_character":
         detail = f"Nothing here is called {words[:80]!r}. {hint}"
     else:  # It may well be the name of something that this command does not take.
-        advice = hint if wanted or hint.startswith("Did") else _see_help(furthest)
+        is_a_slip = len(token.key) > 2 and get_close_matches(token.key, list(map(folded, known)), 1, _A_SLIP)
+        advice = hint if wanted or is_a_slip else _see_help(furthest)
         detail = f"I did not follow {words[:80]!r} in \u201c{kind.title()}\u201d. {advice}"
     tries = [_swapped(line, span, spoken(it)) for it in _near(words, list(known))]
     tries += [_swapped(line, span, quoted(words))] if any(it.is_open for it in wanted) else []
     return Unread(code, detail, span, tries or [line.text[: tokens[furthest.at - 1].end]])
+
+
+def _past_scenery(line: Line, partial: Partial, at: int) -> int:
+    """In "run for the door backwards" the door is not at fault."""
+    tokens, kind = line.tokens, partial.opening.kind
+    leads = {it.key for it in tokens[partial.at : at]}
+    ways = (way for it in declared(kind, "phrases") if "<...>" in it for way in ways_of(kind, it))
+    if not any(way[-2] in leads for way in ways if way[-1] == FLAVOUR):
+        return at
+    return next((i for i in range(at, min(len(tokens), at + _LONGEST_STORY)) if not is_scenery(tokens[at : i + 1])), at)
+
+
+def _unknown_after(line: Line, partial: Partial, at: int) -> Unread | None:
+    """In "spawn 3 enforcers" the fault is not in the number."""
+    after = line.tokens[at + 1] if at + 1 < len(line.tokens) else None
+    if not after or after.kind != "word" or after.before or after.key in SMALL_WORDS:
+        return None
+    span = _span(line, at, at + 2)
+    detail = f"I did not follow {_shown(line, span)} in \u201c{partial.opening.kind.title()}\u201d."
+    return Unread("invalid", f"{detail} {_see_help(partial)}", span)
 
 
 def _expected(partial: Partial, after: str) -> list[Field]:

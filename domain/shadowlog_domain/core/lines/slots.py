@@ -16,6 +16,7 @@ from shadowlog_domain.core.lines.names import BEGUN, BY_ID, IN_PART, Named, Name
 from shadowlog_domain.core.lines.numbers import Number, numbers_at, places_at
 from shadowlog_domain.core.lines.pairs import path_of
 from shadowlog_domain.core.lines.patterns import FLAVOUR, Given, Slot, field_at
+from shadowlog_domain.core.lines.scenery import is_scenery
 from shadowlog_domain.core.lines.tokens import Token, stems_of, tokens_of
 from shadowlog_domain.core.lines.vocabulary import (
     ARTICLES,
@@ -23,7 +24,6 @@ from shadowlog_domain.core.lines.vocabulary import (
     EXCLAMATIONS,
     FILLERS,
     NEGATIONS,
-    NOT_FLAVOUR,
     NOT_NAMES,
     ONESELF,
     PREPOSITIONS,
@@ -343,10 +343,10 @@ class Line:
                 yield Filled(end, ((slot.path, self._prose(at, end)),), A_WORD_OF_ONES_OWN * (end - at))
 
     def _flavour(self, at: int) -> Iterator[Filled]:
-        """Plain words up to a comma or the end, so that they cannot hide a second thought or a figure."""
+        """Scenery up to a comma or the end."""
         for end in range(at + 1, min(len(self.tokens), at + _LONGEST_NAME) + 1):
             last = self.tokens[end - 1]
-            if last.kind != "word" or last.before not in ("", "-") or last.key in NOT_FLAVOUR:
+            if last.kind != "word" or last.before not in ("", "-") or not is_scenery(self.tokens[at:end]):
                 return
             runs_on = end < len(self.tokens) and not self.tokens[end].before
             yield Filled(end, (), A_WORD_OF_ONES_OWN * (end - at), needs_more=runs_on)

@@ -52,12 +52,6 @@ MULTIPLES = {"k": 1000, "thousand": 1000, "grand": 1000, "mil": 10**6, "million"
 _RANKED = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
 ORDINALS = {word: n for n, word in enumerate(_RANKED.split(), 1)}
 
-NOT_FLAVOUR = (NEGATIONS | NUMBER_WORDS.keys()) | _all(
-    "and then but or with using while half halved double doubled twice again secretly hard easy each"
-    " every per unresisted almost nearly might may could would should will must"
-)
-"""They would change what is played, so they are never taken for mere description."""
-
 SPELLINGS = {
     "&": "and",
     "armor": "armour",

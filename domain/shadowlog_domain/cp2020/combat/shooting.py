@@ -93,7 +93,7 @@ class Shoot(Firing, tag="cp2020.shoot", kw_only=True):
     """
 
     also_called = (
-        "fire|open_fire|open_up|blast_away|blast|take_a_shot|take_a_potshot|shot|shoot_back|return_fire|snipe",
+        "fire|open_fire|open_up|blast_away|blast|take_a_shot|take_a_potshot|shot|shoot_back|fire_back|return_fire|snipe",
         "put a_round|a_bullet in|into <target>",
         "put <rounds> round|bullet in|into <target>",
         "attack|hit <target> with <gun>",

@@ -93,7 +93,7 @@ class Shoot(Gamble, tag="universes.shoot"):
     known_beforehand = (*Gamble.known_beforehand, FROM_THE_MAP)
     also_called = (
         "attack",
-        "fire|open_fire|open_up|blast|take_a_shot|take_a_potshot|shot|shoot_back|return_fire|snipe",
+        "fire|open_fire|open_up|blast|take_a_shot|take_a_potshot|shot|shoot_back|fire_back|return_fire|snipe",
         "put a_round|a_bullet in|into <target>",
         "put a_round|a_bullet from <weapon> in|into <target>",
         "burst|burst_fire {mode=burst}",

@@ -21,6 +21,9 @@ class Possessions(Belongings[Scene]):
     def gear(self, asking: Asking[Scene]) -> Iterable[Choice]:
         return choices.gear()(asking)
 
+    def is_a_pack(self, asking: Asking[Scene], gear: str) -> bool:
+        return any(it.value == gear for it in choices.gear(lambda it: it.uses - it.used > 1)(asking))
+
     def give_money(self, table: Table[Scene], giver: str, receiver: str, amount: int) -> None:
         runner = _giver(table, giver)
         require_funds(runner, runner.nuyen, amount, "nuyen")

@@ -296,6 +296,7 @@ class OpposedTest(Contest, tag="universes.opposed_test"):
         "intimidate|threaten <target> {skill=intimidation}",
         "[opposed] [test|roll] <skill> against <target> 's <against>",
         "opposed <skill> [test|roll] with <target>",
+        "opposed <skill> [test|roll] <character> against <target>",
     )
     phrases = ("for|to <...>",)
 

@@ -27,6 +27,10 @@ class Belongings(Generic[S]):
         """The giver's."""
         return ()
 
+    def is_a_pack(self, asking: Asking[S], gear: str) -> bool:
+        """Whether it is several things that change hands only together."""
+        return False
+
     def give_money(self, table: Table[S], giver: str, receiver: str, amount: int) -> None:
         raise Refusal("against_the_rules", "This game keeps no money.", field="money")
 
@@ -64,7 +68,10 @@ class Give(Command[Any], tag="give"):
         "pay <to> <money>",
         "pay <money> to <to>",
     )
-    doubts = {"<money> <gear>": "Gear is handed over one piece at a time. For money as well, put a comma after it."}
+    doubts = {
+        "<money> <gear>": "Gear is handed over one piece at a time. For money as well, put a comma after it.",
+        "<gear> [to] [<to>] for": "A trade is two lines, one from each side.",
+    }
     phrases = ("<gear>", "[\u00a5] <money> [nuyen|\u00a5]", "for <...>")
 
     character: Annotated[CharacterId, about("Who gives.")]
