@@ -53,6 +53,7 @@ class UseConsumable(GearCommand, tag="universes.use_consumable"):
 
     role = "player"
     also_called = ("use", "apply|take|pop|slap_on")
+    phrases = ("<uses> <gear>",)
 
     gear: Annotated[Id, one_of(choices.gear(lambda it: it.uses)), about("What is used.")]
     uses: Annotated[int, Meta(ge=1, le=10_000), about("How many are used.")] = 1
