@@ -124,6 +124,15 @@ async def test_the_other_calls(client, run, flaky):
     assert (await done(sr4.change_seat(seat["id"], characters=["sam"])))["characters"] == ["sam"]
 
 
+@with_either_client
+async def test_a_recap_as_markdown_has_secrets_only_when_asked(client, run, flaky):
+    await done(run.send(note("The butler did it.") | {"private": True}))
+    await done(run.send(note("It rains.")))
+    public, whole = [await done(run.recap_markdown(secrets=it)) for it in (False, True)]
+    assert public.startswith("# ") and "It rains" in public
+    assert "butler" in whole and "butler" not in public
+
+
 def test_retry_after_is_honoured(tmp_path, monkeypatch):
     waits, sleep = [], drivers.time.sleep
     with Server(tmp_path / "shadowlog.db", rate_limit=1) as server, Client(server.url, ADMIN_KEY) as client:

@@ -145,5 +145,9 @@ def _after_failure(now: WebhookProgress, item: FeedItem, attempt: Attempt) -> di
         return noted | {"off": "The receiver answered 410."}
     if now.tries == len(RETRY_SECONDS):
         return noted | {"off": "It failed for three days."}
-    # With jitter, or every webhook that failed together would come back together.
-    return noted | {"retry_at": time.time() + max(attempt.retry_after, RETRY_SECONDS[now.tries] * uniform(0.8, 1.2))}
+    return noted | {"retry_at": time.time() + seconds_before_retry(now.tries, attempt.retry_after)}
+
+
+def seconds_before_retry(earlier_tries: int, asked_for: float) -> float:
+    """With jitter, or every webhook that failed together would come back together."""
+    return max(asked_for, RETRY_SECONDS[earlier_tries] * uniform(0.8, 1.2))

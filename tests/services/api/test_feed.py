@@ -10,7 +10,7 @@ from ipaddress import ip_address, ip_network
 
 import pytest
 
-from shadowlog.delivery import webhook_client
+from shadowlog.delivery import webhook_client, webhooks
 from shadowlog.delivery.addresses import is_allowed
 from shadowlog.storage.records import WebhookInfo
 from tests.support.backends import eventually
@@ -163,12 +163,32 @@ def test_retry_after_is_seconds_or_a_date_and_a_day_at_most():
     assert [webhook_client.seconds_asked_for(it) for it in ("", "soon", "-5", "9" * 30)] == [0, 0, 0, 86_400]
 
 
-def test_an_address_that_hangs_leaves_time_for_the_next(monkeypatch):
-    async def send(port):
-        info = WebhookInfo("w", "h", f"http://receiver.invalid:{port}", "table", None, None, receiver.secret)
+def test_webhooks_that_failed_together_come_back_at_different_times():
+    waits = {webhooks.seconds_before_retry(4, 0) for _ in range(50)}
+    assert len(waits) == 50 and all(48 <= it <= 72 for it in waits)
+    assert webhooks.seconds_before_retry(4, 600) == 600
+
+
+def sent_once(url, secret):
+    async def send():
+        info = WebhookInfo("w", "h", url, "table", None, None, secret)
         async with aclosing(webhook_client.WebhookClient(info, [ip_network("127.0.0.0/8")])) as client:
             return await client.send("id", "test", {})
 
+    with ThreadPoolExecutor() as thread:
+        return thread.submit(asyncio.run, send()).result()
+
+
+def test_a_receiver_that_does_not_answer_is_given_up(monkeypatch):
+    assert 15 <= webhook_client.SEND_SECONDS <= 30  # What Standard Webhooks advises.
+    monkeypatch.setattr(webhook_client, "SEND_SECONDS", 0.5)
+    with Receiver() as receiver:
+        receiver.secret = webhook_client.new_secret()
+        receiver.may_answer.clear()
+        assert sent_once(receiver.url, receiver.secret).failure == "There was no answer in 0.5 seconds."
+
+
+def test_an_address_that_hangs_leaves_time_for_the_next(monkeypatch):
     with Receiver() as receiver, ExitStack() as stack:
         port, receiver.secret = int(receiver.url.rpartition(":")[2]), webhook_client.new_secret()
         # A listener whose queue is full lets the next connection hang.
@@ -177,5 +197,4 @@ def test_an_address_that_hangs_leaves_time_for_the_next(monkeypatch):
         found = [(socket.AF_INET, socket.SOCK_STREAM, 6, "", (it, 0)) for it in ("127.0.0.2", "127.0.0.1")]
         monkeypatch.setattr(socket, "getaddrinfo", lambda *_, **__: found)
         monkeypatch.setattr(webhook_client, "_CONNECT_SECONDS", 0.5)
-        with ThreadPoolExecutor() as thread:
-            assert thread.submit(asyncio.run, send(port)).result().status == 200
+        assert sent_once(f"http://receiver.invalid:{port}", receiver.secret).status == 200
