@@ -69,10 +69,10 @@ class RequestReward(Picking, tag="flashpoint.request_reward"):
         "claim",
         "request cash",
         "take the cash",
-        "claim|collect|take|ask_for [<column>] reward|cash|money|nuyen",
+        "claim|collect|take|ask|ask_for [<column>] reward|cash|money|nuyen",
         "get my reward",
     )
-    phrases = ("in cash", "from <column> [column]")
+    phrases = ("in cash", "from|of <column> [column]")
 
     def play(self, table: Table[Scene]) -> None:
         for i, favour in enumerate(self.contacts):
@@ -103,7 +103,7 @@ class RequestGear(RequestingOne, tag="flashpoint.request_gear"):
 
     titled = "Ask for gear"
     also_called = ("claim gear", "request|ask_for <name>")
-    phrases = ("x <quantity>", "<quantity> x")
+    phrases = ("x <quantity>", "<quantity> x", "<quantity> <name>")
 
     name: GearName
     price: Price
@@ -129,6 +129,7 @@ class RequestContact(RequestingOne, tag="flashpoint.request_contact"):
     titled = "Ask for a contact"
     also_called = ("claim contact", "new contact", "<name> as contact", "contact as|for reward")
     phrases = ("as|for reward",)
+    doubts_in = {"name": {"[1-9]$": "If that is their level, say: level 2. Otherwise put the name in quotes."}}
 
     name: ContactName
     levels: Levels = 1

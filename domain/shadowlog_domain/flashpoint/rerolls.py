@@ -85,8 +85,8 @@ class Reroll(FlashpointCommand, tag="flashpoint.reroll"):
     that much Karma. In a double action, `half` says which test, and each has its own rising cost.
     """
 
-    also_called = ("spend|use karma to reroll", "keep rerolling", "spend|use karma reroll")
-    phrases = ("with|using karma", "failure|miss", "up_to <budget> [karma]")
+    also_called = ("spend|use karma to reroll", "keep rerolling", "spend|use karma reroll", "roll again")
+    phrases = ("with|using karma", "failure|miss|failed_dice", "up_to|max|at_most <budget> [karma]")
 
     half: Annotated[Half | None, about("Which test of a double action.")] = None
     budget: Budget | None = None

@@ -87,10 +87,10 @@ class Heal(Command[Scene], tag="flashpoint.heal"):
     also_called = HEALING_VERBS
     phrases = (
         "box [of]",
-        "<stun> box of stun",
-        "<physical> box of physical",
+        "<stun> box [of] stun",
+        "<physical> box [of] physical",
         "damage",
-        "from|off <character>",
+        "from|off|of <character>",
         "for <stun> stun",
         "for <physical> physical",
     )

@@ -24,7 +24,7 @@ from shadowlog_domain.kit import (
     require_distinct,
     spaced,
 )
-from shadowlog_domain.neon.scene import MAX_LISTED, Gear, Grade, OwnGear, Points, Runner, Scene, own_gear
+from shadowlog_domain.neon.scene import MAX_LISTED, Gear, Grade, OwnGear, Points, Runner, Scene, for_short, own_gear
 
 
 class AddCharacter(NewCharacter[Scene], tag="neon.add_character"):
@@ -136,6 +136,9 @@ class NeonBelongings(Belongings[Scene]):
     def gear(self, asking: Asking[Scene]) -> list[Choice]:
         return own_gear(asking)
 
+    def aliases(self, asking: Asking[Scene]) -> list[Choice]:
+        return for_short(asking)
+
     def give_gear(self, table: Table[Scene], giver: str, receiver: str, gear: str) -> None:
         """A second of the same name is numbered, since a refusal would tell what is on the other's sheet."""
         piece, theirs = gear_of(table.target(giver), gear), table.target(receiver).gear
@@ -148,8 +151,8 @@ class NeonBelongings(Belongings[Scene]):
 class LearnSkill(Command[Scene], tag="neon.learn_skill"):
     """Add a skill to a character."""
 
-    doubts = {"learn the|a": "If that is a skill, put it in quotes.", "<character> teach": "Say who learns it."}
-    also_called = ("learn|teach", "pick_up <skill> as [new] skill")
+    doubts = {"<character> teach": "Say who learns it."}
+    also_called = ("learn|teach", "pick_up <skill> as [new] skill", "learn [new] skill <skill>")
 
     character: Annotated[CharacterId, about("Who learns it.")]
     skill: Annotated[Name, about("The skill.")]

@@ -55,7 +55,7 @@ class Damage(Change, tag="neon.damage"):
         "<character> is hit for",
         "roll damage on|for <character>",
     )
-    phrases = ("damage", "<track> [damage] from <...>")
+    phrases = ("[of] damage", "<track> [damage] from <...>", "damage from <...>")
 
     def play(self, table: Table[Scene]) -> None:
         _harm(table, self, table.target(self.character))
@@ -67,7 +67,7 @@ class TakeDamage(Change, tag="neon.take_damage"):
     role = "player"
     titled = "Roll my damage"
     also_called = ("[i] take|suffer <roll>", "[i] lose <roll> <track>", "roll my <track> damage")
-    phrases = ("damage",)
+    phrases = ("damage", "of damage", "damage from <...>")
 
     def play(self, table: Table[Scene]) -> None:
         _harm(table, self, table.own(self.character))
@@ -121,7 +121,7 @@ class Heal(Change, tag="neon.heal"):
     """Give back hp or rez, up to the character's full figure."""
 
     also_called = (
-        "recover|regain|restore|mend|clear|get_back",
+        "recover|regain|restore|mend|cure|clear|get_back",
         "<character> recover|regain|restore|mend|clear|get_back|heal|gain",
         "patch_up",
         "<character> <+roll> <track>",

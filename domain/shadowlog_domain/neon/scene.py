@@ -102,12 +102,12 @@ def _skills(asking: Asking[Scene]) -> list[Choice]:
     return [Choice(skill, skill) for skill in runner.skills] if runner else []
 
 
-def _for_short(asking: Asking[Any]) -> list[Choice]:
+def for_short(asking: Asking[Any]) -> list[Choice]:
     """A cyberdeck is "my deck", and a pistol is "my gun" sooner than a grapple gun is."""
     names = [(it.value, it.label.lower()) for it in own_gear(asking)]
     guns = (Choice(value, "gun") for value, name in names if name.endswith(("pistol", "revolver", "rifle", "shotgun")))
     return [*guns, *(Choice(value, name.removeprefix("cyber")) for value, name in names if name.startswith("cyber"))]
 
 
-OwnGear = Annotated[Name, one_of(own_gear, aliases=_for_short)]
+OwnGear = Annotated[Name, one_of(own_gear, aliases=for_short)]
 OwnSkill = Annotated[Name, one_of(_skills)]

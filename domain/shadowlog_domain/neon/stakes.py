@@ -49,6 +49,12 @@ class StateStakes(Command[Scene], tag="neon.state_stakes"):
     """
 
     also_called = ("stakes", "stakes are|is")
+    phrases = ("no|without skill {skill=null}", "no|without gear {gear=null}")
+    doubts_in = {
+        "stakes": {
+            "(doesnt|dont|not) (apply|count|help)": "To rule it out, end with a comma and: no skill, or no gear."
+        }
+    }
 
     prompt: PromptId
     stakes: Annotated[Text, about("What could go wrong.")]

@@ -173,6 +173,7 @@ class Award(Command[Scene], tag="sr4.award"):
         "<karma> karma to|for <character>",
         "<nuyen> nuyen|\u00a5 to|for <character>",
         "<character> get_paid|is_paid|are_paid",
+        "<character> <+karma> karma",
     )
 
     character: Annotated[CharacterId, about("Who has earned it.")]

@@ -219,6 +219,7 @@ class RestoreEdge(Command[Scene], tag="sr4.restore_edge"):
         "give <character> edge back",
         "<character> get [back] <points> [point] [of] edge [back]",
         "<character> edge refresh|reset",
+        "<character> get edge back",
     )
 
     character: Annotated[CharacterId, about("Who gets it back.")]

@@ -122,6 +122,9 @@ class Test(PoolCommand, kw_only=True, tag="sr4.test"):
         "sneak {skill=infiltration}",
         "sneak past|by|in {skill=infiltration}",
         "<reason...> , [roll] <skill>",
+        "<attribute> plus <skill|second_attribute>",
+        "roll on <skill>",
+        "throw <pool> dice",
     )
     phrases = (
         "to <reason...>",

@@ -43,7 +43,7 @@ class Damage(Command[Scene], tag="sr4.damage"):
         "hurt",
         "wound",
         "<character> take|suffer <boxes>",
-        "<character> receive|get <boxes> <track>",
+        "<character> receive|get <boxes> [box] [of] <track>",
         "hit <character> for",
         "deal|do|inflict|apply|give|add|mark <boxes> [box] [of] <track>",
         "deal <boxes>",

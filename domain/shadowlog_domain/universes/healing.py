@@ -99,7 +99,7 @@ class Heal(Care, tag="universes.heal"):
         "<stun> box [of] stun",
         "<physical> box [of] physical",
         "damage",
-        "from|off <character>",
+        "from|off|of <character>",
         "for <stun> stun",
         "for <physical> physical",
     )

@@ -44,6 +44,13 @@ class Legwork(Command[Scene], tag="universes.legwork"):
     """
 
     doubts = {"nothing": "Legwork that is entered earns a token. If it found nothing, make a note."}
+    doubts_in = {
+        "finding": {
+            r"^[1-9] (?!\w+s\b)|(?<!at )[1-9]$": (
+                "If that is what it is worth, end with a comma and: 3 tokens. Otherwise use quotes."
+            )
+        }
+    }
 
     finding: Annotated[Text, about("What the team found out or set up.")]
     tokens: Annotated[int, Meta(ge=0, le=20), about("How many one-shot tokens it is worth.")] = 1

@@ -60,7 +60,7 @@ def test_it_is_understood(id, template, line, command):
         ("spawn street samurai Wren", "ambiguous", "in quotes"),
         ("spawn decker Byte", "invalid", "Samurai, Mage, Hacker"),
         ("spawn samurai attributes.agility=5", "invalid", "nothing called 'attributes.agility'"),
-        ("razor: test pistols treshold=2", "invalid", "Did you mean threshold"),
+        ("razor: test pistols thresold=2", "invalid", "Did you mean threshold"),
         ("razor: shoot guard 1", "invalid", "Type help"),
     ],
 )

@@ -109,7 +109,7 @@ def game_of(id):
         ("neon", "Max runs away", "runs"),
         ("sr4", "Vee has 5 physical damage", "has"),
         ("sr4", "Vee is at 5 physical damage", "is"),
-        ("cp2020", "Vee buys a machete for 20", "buys a machete"),
+        ("cp2020", "Vee buys a machete for 20", "machete"),
         ("cp2020", "Vee needs first aid", "needs"),
         ("neon", "wait a minute", "wait a minute"),
         ("cp2020", "Vee has to run", "has to run"),
@@ -123,6 +123,29 @@ def game_of(id):
         ("neon", "2d6 to Max", "to Max"),
         ("neon", "add two snipers with 5 hp and 2 rez", "two"),
         ("neon", "spawn 3 enforcers", "3 enforcers"),
+        ("cp2020", "Vee spends 20 on a cab to Max's", "Max's"),
+        ("cp2020", "Vee pays 200 for an intro to Max", "to Max"),
+        ("cp2020", "give Vee 500 eb for Oda", "Oda"),
+        ("cp2020", "Vee takes the 500", "500"),
+        ("cp2020", "Vee pays 50 for each grenade", "each grenade"),
+        ("cp2020", "Vee buys a kevlar vest for 100", "kevlar"),
+        ("cp2020", "Vee buys an illegal scanner for 300", "illegal"),
+        ("cp2020", "give Vee a broken arm", "broken"),
+        ("universes", "award Vee 500 nuyen for Max", "Max"),
+        ("universes", "award Vee 2 karma for the plan, same for Oda", "same for Oda"),
+        ("universes", "award Vee 500 nuyen for the job minus 10%", "minus 10"),
+        ("universes", "adjust Vee armor +2 for this scene", "this scene"),
+        ("universes", "legwork guard rota 3", "3"),
+        ("universes", "counter heat = -2", "-2"),
+        ("universes", "roll 3d6 for damage doubled", "doubled"),
+        ("sr4", "Vee rolls hardware to pick the lock, extended", "extended"),
+        ("sr4", "roll 9d6 for pistols with edge", "with edge"),
+        ("sr4", "Vee moves 3,4", "3,4"),
+        ("neon", "Vee tries to run, stakes: he shoots back with a pistol", "with a pistol"),
+        ("neon", "Vee tries to jump, stakes: she ends up hampered", "hampered"),
+        ("neon", "Vee learns the truth", "the truth"),
+        ("flashpoint", "Vee requests gear AK 97 availability 3", "AK 97"),
+        ("flashpoint", "Vee requests contact Fixer 2", "2"),
         ("neon", "Vee: I tackle the guy with the pistol", "with the pistol"),
         ("cp2020", "Vee gets 2 for aiming", "2"),
         ("cp2020", "Vee gives Oda the grenade for the ammo", "grenade for"),
@@ -185,6 +208,16 @@ def test_nothing_is_made_of_it(id, line):
         ("cp2020", "pay Vee five hundred for the job", {"amount": 500, "reason": "the job"}),
         ("cp2020", "pay Vee 5 hundred thousand", {"amount": 500_000}),
         ("cp2020", "pay Vee twenty-five", {"amount": 25}),
+        ("cp2020", "Vee pays 200 for the info, to Max", {"amount": 200, "reason": "the info"}),
+        ("cp2020", "Vee pays 200 for the info.", {"reason": "the info"}),
+        ("cp2020", "Vee shoots in the head of Max", {"called": "skull"}),
+        ("cp2020", "Vee makes a check of awareness with 2 of luck", {"skill": "awareness", "luck": 2}),
+        ("cp2020", "note to the ref: I palm the chip", {"text": "I palm the chip", "private": True}),
+        ("cp2020", "note for referee: I palm the chip", {"text": "I palm the chip", "private": True}),
+        ("cp2020", "note to everyone: we leave", {"private": False}),
+        ("neon", "\uff12\uff44\uff16\uff0b\uff11", {"dice": "2d6+1"}),
+        ("neon", "new clock Alarm 4", {"limit": 4, "value": None}),
+        ("neon", "new clock Alarm 2 of 6", {"limit": 6, "value": 2}),
         ("cp2020", "pay Vee 2 for the beer", {"amount": 2}),
         ("cp2020", "Vee sprints for the nearest fire escape", {"type": "cp2020.move"}),
         ("neon", "Vee: I shoot the guy with the pistol", {"gear": "Pistol"}),
@@ -209,7 +242,10 @@ def test_nothing_is_made_of_it(id, line):
     ],
 )
 def test_it_is_read(id, line, fields):
-    assert plain(game_of(id).send_line(line).entry.command).items() >= fields.items()
+    game = game_of(id)
+    if id == "cp2020":
+        game.send_line("pay Vee 1000")
+    assert plain(game.send_line(line).entry.command).items() >= fields.items()
 
 
 def test_a_helper_after_a_goal_helps():
@@ -256,6 +292,7 @@ def test_a_pistol_is_my_gun_sooner_than_a_grapple_gun_is():
     for line in "add character Kai hp 5 rez 5", "give Kai street Pistol", "give Kai street Grapple Gun":
         game.send_line(line)
     assert game.send_line("Kai: shoot the lock with my gun").entry.command.gear == "Pistol"
+    assert game.send_line("Kai gives Max his gun").entry.command.gear == "Pistol"
 
 
 def test_a_reason_does_not_give_away_someone_hidden():
@@ -306,3 +343,57 @@ def test_the_gms_he_is_the_only_one_who_is_asked():
         game.send_line("she punches Oda")
     game.send_line("Max punches Oda")
     assert game.send_line("ok she keeps out of reach").entry.command.fight_back is False
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "note to the keeper: I lie",
+        "note ref: I lie",
+        "note confidential: Max is the mole",
+        "note Max is the mole #secret",
+        "note @Vee you see a sniper",
+        "note Vee (whisper) a sniper",
+        "roll 3d6 # secret",
+        "roll 1d20 for Vee only",
+        "whisper Vee and Max: you hear a click",
+        "whisper Maxx you see a sniper",
+    ],
+)
+def test_words_for_some_go_neither_to_all_nor_astray(line):
+    with pytest.raises(Refusal, match=r"hide it|would see|Only the GM|in secret"):
+        game_of("neon").send_line(line)
+
+
+@pytest.mark.parametrize(
+    ("name", "line", "words"),
+    [
+        ("Six", "Max heals Six", "Six"),
+        ("Fate", "give Fate cash", "Fate"),
+        ("Fate", "fate does Max die", "fate"),
+    ],
+)
+def test_a_name_that_is_also_a_word_is_not_guessed_at(name, line, words):
+    game = game_of("neon")
+    game.send_line(f'spawn guard "{name}"')
+    with refused("ambiguous") as caught:
+        game.send_line(line)
+    assert line[slice(*caught.value.span)] == words
+
+
+def test_fire_at_will_is_no_shot_at_will():
+    game = game_of("cp2020")
+    game.send_line("spawn ganger Will")
+    with refused("ambiguous", "at will"):
+        game.send_line("Vee fires at will")
+    assert game.send_line("Vee fires at Will").entry.command.target == game.id_of("Will")
+
+
+@pytest.mark.parametrize(
+    ("typed", "name"), [("Juergen", "J\u00fcrgen"), ("the 2. guard", "Guard 2"), ("the 2\u00ba guard", "Guard 2")]
+)
+def test_names_are_found_as_other_languages_type_them(typed, name):
+    game = game_of("neon")
+    game.send_line("spawn guard J\u00fcrgen")
+    game.send_line("spawn 2 guards")
+    assert game.send_line(f"{typed} takes 1 damage").entry.command.character == game.id_of(name)

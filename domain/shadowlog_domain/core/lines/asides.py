@@ -1,14 +1,17 @@
 """Refuses a line that speaks to the referee: a question, a wish for secrecy, a second thought."""
 
 import re
+from difflib import get_close_matches
 from itertools import pairwise
 
+from shadowlog_domain.core.basics.choices import folded
 from shadowlog_domain.core.basics.fields import fields_of
 from shadowlog_domain.core.lines.refusals import Unread
 from shadowlog_domain.core.lines.search import OwnWords, Partial
 from shadowlog_domain.core.lines.slots import Line
 from shadowlog_domain.core.lines.vocabulary import IN_THE_PAST, LEAD_INS, NOT_ACTIONS
 from shadowlog_domain.core.log.record_commands import RecordCommand
+from shadowlog_domain.core.play.verbs import verb_of
 from shadowlog_domain.core.rules.shared.chat import FreeRoll, Note
 
 _QUESTION = re.compile(r"((so|ok|okay|and) )?(do|did|should|would|can|could|may|shall|am|will) (i|we)\b")
@@ -29,12 +32,15 @@ _WISH_FOR_SECRECY = re.compile(
     )\b""",
     re.VERBOSE,
 )
+_TAGGED_AS_SECRET = re.compile(r"(in |keep )?(secret|private|hidden|gm|dm|ref)(ly|\W?only)?\W*", re.IGNORECASE)
 _IN_SECRET = re.compile(r"\b(secretly|privately|in (secret|private))\b")
 SECOND_THOUGHT = re.compile(
     r"\b(never ?mind|nvm|jk|just kidding|(scratch|ignore|cancel) that|no wait|wait no|actually|on second thought"
     r"|(decides?|chooses?) (against|not)|(refuses?|declines?) to|changed? (my|his|her|their) mind|thinks? better of"
     r"|nope|nah|brb|afk|back in [0-9]+|i mean|hypothetically|not yet|next (turn|round))\b"
 )
+_WHISPERING = ("whisper", "whispers", "w")
+_THE_TABLE = ("all", "everyone", "everybody", "table", "party", "team", "crew", "record", "log")
 _HOW_TO_HIDE = {Note: "To hide it, start with whisper.", FreeRoll: "To hide it, end with: in secret."}
 _IN_QUOTES = "If those are your own words, put them in quotes."
 
@@ -61,6 +67,9 @@ def require_no_aside(line: Line, partial: Partial) -> None:
         detail = "A note is from your seat, so it would not say who speaks. Start with note."
         raise Unread("invalid", detail, (0, tokens[partial.opening.at - 1].end), [f"note {line.text}"])
     is_hidden = partial.is_secret
+    if not is_hidden and tokens[-1].kind == "comment" and _TAGGED_AS_SECRET.fullmatch(tokens[-1].text):
+        detail = _HOW_TO_HIDE.get(kind, "The GM can hide it with the Secret box on its form.")
+        raise Unread("invalid", f"The table would see that. {detail}", (tokens[-1].start, tokens[-1].end))
     for words in partial.own_words:
         own = tokens[words.start : words.end]
         said, span = " ".join(it.key for it in own), (own[0].start, own[-1].end)
@@ -77,7 +86,8 @@ def require_no_aside(line: Line, partial: Partial) -> None:
 def _tells_a_state(line: Line, partial: Partial) -> tuple[int, int] | None:
     """As in "Vee has 5 damage" and "I need first aid", and not "has to roll" or "need a stealth check"."""
     tokens, at = line.tokens, partial.opening.at
-    is_a_request = any(it.key in ("check", "test", "roll", "id", "'d") for it in tokens) or tokens[0].key in _ASKING
+    is_a_request = any(it.key in ("check", "test", "roll", "id", "'d", "would") for it in tokens)
+    is_a_request = is_a_request or tokens[0].key in _ASKING or verb_of(partial.opening.kind).startswith("request")
     if is_a_request or not partial.opening.subjects:
         return None
     for word, after in pairwise(tokens[at : partial.verb_end]):
@@ -108,15 +118,32 @@ def _unclear_reader(line: Line, partial: Partial, words: OwnWords, *, is_hidden:
     heading = next((own[:at] for at in range(1, min(len(own), 6)) if ":" in own[at].before), ())
     if not is_hidden and any(it.key in ("only", "just") for it in heading):
         return "The table would see that. For one player, type: whisper to NAME: your words."
+    is_addressed = "@" in own[0].before or (heading and own[0].key in ("to", "for"))
+    if not is_hidden and is_addressed and not any(it.key in _THE_TABLE for it in heading or own[:1]):
+        return f"The table would see that. For one player, type: whisper to NAME: your words. {_IN_QUOTES}"
+    if is_hidden and not is_for_someone and (misnamed := _meant_for_a_player(line, words, len(heading))):
+        return f"Only the GM would read that. {misnamed}"
     if is_hidden and heading and own[0].key == "to":
         return "A whisper goes to a character, by name, or else to the GM."
     return None
 
 
+def _meant_for_a_player(line: Line, words: OwnWords, heading: int) -> str | None:
+    """As in "whisper Vee and Oda: ...", and a whisper that starts with a slip for a name."""
+    first = line.tokens[words.start]
+    if line.tokens[words.start - 1].key not in _WHISPERING and "@" not in first.before:
+        return None
+    if any(line.characters_at(words.start, None, sure=False)):
+        return "Whisper to one character at a time." if heading or "@" in first.before else None
+    names = {folded(it.label).partition(" ")[0]: it.label for it in line.asking.characters()}
+    near = get_close_matches(first.key, names, 1, 0.8) if len(first.key) > 2 else []
+    return f"For {names[near[0]]}, type: whisper to {names[near[0]]}: your words. {_IN_QUOTES}" if near else None
+
+
 def _is_addressed(line: Line, words: OwnWords, *, is_hidden: bool) -> bool:
     """As "for Razor: ..." is, and the whisper "Oda meet me". In "Oda lies" she is only spoken of."""
     is_led = line.tokens[words.start].key == "for"
-    follows_the_verb = line.tokens[words.start - 1].key in ("whisper", "whispers", "w")
+    follows_the_verb = line.tokens[words.start - 1].key in _WHISPERING
     if not (is_led or (is_hidden and follows_the_verb)):
         return False
     for end, _, _ in line.characters_at(words.start + is_led, None, sure=False, several=False):

@@ -13,6 +13,8 @@ _MOST_TOKENS = 60
 _CHUNK = re.compile(r"(?:\[[^\[\]]*\]|\{[^{}]*\}|[^\s,;:])+")
 _OPERATORS = tuple("+-*/<>=(\u2013\u2212\u00d7\u00f7\u2264\u2265\uff0b\uff0d")
 _MODIFIER = re.compile(r"(k[hl]?|d[hl]|r[ro]?|cs|!)[<>=0-9].*|k[hl]|d[hl]|\)|\[.*|x[0-9]*$", re.IGNORECASE)
+_NARROW = {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
+"""From the full-width forms that an East Asian keyboard makes."""
 _TIMES = {"twice": 2, "thrice": 3}
 
 
@@ -40,7 +42,10 @@ def dice_at(line: str, tokens: Sequence[Token], at: int) -> tuple[int, str] | No
         text = line[start:end].strip().rstrip(".?")
         text = text[2:-2] if text.startswith("[[") and text.endswith("]]") else text
         if is_notation(text):
-            found = next((i for i in range(at, len(tokens)) if tokens[i].start >= end), len(tokens)), text
+            found = (
+                next((i for i in range(at, len(tokens)) if tokens[i].start >= end), len(tokens)),
+                text.translate(_NARROW),
+            )
     return found
 
 

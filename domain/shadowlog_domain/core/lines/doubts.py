@@ -5,36 +5,32 @@ from difflib import get_close_matches
 from functools import cache
 
 from shadowlog_domain.core.basics.fields import fields_of
+from shadowlog_domain.core.lines.declared_doubts import declared_doubts, ends_of_a_value
 from shadowlog_domain.core.lines.grammar import labels_of, term_parts, tree_of
+from shadowlog_domain.core.lines.namesakes import doubts_about_namesakes
 from shadowlog_domain.core.lines.own_words import BEFORE_A_REASON, IN_QUOTES, Doubt
-from shadowlog_domain.core.lines.patterns import Path, Slot, given_by, ways_of
+from shadowlog_domain.core.lines.patterns import Path, Slot
+from shadowlog_domain.core.lines.payments import doubts_about_payments
 from shadowlog_domain.core.lines.search import OwnWords, Partial, Search
 from shadowlog_domain.core.lines.slots import Each, Line
-from shadowlog_domain.core.lines.tokens import Token, keys_of, stems_of
+from shadowlog_domain.core.lines.tokens import keys_of, stems_of
 from shadowlog_domain.core.lines.vocabulary import FILLERS, NEGATIONS, SMALL_WORDS, UNITS
 from shadowlog_domain.core.log.record_commands import RecordCommand
 from shadowlog_domain.core.play.verbs import Kind, verb_of
 from shadowlog_domain.core.rules.shared.chat import FreeRoll, Note
-from shadowlog_domain.core.rules.shared.giving import Give
 
-_LONGEST_HEADING = 8
 _LONGEST_PHRASE = 6
 _GIVE_EITHER = "The rules give their own figure for that. Give either, or both with a comma between."
 _NO_MODIFIERS = frozenset(
     ("token", "hit", "success", "difficulty", "damage", "dv", "defence", "ap", "ammo", "drain", "edge")
 )
 _DEALING = frozenset(("deal", "do", "inflict", "apply", "give", "roll", "harm"))
-_OF_MONEY = frozenset(("pay", "paid", "earn", "cash", "eddies", "eb", "lv", "livre", "yen", "rand", "currency"))
-_LEAST_PLAIN_SUM = 20
 _WHAT_IS_ROLLED = ("skill", "attribute", "stat")
 
 
 def doubts_about(line: Line, partial: Partial) -> Iterator[Doubt]:
     kind = partial.opening.kind
-    for pattern, detail in _declared(kind).items():
-        places = [it for it in _places(line, partial, pattern) if not _repeats_a_roll(line, partial, it[0])]
-        if places and not set(map(repr, given_by(kind, pattern))) & set(map(repr, partial.given)):
-            yield from ((start, end, detail) for start, end in places)
+    yield from declared_doubts(line, partial)
     keys = [it.key for it in line.tokens]
     is_shared = any(path == ("character",) and isinstance(value, Each) for path, value in partial.given)
     if (
@@ -45,14 +41,13 @@ def doubts_about(line: Line, partial: Partial) -> Iterator[Doubt]:
     ):
         yield keys.index("and"), keys.index("and") + 1, "If the figure is for each of them, add: each."
     if not issubclass(kind, RecordCommand | Note):
-        yield from _paid_to_all(line, partial)
+        yield from doubts_about_payments(line, partial)
+        yield from doubts_about_namesakes(line, partial)
         yield from _unsettled_figures(line, partial)
         yield from _counted_twice(line, partial)
         yield from _meant_for_a_figure(line, partial)
         yield from _dealt_by_them(line, partial)
         yield from _someone_elses(line, partial)
-        yield from _one_of_a_pack(line, partial)
-        yield from _too_little_for_money(line, partial)
         for words in partial.own_words:
             yield from _figures_among(line, partial, words)
     for words in (
@@ -72,11 +67,9 @@ def _unsettled_figures(line: Line, partial: Partial) -> Iterator[Doubt]:
             yield at - 1, at + 2, "Give one figure."
         elif tokens[at].key in ("each", "apiece", "per") and not is_shared:
             yield at - 1, at + 1, "Give the whole amount."
-
-
-def _repeats_a_roll(line: Line, partial: Partial, at: int) -> bool:
-    is_read = not any(it.start <= at < it.end for it in partial.own_words)
-    return partial.opening.kind is FreeRoll and is_read and line.tokens[at].key in ("twice", "times")
+    for at in (i for i, it in enumerate(tokens) if "=" in it.before and it.key[:1] in ("+", "-")):
+        if any(path == ("by",) for path, _ in partial.given):
+            yield at, at + 1, "To set it, say: to. To change it, leave out the equals sign."
 
 
 def _counted_twice(line: Line, partial: Partial) -> Iterator[Doubt]:
@@ -134,16 +127,6 @@ def _dealt_by_them(line: Line, partial: Partial) -> Iterator[Doubt]:
                 yield at, at + 1, "Say who takes the damage, and not who deals it."
 
 
-def _paid_to_all(line: Line, partial: Partial) -> Iterator[Doubt]:
-    """By "everyone gets 3 karma" a GM does not mean the guards."""
-    party = line.asking.party
-    others = (id for id, it in line.asking.scene.characters.items() if not it.hidden and id not in party)
-    if verb_of(partial.opening.kind) in ("award", "pay") and party and any(others):
-        for at in (at for at, it in enumerate(line.tokens) if it.key in ("everyone", "everybody")):
-            if not any(it.start <= at < it.end for it in partial.own_words):
-                yield at, at + 1, "That includes the GM's characters. Say the party, or name them."
-
-
 def _someone_elses(line: Line, partial: Partial) -> Iterator[Doubt]:
     """In "shoot Max's gun", the gun is not the one that fires."""
     fields, actor = fields_of(partial.opening.kind), partial.opening.asking(partial.given).character
@@ -152,91 +135,12 @@ def _someone_elses(line: Line, partial: Partial) -> Iterator[Doubt]:
         for end, ids, _ in line.characters_at(at, None, several=False):
             is_theirs = actor not in ids and end + 1 < len(line.tokens) and line.tokens[end].key == "'s"
             for slot in own if is_theirs and not any(path == ("owner",) for path, _ in partial.given) else ():
-                for stop in _ends_of_a_value(line, partial, slot, end + 1):
+                for stop in ends_of_a_value(line, partial, slot, end + 1):
                     yield at, stop, "It would be taken for that of whoever acts."
-
-
-def _one_of_a_pack(line: Line, partial: Partial) -> Iterator[Doubt]:
-    gear, content = dict(partial.given).get(("gear",)), line.asking.content
-    if partial.opening.kind is Give and gear and content:
-        slot = Slot(("gear",), fields_of(Give)["gear"])
-        for at in (at for at, it in enumerate(line.tokens[:-1]) if it.key in ("a", "an", "some")):
-            for end in _ends_of_a_value(line, partial, slot, at + 1):
-                if content.belongings.is_a_pack(partial.opening.asking(partial.given), gear):
-                    yield at, end, "It changes hands with all of its uses. To give them all, leave out the first word."
-
-
-def _too_little_for_money(line: Line, partial: Partial) -> Iterator[Doubt]:
-    """In "Vee gets 2 for aiming" nothing says that it is money, and the figure is as small as a modifier."""
-    if verb_of(partial.opening.kind) == "pay" and not line.stems & _OF_MONEY:
-        amount = dict(partial.given).get(("amount",))
-        for at, numbers in enumerate(line.numbers) if type(amount) is int and amount < _LEAST_PLAIN_SUM else ():
-            for end in (it.end for it in numbers if it.value == amount):
-                if end == len(line.tokens) or line.tokens[end].key in BEFORE_A_REASON or line.tokens[end].before:
-                    yield at, end, "If it is money, say: pay."
 
 
 def _is_an_amount(said: tuple[Path, object]) -> bool:
     return said[0][-1] not in ("difficulty", "threshold") and str(said[1]).isdigit()
-
-
-@cache
-def _declared(kind: Kind) -> Mapping[str, str]:
-    return {pattern: detail for it in kind.__mro__ for pattern, detail in vars(it).get("doubts", {}).items()}
-
-
-@cache
-def _ways(kind: Kind, pattern: str) -> list[tuple[set[str], list[str | Slot]]]:
-    """Each with the words that a line must have for it."""
-    return [({it for it in way if isinstance(it, str)} - {","}, way) for way in ways_of(kind, pattern)]
-
-
-def _places(line: Line, partial: Partial, pattern: str) -> Iterator[tuple[int, int]]:
-    remarks = [it for it in partial.own_words if it.slot.field.name == "text"]
-    ways = [way for words, way in _ways(partial.opening.kind, pattern) if words <= line.stems]
-    for at, token in enumerate(line.tokens) if ways else ():
-        if token.kind in ("word", "number") and not any(_is_in_the_middle(line, it, at) for it in remarks):
-            for way in ways:
-                if (way[1:] or way[0] == token.key) and (end := _end_of(line, partial, way, at)):
-                    yield at, end
-
-
-def _end_of(line: Line, partial: Partial, way: list[str | Slot], at: int) -> int | None:
-    """`<target>` is what the line gives for that field, and `<target*>` any character. A comma sets it apart,
-    unless the pattern has one there.
-    """
-    has_a_name = any(isinstance(it, Slot) for it in way)
-    for i, step in enumerate(way):
-        at = line.past_fillers(at) if i else at
-        if step == ",":
-            has_a_name = False
-            continue
-        if at == len(line.tokens) or (i and has_a_name and set(",:") & set(line.tokens[at].before)):
-            return None
-        if isinstance(step, Slot):
-            at = next(_ends_of_a_value(line, partial, step, at), 0)
-        else:
-            at = at + 1 if step in stems_of(line.tokens[at].key) else 0
-        if not at:
-            return None
-    return at
-
-
-def _ends_of_a_value(line: Line, partial: Partial, slot: Slot, at: int) -> Iterator[int]:
-    if slot.takes == "name":
-        return (end for end, _, _ in line.characters_at(at, None, several=False))
-    found = line.fill(partial.opening.kind, slot, at, partial.opening.asking(partial.given))
-    return (it.end for it in found if not it.needs_more and all(said in partial.given for said in it.given))
-
-
-def _is_in_the_middle(line: Line, remark: OwnWords, at: int) -> bool:
-    """That is the writer's own affair. Its two ends, and a heading before a colon or a bracket, may be meant for us."""
-    heading = line.tokens[at + 1 : min(remark.end, remark.start + _LONGEST_HEADING)]
-    return remark.start < at < remark.end - 1 and not any(_ends_a_heading(it) for it in heading)
-
-
-def _ends_a_heading(token: Token) -> bool:
-    return bool(set(":)]") & set(token.before)) or token.text in (")", "]")
 
 
 @cache

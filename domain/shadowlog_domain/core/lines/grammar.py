@@ -118,7 +118,7 @@ def _of_a_field(field: Field, path: str, *, is_placed: bool) -> Iterator[_Phrase
     elif field.kind != "group" and (field.kind != "id" or field.has_choices):
         yield f"[with|at|against] {label} [of|is|at|to] {slot}", 0
         if field.id_of != "characters":
-            yield f"[with|at|in|on|from|using|use|spend|burn] {slot} {label}", 1
+            yield f"[with|at|in|on|from|using|use|spend|burn] {slot} {'[of] ' * field.takes_numbers}{label}", 1
         if field.takes_numbers or field.kind in ("number", "notation"):
             yield from _of_a_number(field, path)
         if field.has_choices and field.kind != "number":

@@ -16,6 +16,8 @@ WHOLE, BY_ID, IN_PART, BEGUN = range(4)
 _SMALL = SMALL_WORDS | NEGATIONS
 _SMALL_UNITS = {"centimes", "quarters", "hundredths", "percent"}
 """To leave one out of a figure's name would change what its number means."""
+_SPELT_OUT = str.maketrans({"\u00e4": "ae", "\u00f6": "oe", "\u00fc": "ue", "\u00f8": "oe", "\u00e5": "aa"})
+"""As they are typed on a keyboard that lacks them: Juergen, Soeren."""
 _LONGEST_PART = 4
 _SHORTEST_START = 3
 
@@ -44,6 +46,8 @@ def _forms(choice: Choice) -> tuple[tuple[str, _Entry], ...]:
     whole = [keys, keys_of(choice.label.rpartition(" (")[0] if choice.label.endswith(")") else "")]
     found = [(_joined(it), _Entry(WHOLE, choice.value)) for it in whole if it]
     found.append((_joined(keys_of(str(choice.value))), _Entry(BY_ID, choice.value)))
+    if (spelt_out := choice.label.lower().translate(_SPELT_OUT)) != choice.label.lower():
+        found += [(form, it._replace(how=max(it.how, BY_ID))) for form, it in _forms(Choice(choice.value, spelt_out))]
     for start, end in combinations(range(min(len(keys), 12) + 1), 2):
         part = keys[start:end]
         if (
@@ -81,7 +85,10 @@ class Names:
         while end < min(len(tokens), at + self._longest + 2) and _goes_on(tokens[end], first=end == at):
             end += 1
         for stop in range(end, at, -1):
-            forms = list(_spellings([it.key for it in tokens[at:stop]]))
+            keys = [it.key for it in tokens[at:stop]]
+            if keys[1:] and key.isdigit() and tokens[at + 1].before == ".":  # "the 2. guard"
+                keys.insert(1, "th")
+            forms = list(_spellings(keys))
             if found := self._best(stop, forms, loosest, tokens[stop] if stop < end else None):
                 return found
         if (
@@ -144,5 +151,5 @@ def _spellings(keys: list[str]) -> Iterator[str]:
         yield _joined([*(first[:-1] if first[-1] in ("number", "no") else first), str(number)])
     if first and keys[0] in ORDINALS:
         yield _joined([*keys[1:], str(ORDINALS[keys[0]])])
-    if len(keys) > 2 and keys[1] in ("st", "nd", "rd", "th"):
+    if len(keys) > 2 and keys[1] in ("st", "nd", "rd", "th", "o", "\u00ba"):
         yield _joined([*keys[2:], keys[0]])

@@ -19,6 +19,7 @@ def doubts_about_new_names(line: Line, partial: Partial) -> Iterator[Doubt]:
             yield from _hidden_in_a_name(line, words)
             yield from _someone_in_a_name(line, partial, words)
             yield from _no_new_name(line, partial, words)
+            yield from _number_beside_a_name(line, partial, words)
 
 
 def _hidden_in_a_name(line: Line, words: OwnWords) -> Iterator[Doubt]:
@@ -27,11 +28,24 @@ def _hidden_in_a_name(line: Line, words: OwnWords) -> Iterator[Doubt]:
         yield at, at + 1, "It would be part of the name, in plain sight. Use the Secret box, or quotes."
 
 
+def _number_beside_a_name(line: Line, partial: Partial, words: OwnWords) -> Iterator[Doubt]:
+    """The numbers of "2 medkits" and "AK 97" are no prices."""
+    tokens, last = line.tokens, line.tokens[words.end - 1]
+    prices = [str(it) for path, it in partial.given if path[-1] == "price"]
+    if words.start and not tokens[words.start].before and tokens[words.start - 1].key in prices:
+        yield words.start - 1, words.end, "Give the price after it, as in: price 200."
+    is_a_model = last.text.isupper() and len(last.text) < 4 and words.end < len(tokens)
+    if is_a_model and not tokens[words.end].before and tokens[words.end].key in prices:
+        yield words.end - 1, words.end + 1, "Put the name in quotes, and say: price."
+
+
 def _no_new_name(line: Line, partial: Partial, words: OwnWords) -> Iterator[Doubt]:
     """As in "add two snipers", and "give Oda the Colt" when Vee has it."""
     tokens, at = line.tokens, words.start
     if any(it.text in _COUNTS for it in tokens[at : min(at + 2, words.end - 1)]):
         yield at, at + 1, "It would be part of one name. Add one at a time, or put the name in quotes."
+    if words.slot.field.name == "skill" and ARTICLES.intersection((tokens[at - 1].key, tokens[at].key)):
+        yield at, words.end, "If that is a skill, put it in quotes."
     if "the" in (tokens[at - 1].text, tokens[at].text) and any(path == ("character",) for path, _ in partial.given):
         name = folded(line.typed(at + (tokens[at].text == "the"), words.end))
         for owner in line.asking.characters():

@@ -9,9 +9,9 @@ from shadowlog_domain.core.lines.names import WHOLE
 from shadowlog_domain.core.lines.patterns import FLAVOUR
 from shadowlog_domain.core.lines.scenery import PEOPLE
 from shadowlog_domain.core.lines.search import OwnWords, Partial
-from shadowlog_domain.core.lines.slots import Line
+from shadowlog_domain.core.lines.slots import LONGEST_GOAL, Line
 from shadowlog_domain.core.lines.tokens import Token, keys_of, stems_of
-from shadowlog_domain.core.lines.vocabulary import ARTICLES, SMALL_WORDS
+from shadowlog_domain.core.lines.vocabulary import ARTICLES, PREPOSITIONS, SMALL_WORDS
 from shadowlog_domain.core.log.record_commands import RecordCommand
 from shadowlog_domain.core.rules.shared.chat import FreeRoll, Note
 
@@ -21,8 +21,6 @@ Doubt = tuple[int, int, str]
 IN_QUOTES = "If it is part of your own words, put those in quotes."
 BEFORE_A_REASON = ("for", "on", "to", "because", "since", "reason")
 
-_LONGEST_GOAL = 200
-"""A field that takes more is a story, in which anything may be said."""
 _PUT_OFF = re.compile(
     r"""(?<!see\ )(?<!check\ )(?<!tell\ )(?<!know\ )(?<!notice\ )(?<!out\ )(?<!ask\ )(?<!as\ )(?<!even\ )\bif\b
     | \b(unless|whenever|tomorrow|yesterday|later|maybe|perhaps|or\ not|in\ case|as\ soon\ as|provided\ that)\b
@@ -34,8 +32,9 @@ _PUT_OFF = re.compile(
 _NO_START = ("with", "using", "from", "by", "out", "and", "or", "but", "not", "for", "nothing", "then", "was", "is")
 _NO_END = ("for", "of", "than", "to", "from", "at", "as")
 _ADDING_OR_SPARING = ("and", "plus", "also", "except", "but", "not", "without", "minus")
-_OF_THE_RULES = ("twice", "thrice", "penalty", "penalties", "modifier", "modifiers")
+_OF_THE_RULES = ("twice", "thrice", "halved", "doubled", "tripled", "penalty", "penalties", "modifier", "modifiers")
 _WITH_A_WEAPON = frozenset(("shoot", "blast", "fire", "snipe", "stab", "slash", "slice", "tase", "zap"))
+_COURTESIES = ("please", "thanks")
 _DENIALS = ("not", "dont", "doesnt", "wont", "cant", "never", "instead")
 
 
@@ -49,12 +48,13 @@ def doubts_about_own_words(line: Line, partial: Partial) -> Iterator[Doubt]:
         yield from _tells_whom(line, words)
         if words.start < (partial.verb_end or 0):
             yield from _only_narration(line, partial, words)
-        if (words.slot.field.most or 0) <= _LONGEST_GOAL and ":" not in line.tokens[words.start].before:
+        if (words.slot.field.most or 0) <= LONGEST_GOAL and ":" not in line.tokens[words.start].before:
             yield from _put_off(line, partial, words)
             yield from _no_reason(line, partial, words)
             yield from _second_figure(line.tokens, words)
             yield from _second_amount(line, partial, words)
             yield from _changes_the_play(line, partial, words)
+            yield from _second_clause(line.tokens, words)
         yield from _someone_hidden(line, partial, words)
 
 
@@ -67,7 +67,10 @@ def _cut_short(line: Line, words: OwnWords) -> Iterator[Doubt]:
         yield end - 1, end + 1, f"If it is meant to count, put a comma before it. {IN_QUOTES}"
     for at in (at for at in range(words.start, end) if tokens[at].key in _DENIALS):
         yield at, at + 1, f"Say only what is done. {IN_QUOTES}"
-    for stop, _, _ in line.characters_at(end + 1, None) if tokens[end].key == "with" else ():
+    if (words.slot.field.most or 0) > LONGEST_GOAL and not line.numbers[end]:
+        yield end, len(tokens), f"If it is meant to count, put a comma before it. {IN_QUOTES}"
+    may_go_on = tokens[end].key == "with" or (words.slot.field.name == "reason" and tokens[end].key in PREPOSITIONS)
+    for stop, _, _ in line.characters_at(end + 1, None) if may_go_on and tokens[end + 1 :] else ():
         if stop == len(tokens) or tokens[stop].key != "'s":
             yield end, stop, f"If they take part, put a comma before it. {IN_QUOTES}"
 
@@ -127,10 +130,20 @@ def _no_reason(line: Line, partial: Partial, words: OwnWords) -> Iterator[Doubt]
 
 
 def _second_figure(tokens: Sequence[Token], words: OwnWords) -> Iterator[Doubt]:
-    """As in "500 for the info and 200 for the ammo", and "damage x2"."""
+    """As in "500 for the info and 200 for the ammo", "damage x2" and "50 for each grenade"."""
+    for at in (at for at in range(words.start - 1, words.end - 1) if words.slot.field.name == "reason"):
+        if tokens[at].key in ("each", "every", "per") and tokens[at - 1].key in BEFORE_A_REASON:
+            yield at, words.end, "Give the whole amount."
     for at in (at for at in range(words.start + 1, words.end) if tokens[at].kind == "number"):
-        if tokens[at - 1].key in ("and", "plus", "x") or set(tokens[at].before) & set(",*"):
+        if tokens[at - 1].key in ("and", "plus", "minus", "less", "x", "times") or set(tokens[at].before) & set(",*"):
             yield at - 1, at + 1, f"That figure would count for nothing there. {IN_QUOTES}"
+
+
+def _second_clause(tokens: Sequence[Token], words: OwnWords) -> Iterator[Doubt]:
+    """What follows a comma is more often meant to count, as in "for the plan, same for Oda"."""
+    for at in range(words.start + 1, words.end):
+        if set(tokens[at].before) & set(",;(") and tokens[at].key not in _COURTESIES and tokens[at].kind != "comment":
+            yield at, words.end, f"It would count for nothing there. {IN_QUOTES}"
 
 
 def _second_amount(line: Line, partial: Partial, words: OwnWords) -> Iterator[Doubt]:

@@ -18,7 +18,7 @@ from shadowlog_domain.core.lines.refusals import Unread
 from shadowlog_domain.core.lines.search import Partial, Search
 from shadowlog_domain.core.lines.slots import Line
 from shadowlog_domain.core.play.names import Json, subject_of
-from shadowlog_domain.core.play.verbs import verbs_of
+from shadowlog_domain.core.play.verbs import verb_of, verbs_of
 from shadowlog_domain.core.rules.asking import Asking
 from shadowlog_domain.core.rules.ruleset import RuleSet
 
@@ -55,13 +55,19 @@ def _read(rules: RuleSet, line: Line, amended: Json | None = None) -> Json:
             try:
                 return {"type": "request", "command": _asked_for(rules, line, at)}
             except Unread:
-                if not refusal.needs or refusal.needs == "command":  # "request gear" is a command of its own.
+                # "request gear" is a command of its own.
+                if refusal.needs == "command" or not (refusal.needs or _starts_a_verb(rules, line, at)):
                     raise
         if len(parts := _parts(line)) > 1:
             with suppress(Unread):
                 return _one_after_another(rules, line, parts)
             _require_an_actor(rules, line, parts[0])
         raise refusal
+
+
+def _starts_a_verb(rules: RuleSet, line: Line, at: int) -> bool:
+    own = {tuple(verb_of(it).split()) for it in verbs_of(rules).kinds}
+    return any(("request", it.key) in own for it in line.tokens[at + 1 : at + 2])
 
 
 def search_of(rules: RuleSet, line: Line, amended: Json | None = None) -> Search:

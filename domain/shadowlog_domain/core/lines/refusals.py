@@ -225,6 +225,7 @@ def _out_of_place(line: Line, partial: Partial, span: tuple[int, int], is_a_numb
     if is_a_number and figures:
         meanings = [f"{it.label.lower()} {words}" for it in figures]
         detail = f"{words[:80]!r} could mean {either(meanings[:MAX_NAMED])}. Say which."
+        detail = detail if meanings[1:] else f"Say what {words[:80]!r} is, with its name or its unit."
         return Unread("ambiguous", detail, span, [_swapped(line, span, it) for it in meanings])
     return Unread("invalid", f"I did not follow {words[:80]!r} there. {_see_help(partial)}", span)
 

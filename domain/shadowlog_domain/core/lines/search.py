@@ -118,6 +118,8 @@ class Search:
             return
         if not has_verb and at < len(line.tokens) and line.tokens[at].key in LEAD_INS and not _is_a_subject(line, at):
             yield now._replace(at=at + 1, cost=now.cost + 1)
+        if now.verb_end == now.at and _only_links(line, now):
+            yield now._replace(at=now.at + 1, cost=now.cost + 1)
         matches = list(self._walk(tree_of(kind), _Match(now.at, (), 0), now, asking))
         if has_verb and at < len(line.tokens):
             matches += self._of_any_command(now, at, asking)
@@ -244,6 +246,14 @@ class Search:
 def _is_a_subject(line: Line, at: int) -> bool:
     """ "will shoot", at a table that has a Will."""
     return at == 0 and bool(line.cast.at(line.tokens, at, WHOLE))
+
+
+def _only_links(line: Line, now: Partial) -> bool:
+    """The "of" of "a test of clubs". After a value, or before a figure or someone's name, it says more."""
+    if line.tokens[now.at].key != "of" or any(path != ("character",) for path, _ in now.given):
+        return False
+    at = line.past_fillers(now.at + 1)
+    return at < len(line.tokens) and not line.numbers[at] and not any(line.characters_at(at, None, sure=False))
 
 
 def _may_open(line: Line, slot: Slot, at: int) -> bool:

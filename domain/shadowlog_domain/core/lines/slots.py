@@ -36,6 +36,8 @@ from shadowlog_domain.core.rules.shared.chat import FreeRoll
 
 A_WORD_OF_ONES_OWN = 6
 """What it costs, so that any phrase that can read it does."""
+LONGEST_GOAL = 200
+"""A field that takes more is a story, in which anything may be said."""
 _LOOSENESS = (0, 1, 2, 4)
 _AMOUNTS = (*SMALLER, "seconds", "months", "karma", "nuyen")
 """A plus before one of these changes nothing."""
@@ -272,6 +274,8 @@ class Line:
             ):
                 continue
             path, value = slot.path, abs(number.value) if slot.takes == "loss" else number.value
+            # Without its unit, "3,4" may be a place.
+            needs_a_unit = number.needs_a_unit or (value.denominator > 1 and "," in self.tokens[at].key)
             if field.unit == "m":  # A distance is rounded up.
                 value = Fraction(ceil(value * (_METRES_A_FOOT if slot.takes == "feet" else 1)))
             if value.denominator > 1 and field.name in SMALLER:
@@ -283,8 +287,8 @@ class Line:
                 yield Filled(
                     number.end,
                     ((path, str(value) if as_text else int(value)),),
-                    number.needs_a_unit,
-                    number.needs_a_unit,
+                    needs_a_unit,
+                    needs_a_unit,
                 )
 
     def _key_and_number(self, slot: Slot, at: int, asking: Asking[Any]) -> Iterator[Filled]:
@@ -340,7 +344,9 @@ class Line:
             if end < last == self.past_fillers(end) and slot.field.name == "text":  # "we leave now" keeps its "now".
                 continue
             if end > at + 1 or tokens[at].kind != "comment":
-                yield Filled(end, ((slot.path, self._prose(at, end)),), A_WORD_OF_ONES_OWN * (end - at))
+                said = self._prose(at, end)
+                said = said if (slot.field.most or 0) > LONGEST_GOAL else said.rstrip(".") or said
+                yield Filled(end, ((slot.path, said),), A_WORD_OF_ONES_OWN * (end - at))
 
     def _flavour(self, at: int) -> Iterator[Filled]:
         """Scenery up to a comma or the end."""

@@ -12,7 +12,7 @@ FILLERS = ARTICLES | _all("my his her their its your our some 's and then now ea
 LEAD_INS = _all(
     "i im ill id we 'm 'll 'd 're am is are will would like want wants wanna going gonna to let lets me can could may"
     " try tries attempt attempts ok okay alright so just also make makes do does go goes"
-    " have has give gimme for get gets need needs well oh hey yeah fine quickly lemme imma"
+    " must have has give gimme for get gets need needs well oh hey yeah fine quickly lemme imma"
     " ugh ouch ow oof damn nah nope yep yes sure great welp hmm um uh ah finally carefully"
 )
 """They may stand before the verb: "let me try a stealth check"."""
@@ -36,6 +36,7 @@ NOT_ACTIONS = NEGATIONS | _all(
 IN_THE_PAST = _all("got lost went saw shot took gave found caught seen left broke fell threw stole ran hid")
 NOT_NAMES = _all(
     "nothing something anything everything nobody it that what who why how about back more like"
+    " is are was were has have had will"
     " up down off away near nearby behind beside inside outside around here there"
     " seconds minutes hours days weeks turns times metres meters feet"
 )
@@ -59,13 +60,21 @@ SPELLINGS = {
     "maneuver": "manoeuvre",
     "maneuvers": "manoeuvres",
     "bucks": "cash",
+    "demage": "damage",
+    "dices": "dice",
+    "dificulty": "difficulty",
+    "dm": "gm",
     "dmg": "damage",
     "ft": "feet",
+    "iniciative": "initiative",
+    "looses": "loses",
     "meter": "metre",
     "meters": "metres",
+    "nr": "number",
     "pls": "please",
     "plz": "please",
     "rds": "rounds",
+    "referee": "gm",
     "rnds": "rounds",
     "rumor": "rumour",
     "specialize": "specialise",
@@ -73,9 +82,12 @@ SPELLINGS = {
     "stabilize": "stabilise",
     "stabilizes": "stabilises",
     "stabilizing": "stabilising",
+    "sucess": "success",
+    "sucesses": "successes",
     "towards": "toward",
     "teh": "the",
     "thru": "through",
+    "treshold": "threshold",
     "versus": "against",
     "vs": "against",
     "w": "with",

@@ -32,6 +32,8 @@ class Command(Value, Generic[S], tag_field="type"):
     """How its fields are said, besides by their labels: "[at] <target>". A base class's count too."""
     doubts: ClassVar[Mapping[str, str]] = {}
     """Words that get a line refused, each with what to tell the typist."""
+    doubts_in: ClassVar[Mapping[str, Mapping[str, str]]] = {}
+    """The same for one text field's unquoted words, each as a regular expression."""
     known_beforehand: ClassVar[tuple[str, ...]] = ()
     """For one that reads secrets, what a check may show a player all the same: "costs", "odds", or a sum's name."""
     takes_long: ClassVar[bool] = False

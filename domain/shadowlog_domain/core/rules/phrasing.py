@@ -1,7 +1,7 @@
 """Ways of saying things that are alike in every game."""
 
 HEALING_VERBS = (
-    "recover|regain|restore|mend|clear|get_back",
+    "recover|regain|restore|mend|cure|recuperate|clear|get_back",
     "shake_off",
     "sleep_off",
     "the <...> heal|patch|fix <character> [up]",

@@ -161,6 +161,7 @@ class Check(Trying, tag="cp2020.check", kw_only=True):
         "notice {skill=awareness}",
         "c",
         "<...> , [roll] <skill>",
+        "roll on <skill>",
     )
     doubts = {"give <character> first_aid": "Say who treats whom, as in: Doc treats Vee."}
     phrases = (

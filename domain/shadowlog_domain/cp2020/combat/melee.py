@@ -78,13 +78,15 @@ class Strike(Command[Scene], tag="cp2020.strike"):
         "take_a_swing {weapon?=blade}",
         "go|come at|for|after <target> with <weapon>",
         "headbutt|elbow|deck|slug|sock {move=strike weapon=null}",
+        "knife {weapon?=blade}",
     )
     phrases = (
-        "[at|on|against|t] <target>",
+        "[at|on|in|against|t] <target>",
         "[with|using] <weapon>",
         "in|to <called>",
         _UNARMED,
         "while he|she|they|hes|shes [is|are] down|prone",
+        "[in|at] <called> of <target>",
     )
 
     character: Annotated[CharacterId, about("Who attacks.")]

@@ -110,9 +110,11 @@ class Shoot(Firing, tag="cp2020.shoot", kw_only=True):
         "light <target> up",
         "level|point|raise <gun> at <target> fire|shoot",
         "double_tap {rounds=2 mode=single}",
+        "put [three_round] burst in|into <target> {mode=burst}",
+        "<gun> on <target>",
     )
     phrases = (
-        "[at|on|against|t] <target>",
+        "[at|on|in|against|t] <target>",
         "[with|using|from] <gun>",
         "[in|at|to|for|aiming_for|aiming_at] <called>",
         "single_shot|semi_auto {mode=single}",
@@ -126,6 +128,7 @@ class Shoot(Firing, tag="cp2020.shoot", kw_only=True):
         "twice|double_tap {rounds=2 mode=single}",
         "he|she|they|who [is|are] <distance_m> m|metre away",
         "burn|spend <luck> luck on it|this|that",
+        "[in|at] <called> of <target>",
     )
     doubts = {
         "<gun> , [in] left|right hand": "To aim at the target's, name it before the gun.",

@@ -68,6 +68,7 @@ class Damage(Command[Scene], tag="cp2020.damage"):
         "[to|in|on] <location>",
         "chest|body {location=torso}",
         "ap {kind=armor_piercing}",
+        "[in|to|on] <location> of <character>",
     )
 
     character: Annotated[CharacterId, about("Who is hit.")]

@@ -47,6 +47,12 @@ from shadowlog_domain.kit import (
     spaced,
 )
 
+NO_PLAIN_ITEM = (
+    "(gun|handgun|pistol|revolver|rifle|shotgun|smg|uzi|colt|beretta|ruger|glock|knife|sword|katana|machete"
+    "|armour|kevlar|flak|vest|helmet|ammo|ammunition|bullet|round)s?"
+)
+"""Typed as an item's name, these would lose the damage, SP or rounds that were meant."""
+
 
 def fitted(punk: Punk, gear: Gear) -> Gear:
     """The gear as it goes on this sheet: checked, loaded, and numbered where a name is taken.
@@ -139,13 +145,12 @@ def carrying(punk: Punk, gear: Gear) -> Punk:
 class GiveGear(Command[Scene], tag="cp2020.give_gear"):
     """Give a character armour, weapons, ammunition or items, free of charge."""
 
-    doubts = {
-        "gun|pistol|revolver|rifle|shotgun|smg|knife|sword|katana|machete|armour|vest|helmet": (
-            "It would be a plain item, with no damage or SP. Use the Give gear form, or put it in quotes."
-        ),
-        "wound|money|cash|reroll|bonus|penalty|turn|action|chance|break|second|minute|hand|advantage|hint": (
-            "If it is an item, put it in quotes."
-        ),
+    doubts_in = {
+        "gear.items.name": {
+            NO_PLAIN_ITEM: "It would be a plain item, with no damage or SP. Use the Give gear form, or quotes.",
+            "wound|money|cash|reroll|bonus|penalty|turn|action|chance|break|second|minute|hand|advantage|hint"
+            "|broken|concussion|limp|headache|injury|beating|scar": "If it is an item, put it in quotes.",
+        }
     }
     also_called = (
         "give|hand <character> <gear.items.name>",
@@ -193,6 +198,11 @@ class TakeGear(Command[Scene], tag="cp2020.take_gear"):
         "<character> lose <name>",
         "the <...> take|confiscate <character> <name>",
     )
+    doubts = {
+        "remove <character> [armour] helmet|jacket|vest|coat|armour": (
+            "To lose it for good, say that they lose it. Otherwise they take it off."
+        )
+    }
 
     character: Annotated[CharacterId, about("Who loses it.")]
     name: Annotated[Name, one_of(owned(Punk.belongings)), about("Which thing.", label="Gear")]

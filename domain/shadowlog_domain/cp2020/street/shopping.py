@@ -15,7 +15,13 @@ from shadowlog_domain.cp2020.sheet.effective import skill_terms
 from shadowlog_domain.cp2020.sheet.gear import MAX_THINGS, Availability, Gear, Thing
 from shadowlog_domain.cp2020.sheet.punk import Punk, Search
 from shadowlog_domain.cp2020.sheet.stats import CheckLuck, ClaimedModifier
-from shadowlog_domain.cp2020.street.belongings import GearGained, fitted, require_as_sold, require_something
+from shadowlog_domain.cp2020.street.belongings import (
+    NO_PLAIN_ITEM,
+    GearGained,
+    fitted,
+    require_as_sold,
+    require_something,
+)
 from shadowlog_domain.cp2020.street.cash import charge
 from shadowlog_domain.kit import (
     DAY,
@@ -151,9 +157,15 @@ class Buy(Command[Scene], tag="cp2020.buy"):
         "on|covers|covering <gear.armor.covers>",
     )
     doubts = {
-        "buy|purchase [heavy|light] pistol|revolver|rifle|shotgun|smg|knife|sword|katana|machete|vest|helmet": (
-            "It would be a plain item. Say gun, weapon or armour first, as in: buy weapon Knife 1d6 for 20."
-        )
+        "illegal|stolen|smuggled|black_market {legal=false}": "If it comes from no shop, end with: not legal.",
+    }
+    doubts_in = {
+        "gear.items.name": {
+            NO_PLAIN_ITEM: (
+                "It would be a plain item. Say gun, weapon or armour first, as in: buy weapon Knife 1d6 for 20."
+                " For ammunition, use the form."
+            )
+        }
     }
 
     character: Annotated[CharacterId, about("Who buys.")]

@@ -85,7 +85,8 @@ class Defend(Defending, tag="universes.defend"):
 class FullDefence(Defending, tag="universes.full_defence"):
     """Put every combat token into defence. It can be done at any time, even with an attack waiting."""
 
-    also_called = ("go [on|into] full_defence",)
+    also_called = ("go [on|in|into] full_defence", "full_def")
+    phrases = ("this_turn|this_round",)
 
     @classmethod
     def offers(cls, asking: Asking[Scene]) -> Iterable[Offer]:

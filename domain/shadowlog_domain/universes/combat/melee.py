@@ -85,9 +85,10 @@ class Melee(Assault, tag="universes.melee"):
         "clobber|whack|smack|clock|batter|bludgeon|whip",
         "take_a_swing {weapon?=blade}",
         "go|come at|for|after <target> with <weapon>",
+        "knife {weapon?=blade}",
     )
     phrases = (
-        "[at|on|against|t] <target>",
+        "[at|on|in|against|t] <target>",
         "[with|using] <weapon>",
         "unarmed|bare_handed {weapon=null}",
         "in|to face|head|jaw|nose|throat|gut|stomach|ribs|chest|knee",

@@ -105,9 +105,10 @@ class Shoot(Gamble, tag="universes.shoot"):
         "hose|plug|gun_down|squeeze_off_a_shot|let_loose",
         "light <target> up",
         "level|point|raise <weapon> at <target> fire|shoot",
+        "put [three_round] burst in|into <target> {mode=burst}",
     )
     phrases = (
-        "[at|on|against|t] <target>",
+        "[at|on|in|against|t] <target>",
         "[with|using|from] <weapon>",
         "close range {range=short}",
         "auto {mode=full_auto}",

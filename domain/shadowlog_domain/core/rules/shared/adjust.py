@@ -42,6 +42,13 @@ class Adjust(Command[Any], tag="adjust"):
         "<character> is [now] called|named <to*> {figure=name}",
     )
     phrases = ("to <to>", "<+by>")
+    doubts_in = {
+        "reason": {
+            r"(this|next|[0-9]+|a|an|one) (scene|turn|round|fight|hour|minute|day)s?|now|temporar\w+": (
+                "It lasts until you change it back. To go on, put the reason in quotes."
+            )
+        }
+    }
 
     character: Annotated[CharacterId, about("Whose sheet it is.")]
     figure: Annotated[Name, one_of(_figures), about("What to change.")]

@@ -44,8 +44,10 @@ class FreeRoll(Command[Any], tag="roll"):
         "[damage] to|on|at|against <character*>": "A plain roll does nothing to them. Say that they take the damage.",
         "dont|not|never|nobody show|tell|reveal|see {private}": "To hide it, end with: in secret.",
         "secret|private|hidden|gm|blind|whisper|players|quietly {private}": "To hide it, end with: in secret.",
-        "secretly|unseen|myself {private}": "To hide it, end with: in secret.",
+        "secretly|unseen|myself|confidential {private}": "To hide it, end with: in secret.",
+        "<character*> only": "A roll is for the table, or in secret for the GM and its sender.",
         "advantage|disadvantage|adv|reroll|plus|minus|times|twice": "Put it in the notation, as in 2d20kh1 or 2d6+1.",
+        "with|using|plus edge|luck|karma": "A plain roll spends nothing. Name the skill that is tested.",
         "each|every": "To roll several times, start with the count, as in 3x 1d10.",
         "exploding|explode|explodes|hits|successes|threshold": "Put it in the notation, as in 3d6! or 6d6>=5.",
         "keep|drop|take|pick|use highest|lowest|best|worst|high|low|higher|lower|better|worse": (
@@ -105,18 +107,19 @@ class Note(Command[Any], tag="note"):
     doubts = {
         "dont|not|never show|tell|reveal|share {private}": "To hide it, start with whisper.",
         "secret|private|hidden|gm|self|myself|players|eyes {private}": "To hide it, start with whisper.",
+        "ref|staffer|confidential|classified|whisper|secretly|privately {private}": "To hide it, start with whisper.",
     }
     also_called = (
         "say",
         "ooc|narrate",
-        "whisper|w|tell|message [to] gm {private}",
+        "whisper|w|tell|message [to] gm|ref {private}",
         "whisper {private}",
         "whisper|w [to] <to> : <text...> {private}",
         "secret|private|hidden|gm note {private}",
     )
     phrases = (
         "secretly|privately|in_secret|in_private|gm_only|for_gm_only|to_gm|to_the_gm|to_self {private}",
-        "for_gm|for_the_gm|for_me|for_myself|to_myself {private}",
+        "to_ref|to_the_ref|for_the_ref|for_gm|for_the_gm|for_me|for_myself|to_myself {private}",
         "secret|hidden|gm : <text...> {private}",
         "[that] <text...>",
         "[for] <to> only : <text...> {private}",

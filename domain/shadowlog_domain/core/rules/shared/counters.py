@@ -32,6 +32,7 @@ class SetCounter(Command[Any], tag="set_counter"):
         "raise|increase|tick|advance [counter|clock] <name> by <by>",
         "set <name> counter|clock",
         "cc",
+        "add|new|create|make clock <name> <limit>",
     )
     doubts = {
         "down|drop|drops|falls|lower": "To count down, give a sign, as in: counter heat -1.",

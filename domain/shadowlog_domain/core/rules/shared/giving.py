@@ -27,6 +27,10 @@ class Belongings(Generic[S]):
         """The giver's."""
         return ()
 
+    def aliases(self, asking: Asking[S]) -> Iterable[Choice]:
+        """Other words for the giver's gear."""
+        return ()
+
     def is_a_pack(self, asking: Asking[S], gear: str) -> bool:
         """Whether it is several things that change hands only together."""
         return False
@@ -54,6 +58,9 @@ def _others(asking: Asking[Any]) -> list[Choice]:
     )
 
 
+_Gear = Annotated[Name, one_of(lambda it: _belongings(it).gear(it), aliases=lambda it: _belongings(it).aliases(it))]
+
+
 class Give(Command[Any], tag="give"):
     """Hand money, a piece of gear or both to another character."""
 
@@ -79,9 +86,7 @@ class Give(Command[Any], tag="give"):
     money: Annotated[Annotated[int, Meta(ge=1, le=10**12)] | None, about("How much, in the game's own currency.")] = (
         None
     )
-    gear: Annotated[
-        Annotated[Name, one_of(lambda asking: _belongings(asking).gear(asking))] | None, about("Which piece of gear.")
-    ] = None
+    gear: Annotated[_Gear | None, about("Which piece of gear.")] = None
 
     @classmethod
     def offers(cls, asking: Asking[Any]) -> Iterable[Offer]:

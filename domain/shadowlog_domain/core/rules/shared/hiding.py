@@ -58,9 +58,10 @@ class SetHidden(Command[Any], tag="set_hidden"):
         "<character> step|come out of hiding {hidden=false}",
         "make <character> visible {hidden=false}",
         "make <character> hidden",
+        "<character> is visible {hidden=false}",
     )
     doubts = {"<character> hides": "To hide them from the players, start with hide. Otherwise say what they roll."}
-    phrases = ("from|to [the] players|table|party", "<character>")
+    phrases = ("from|to|for [the] players|table|party", "<character>")
 
     character: Annotated[CharacterId | None, about("Whom to hide or show.")] = None
     hidden: Hidden = True
