@@ -127,7 +127,7 @@ class RequestContact(RequestingOne, tag="flashpoint.request_contact"):
     """
 
     titled = "Ask for a contact"
-    also_called = ("claim contact", "new contact", "<name> as contact", "contact as|for reward")
+    also_called = ("claim contact", "new contact", "[take|choose|pick] <name> as contact", "contact as|for reward")
     phrases = ("as|for reward",)
     doubts_in = {"name": {"[1-9]$": "If that is their level, say: level 2. Otherwise put the name in quotes."}}
 

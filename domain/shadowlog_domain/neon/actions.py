@@ -88,7 +88,7 @@ class Action(Command[Scene], kw_only=True):
         "[+] <gear|skill>",
         "in|on|inside [the] net|matrix|cyberspace {in_net}",
         "jacked_in {in_net}",
-        "at_a_disadvantage|with_disadvantage {hampered}",
+        "hindered|at_a_disadvantage|with_disadvantage {hampered}",
         "hampered by <...> {hampered}",
     )
 

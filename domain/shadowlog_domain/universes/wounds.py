@@ -40,7 +40,7 @@ class Damage(Command[Scene], tag="universes.damage"):
 
     doubts = SIGNED_AP | {
         "drain|casting|biofeedback|dumpshock|poison|toxin|gas": "Say whether armour counts, as in: no armour.",
-        "mark|marks": "Damage is soaked first. Give its value before the soak, with takes.",
+        "mark|marks|box|boxes": "Damage is soaked first. Give its value before the soak, with takes.",
     }
     also_called = (
         "hurt",

@@ -123,6 +123,23 @@ def game_of(id):
         ("neon", "2d6 to Max", "to Max"),
         ("neon", "add two snipers with 5 hp and 2 rez", "two"),
         ("neon", "spawn 3 enforcers", "3 enforcers"),
+        ("cp2020", "Max punches Vee, Vee dodges", "Vee"),
+        ("cp2020", "Vee damages 8", "damages"),
+        ("universes", "Max shoots Vee with the pistol, Vee spends 2 tokens", "Vee"),
+        ("universes", "Max shoots Vee with the pistol, +2 for the target", "the target"),
+        ("universes", "Vee takes 3 boxes of stun", "boxes"),
+        ("universes", "spawn 2 guards concealed", "concealed"),
+        ("universes", "spawn guard Mutt concealed", "concealed"),
+        ("universes", "spawn 3 guards, two hidden", "two"),
+        ("universes", "Oda hacks cameras to loop the feed and Vee shoots Max", "and Vee shoots Max"),
+        ("universes", "Oda hacks cameras to loop the feed difficulty 4", "difficulty 4"),
+        ("neon", "Vee tries to run and takes 3 damage", "and takes 3 damage"),
+        ("neon", "Vee tries to sneak with minus one", "minus one"),
+        ("neon", "Max tries to hack with cyberdek", "with cyberdek"),
+        ("neon", "Max tries to hack with his toolkit", "with his toolkit"),
+        ("neon", "roll 3d6 keep 2", "keep"),
+        ("neon", "roll 2d6 silently", "silently"),
+        ("neon", "1d6 hours pass", "hours"),
         ("cp2020", "Vee spends 20 on a cab to Max's", "Max's"),
         ("cp2020", "Vee pays 200 for an intro to Max", "to Max"),
         ("cp2020", "give Vee 500 eb for Oda", "Oda"),
@@ -188,6 +205,7 @@ def test_it_is_refused_with_the_words_marked(id, line, words):
         ("universes", "Oda hacks the cameras nope"),
         ("neon", "the doc might heal Vee"),
         ("cp2020", "Vee punches him, brawling"),
+        ("sr4", "Vee rolls dodge, then body"),
         ("neon", "Vee: love this cyberdeck"),
         ("neon", "Vee: crack the door, pistol + hacking, or not"),
     ],
@@ -218,6 +236,8 @@ def test_nothing_is_made_of_it(id, line):
         ("neon", "\uff12\uff44\uff16\uff0b\uff11", {"dice": "2d6+1"}),
         ("neon", "new clock Alarm 4", {"limit": 4, "value": None}),
         ("neon", "new clock Alarm 2 of 6", {"limit": 6, "value": 2}),
+        ("cp2020", "/r 1d10+8 human perception check", {"reason": "human perception check"}),
+        ("neon", "spawn guard named ghost", {"name": "ghost"}),
         ("cp2020", "pay Vee 2 for the beer", {"amount": 2}),
         ("cp2020", "Vee sprints for the nearest fire escape", {"type": "cp2020.move"}),
         ("neon", "Vee: I shoot the guy with the pistol", {"gear": "Pistol"}),
@@ -354,6 +374,10 @@ def test_the_gms_he_is_the_only_one_who_is_asked():
         "note Max is the mole #secret",
         "note @Vee you see a sniper",
         "note Vee (whisper) a sniper",
+        "note (for Vee) Max is her brother",
+        "note only Vee hears a click",
+        "note to everyone but Vee: she is bugged",
+        "note privat: the door is trapped",
         "roll 3d6 # secret",
         "roll 1d20 for Vee only",
         "whisper Vee and Max: you hear a click",
@@ -397,3 +421,20 @@ def test_names_are_found_as_other_languages_type_them(typed, name):
     game.send_line("spawn guard J\u00fcrgen")
     game.send_line("spawn 2 guards")
     assert game.send_line(f"{typed} takes 1 damage").entry.command.character == game.id_of(name)
+
+
+def test_a_sum_of_numbered_names_is_no_modifier():
+    game = game_of("sr4")
+    game.send_line("spawn 2 guards")
+    with refused("ambiguous", "both of them"):
+        game.send_line("guard 1+2 roll perception")
+    assert game.send_line("guard 1 rolls perception +2").entry.command.modifiers[0].value == 2
+
+
+@pytest.mark.parametrize(("line", "left"), [("reveal all", []), ("reveal the guards", ["Max"])])
+def test_a_group_that_is_revealed_is_those_who_are_hidden(line, left):
+    game = game_of("neon")
+    for setup in "spawn 3 guards", "hide guard 2 and guard 3 and Max":
+        game.send_line(setup)
+    game.send_line(line)
+    assert [it.name for it in game.scene.characters.values() if it.hidden] == left

@@ -39,6 +39,7 @@ SECOND_THOUGHT = re.compile(
     r"|(decides?|chooses?) (against|not)|(refuses?|declines?) to|changed? (my|his|her|their) mind|thinks? better of"
     r"|nope|nah|brb|afk|back in [0-9]+|i mean|hypothetically|not yet|next (turn|round))\b"
 )
+_SECRECY = ("secretly", "private", "privately", "priv", "offscreen", "covertly")
 _WHISPERING = ("whisper", "whispers", "w")
 _THE_TABLE = ("all", "everyone", "everybody", "table", "party", "team", "crew", "record", "log")
 _HOW_TO_HIDE = {Note: "To hide it, start with whisper.", FreeRoll: "To hide it, end with: in secret."}
@@ -119,13 +120,28 @@ def _unclear_reader(line: Line, partial: Partial, words: OwnWords, *, is_hidden:
     if not is_hidden and any(it.key in ("only", "just") for it in heading):
         return "The table would see that. For one player, type: whisper to NAME: your words."
     is_addressed = "@" in own[0].before or (heading and own[0].key in ("to", "for"))
-    if not is_hidden and is_addressed and not any(it.key in _THE_TABLE for it in heading or own[:1]):
+    keys = {it.key for it in heading or own[:1]}
+    is_for_all = bool(keys.intersection(_THE_TABLE)) and not keys & {"but", "except", "not"}
+    if not is_hidden and ((is_addressed and not is_for_all) or _singles_someone_out(line, words)):
         return f"The table would see that. For one player, type: whisper to NAME: your words. {_IN_QUOTES}"
     if is_hidden and not is_for_someone and (misnamed := _meant_for_a_player(line, words, len(heading))):
         return f"Only the GM would read that. {misnamed}"
     if is_hidden and heading and own[0].key == "to":
         return "A whisper goes to a character, by name, or else to the GM."
     return None
+
+
+def _singles_someone_out(line: Line, words: OwnWords) -> bool:
+    """As "(for Vee)", "Vee only" and a slip for "private" do, at either end of a note."""
+    tokens, first, places = line.tokens, line.tokens[words.start], range(words.start, words.end)
+    if get_close_matches(first.key, _SECRECY, 1, 0.85):
+        return True
+    for at in {*places[:3], *places[-3:]}:
+        for end, _, _ in line.characters_at(at, None, sure=False):
+            beside = {it.key for it in (*tokens[max(words.start, at - 2) : at], *tokens[end : end + 1])}
+            if ("(" in first.before and at in places[:3]) or beside.intersection(("only", *_SECRECY)):
+                return True
+    return False
 
 
 def _meant_for_a_player(line: Line, words: OwnWords, heading: int) -> str | None:

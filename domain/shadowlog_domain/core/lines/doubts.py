@@ -7,6 +7,7 @@ from functools import cache
 from shadowlog_domain.core.basics.fields import fields_of
 from shadowlog_domain.core.lines.declared_doubts import declared_doubts, ends_of_a_value
 from shadowlog_domain.core.lines.grammar import labels_of, term_parts, tree_of
+from shadowlog_domain.core.lines.names import WHOLE
 from shadowlog_domain.core.lines.namesakes import doubts_about_namesakes
 from shadowlog_domain.core.lines.own_words import BEFORE_A_REASON, IN_QUOTES, Doubt
 from shadowlog_domain.core.lines.patterns import Path, Slot
@@ -24,6 +25,7 @@ _GIVE_EITHER = "The rules give their own figure for that. Give either, or both w
 _NO_MODIFIERS = frozenset(
     ("token", "hit", "success", "difficulty", "damage", "dv", "defence", "ap", "ammo", "drain", "edge")
 )
+_THE_OTHER_SIDE = frozenset(("target", "defender", "opponent", "enemy", "him", "them"))
 _DEALING = frozenset(("deal", "do", "inflict", "apply", "give", "roll", "harm"))
 _WHAT_IS_ROLLED = ("skill", "attribute", "stat")
 
@@ -106,6 +108,8 @@ def _meant_for_a_figure(line: Line, partial: Partial) -> Iterator[Doubt]:
         is_a_cause = line.tokens[words.start - 1].key in ("for", "from")
         if keys in labels:
             yield words.start, words.end, f"Give the {labels[keys]} as its total, with no sign."
+        elif _THE_OTHER_SIDE.issuperset(keys) or line.cast.at(line.tokens, words.start, WHOLE):
+            yield words.start, words.end, "A signed number changes the roll of whoever acts, and nobody else's."
         elif keys and "wound" in stems_of(keys[0]):
             yield words.start, words.end, "The rules count wounds already."
         elif keys and not is_a_cause and _NO_MODIFIERS.intersection(stems_of(keys[-1])):
@@ -123,7 +127,12 @@ def _dealt_by_them(line: Line, partial: Partial) -> Iterator[Doubt]:
         )
     if partial.opening.subjects and verb_of(partial.opening.kind) == "damage":
         for at in range(partial.opening.at, partial.verb_end or 0):
-            if _DEALING.intersection(stems_of(line.tokens[at].key)):
+            key = line.tokens[at].key
+            if (
+                _DEALING.intersection(stems_of(key))
+                or key == "damages"
+                or (key, line.tokens[at - 1].key) == ("damage", "'s")
+            ):
                 yield at, at + 1, "Say who takes the damage, and not who deals it."
 
 

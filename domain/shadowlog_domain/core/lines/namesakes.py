@@ -1,4 +1,4 @@
-"""Refuses a word that is both a character's name and an ordinary word, where it may have been meant as the other."""
+"""Refuses a word that may be a character's name or something else: an ordinary word, or a figure."""
 
 from collections.abc import Iterator
 
@@ -15,6 +15,7 @@ _IF_THE_CHARACTER = "For the character, put the name in quotes."
 def doubts_about_namesakes(line: Line, partial: Partial) -> Iterator[Doubt]:
     tokens, values = line.tokens, (it.values if isinstance(it, Each) else (it,) for _, it in partial.given)
     given = {it for its in values for it in its if isinstance(it, str)} | set(partial.opening.subjects)
+    yield from _two_by_number(line)
     for at, token in enumerate(tokens):
         if token.kind != "word" or any(it.start <= at < it.end for it in partial.own_words):
             continue
@@ -29,6 +30,19 @@ def doubts_about_namesakes(line: Line, partial: Partial) -> Iterator[Doubt]:
                 yield at - 1, at + 1, _IF_THE_CHARACTER
             elif not at and token.text.islower() and token.key in line.any_verbs and _starts_a_story(line, partial):
                 yield at, at + 1, "For the character, put a colon after it. For the command, put the rest in quotes."
+
+
+def _two_by_number(line: Line) -> Iterator[Doubt]:
+    """ "guard 1+2" may be two guards."""
+    for at, (name, first, second) in enumerate(zip(line.tokens, line.tokens[1:], line.tokens[2:], strict=False)):
+        is_a_sum = first.kind == "number" and second.key[:1] == "+" and (second.joined or " " in second.text)
+        plural = f"{name.key.removesuffix('s')}s"
+        if is_a_sum and line.cast.numbered(plural, first.key) and line.cast.numbered(plural, second.key[1:]):
+            yield (
+                at,
+                at + 3,
+                "For both of them, say: and. For a modifier, leave a space before its sign, and none after.",
+            )
 
 
 def _starts_a_story(line: Line, partial: Partial) -> bool:

@@ -8,6 +8,7 @@ from shadowlog_domain.core.lines.own_words import Doubt
 from shadowlog_domain.core.lines.search import OwnWords, Partial
 from shadowlog_domain.core.lines.slots import Line
 from shadowlog_domain.core.lines.vocabulary import ARTICLES, NUMBER_WORDS
+from shadowlog_domain.core.rules.shared.arrivals import Spawn
 from shadowlog_domain.core.rules.shared.giving import Give
 
 _COUNTS = (*NUMBER_WORDS, "dozen", "couple", "few", "several")
@@ -19,6 +20,7 @@ def doubts_about_new_names(line: Line, partial: Partial) -> Iterator[Doubt]:
             yield from _hidden_in_a_name(line, words)
             yield from _someone_in_a_name(line, partial, words)
             yield from _no_new_name(line, partial, words)
+            yield from _a_word_for_a_name(line, partial, words)
             yield from _number_beside_a_name(line, partial, words)
 
 
@@ -37,6 +39,18 @@ def _number_beside_a_name(line: Line, partial: Partial, words: OwnWords) -> Iter
     is_a_model = last.text.isupper() and len(last.text) < 4 and words.end < len(tokens)
     if is_a_model and not tokens[words.end].before and tokens[words.end].key in prices:
         yield words.end - 1, words.end + 1, "Put the name in quotes, and say: price."
+
+
+def _a_word_for_a_name(line: Line, partial: Partial, words: OwnWords) -> Iterator[Doubt]:
+    """In "spawn 2 guards concealed" and "want Big Lou as a contact", the small word is no name."""
+    first, *rest = tokens = line.tokens[words.start : words.end]
+    is_announced = line.tokens[words.start - 1].key in ("name", "named", "called")
+    if partial.opening.kind is Spawn and any(path[0] in ("template", "copy") for path, _ in partial.given):
+        is_all_small = all(it.text.islower() for it in tokens)
+        if tokens[-1].text.islower() and not tokens[-1].joined and not (is_announced and is_all_small):
+            yield words.end - 1, words.end, "If it is their name, give it a capital letter. To hide them, say: hidden."
+    elif first.text.islower() and first.key in line.any_verbs and not is_announced and rest and rest[0].text.istitle():
+        yield words.start, words.start + 1, "It would be part of the name. If it is, put the name in quotes."
 
 
 def _no_new_name(line: Line, partial: Partial, words: OwnWords) -> Iterator[Doubt]:

@@ -2,8 +2,11 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
 
+from shadowlog_domain.core.basics.choices import folded
 from shadowlog_domain.core.basics.fields import fields_of
+from shadowlog_domain.core.lines.action_verbs import starts_an_action
 from shadowlog_domain.core.lines.grammar import UNSPOKEN, labels_of, words_that_give
 from shadowlog_domain.core.lines.names import WHOLE
 from shadowlog_domain.core.lines.patterns import FLAVOUR
@@ -32,9 +35,25 @@ _PUT_OFF = re.compile(
 _NO_START = ("with", "using", "from", "by", "out", "and", "or", "but", "not", "for", "nothing", "then", "was", "is")
 _NO_END = ("for", "of", "than", "to", "from", "at", "as")
 _ADDING_OR_SPARING = ("and", "plus", "also", "except", "but", "not", "without", "minus")
-_OF_THE_RULES = ("twice", "thrice", "halved", "doubled", "tripled", "penalty", "penalties", "modifier", "modifiers")
+_OF_THE_RULES = (
+    "twice",
+    "thrice",
+    "halved",
+    "doubled",
+    "tripled",
+    "penalty",
+    "penalties",
+    "modifier",
+    "modifiers",
+    "malus",
+    "difficulty",
+    "threshold",
+    "dc",
+    "tn",
+)
 _WITH_A_WEAPON = frozenset(("shoot", "blast", "fire", "snipe", "stab", "slash", "slice", "tase", "zap"))
 _COURTESIES = ("please", "thanks")
+_OF_THE_BODY = frozenset(("hand", "bare", "fist", "foot", "feet", "boot", "shoulder", "teeth", "head", "body", "back"))
 _DENIALS = ("not", "dont", "doesnt", "wont", "cant", "never", "instead")
 
 
@@ -55,6 +74,8 @@ def doubts_about_own_words(line: Line, partial: Partial) -> Iterator[Doubt]:
             yield from _second_amount(line, partial, words)
             yield from _changes_the_play(line, partial, words)
             yield from _second_clause(line.tokens, words)
+            yield from _second_command(line, words)
+            yield from _unknown_means(line, partial, words)
         yield from _someone_hidden(line, partial, words)
 
 
@@ -146,6 +167,32 @@ def _second_clause(tokens: Sequence[Token], words: OwnWords) -> Iterator[Doubt]:
             yield at, words.end, f"It would count for nothing there. {IN_QUOTES}"
 
 
+def _second_command(line: Line, words: OwnWords) -> Iterator[Doubt]:
+    """As in "to loop the feed and Vee shoots Max", and "to run and takes 3 damage"."""
+    tokens = line.tokens
+    for at in (at for at in range(words.start + 1, words.end - 2) if tokens[at].key in ("and", "while", "as")):
+        after_a_name = [end for end, _, _ in line.characters_at(at + 1, None, sure=False) if end < words.end]
+        has_a_figure = tokens[at + 2].kind in ("number", "dice")
+        for verb in after_a_name or [at + 1] * has_a_figure:
+            if line.any_verbs.keys() & stems_of(tokens[verb].key) or starts_an_action(tokens[verb : verb + 2]):
+                yield at, words.end, f"Type that as a line of its own. {IN_QUOTES}"
+
+
+def _unknown_means(line: Line, partial: Partial, words: OwnWords) -> Iterator[Doubt]:
+    """In "with my toolkit" and "with cyberdek" something is meant to help, and nothing on the sheet is called that."""
+    fields, asking = fields_of(partial.opening.kind).values(), partial.opening.asking(partial.given)
+    for at in (at for at in range(words.start, words.end - 1) if line.tokens[at].key in ("with", "using")):
+        known = [folded(choice.label) for it in fields if it.lookup for choice in asking.nameable(it)]
+        is_own = line.tokens[at + 1].key in ("my", "his", "her", "their")
+        thing = line.tokens[min(line.past_fillers(at + 1), words.end - 1)].key
+        if (
+            known
+            and not _OF_THE_BODY.intersection(stems_of(thing))
+            and (is_own or get_close_matches(thing, known, 1, 0.8))
+        ):
+            yield at, words.end, f"It would count for nothing there. Name it as the sheet does. {IN_QUOTES}"
+
+
 def _second_amount(line: Line, partial: Partial, words: OwnWords) -> Iterator[Doubt]:
     """As in "500 for the job, Oda 300". The 2 of "Guard 2" is none."""
     last = words.end - 1
@@ -162,7 +209,9 @@ def _changes_the_play(line: Line, partial: Partial, words: OwnWords) -> Iterator
     for at in range(words.start, words.end):
         key = line.tokens[at].key
         names = line.characters_at(at + 1, None, sure=False) if is_for_people and key in _ADDING_OR_SPARING else ()
-        if key in _OF_THE_RULES or any(names):
+        is_a_figure = key in ("plus", "minus") and line.numbers[at]
+        is_a_die = key in ("die", "dice") and line.tokens[at - 1].key in ("more", "extra", "less", "bonus")
+        if key in _OF_THE_RULES or is_a_figure or is_a_die or any(names):
             yield at, words.end, f"It would count for nothing there. {IN_QUOTES}"
 
 

@@ -15,6 +15,7 @@ from shadowlog_domain.core.lines.new_names import doubts_about_new_names
 from shadowlog_domain.core.lines.openings import buttons_in, starts_of, subjects_in
 from shadowlog_domain.core.lines.own_words import doubts_about_own_words
 from shadowlog_domain.core.lines.refusals import Unread
+from shadowlog_domain.core.lines.roll_labels import doubts_about_labels
 from shadowlog_domain.core.lines.search import Partial, Search
 from shadowlog_domain.core.lines.slots import Line
 from shadowlog_domain.core.play.names import Json, subject_of
@@ -97,7 +98,8 @@ def _one_command(rules: RuleSet, line: Line, amended: Json | None = None) -> Jso
         if search.best and line.tokens:
             require_no_aside(line, partial)
     for partial in (it.partial for it in search.best if not it.draft.missing):
-        for doubt in chain(doubts_about_new_names(line, partial), doubts_about_own_words(line, partial)):
+        checks = (doubts_about_new_names, doubts_about_own_words, doubts_about_labels)
+        for doubt in (it for check in checks for it in check(line, partial)):
             raise refusals.doubted(line, partial, doubt)
     if not (search.furthest and search.furthest.verb_end) and (arrival := arrival_in(line.text)):
         detail = f"Nothing called {arrival.words[:80]!r} is in the library, another run or the game's templates."

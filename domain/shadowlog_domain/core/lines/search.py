@@ -13,10 +13,21 @@ from shadowlog_domain.core.lines.drafts import Draft, Opening, draft_of
 from shadowlog_domain.core.lines.grammar import OWN_WORDS, tree_of
 from shadowlog_domain.core.lines.names import WHOLE
 from shadowlog_domain.core.lines.pairs import Whole, readings_of
-from shadowlog_domain.core.lines.patterns import FLAVOUR, Ending, Given, Implied, Node, Slot, field_at, fields_along
+from shadowlog_domain.core.lines.patterns import (
+    FLAVOUR,
+    Ending,
+    Given,
+    Implied,
+    Node,
+    Path,
+    Slot,
+    field_at,
+    fields_along,
+)
 from shadowlog_domain.core.lines.slots import Each, Line
 from shadowlog_domain.core.lines.tokens import present_of, stems_of
 from shadowlog_domain.core.lines.vocabulary import FILLERS, LEAD_INS, NOT_ACTIONS
+from shadowlog_domain.core.play.verbs import Kind
 from shadowlog_domain.core.rules.asking import Asking
 
 MAX_STEPS = 1000
@@ -216,7 +227,8 @@ class Search:
         if ";" in tokens[now.at].before and not match.own_words:
             return True
         is_said_again = any(first.key in stems_of(it.key) for it in tokens[now.opening.at : now.verb_end])
-        return ending.is_verb and (is_said_again or any(it.key == "then" for it in tokens[now.at : match.end]))
+        is_next = any(it.key == "then" for it in tokens[now.at : match.end if ending.is_verb else now.at + 1])
+        return is_next or (ending.is_verb and is_said_again)
 
     def _may_follow(self, now: Partial, match: _Match, ending: Ending) -> bool:
         kind, first = now.opening.kind, self.line.tokens[now.at]
@@ -304,6 +316,11 @@ def _may_be_said_twice(value: object) -> bool:
     return type(value) is not int and not (isinstance(value, str) and is_notation(value))
 
 
+def _is_an_object(kind: Kind, path: Path) -> bool:
+    """Named again, they start a clause of their own: "Max shoots Vee, Vee spends 2"."""
+    return not path[1:] and path != ("character",) and field_at(kind, path).id_of == "characters"
+
+
 def _merged(now: Partial, more: Given) -> Given | None:
     """None if it gives a field twice."""
     given = now.given
@@ -314,6 +331,8 @@ def _merged(now: Partial, more: Given) -> Given | None:
         for other, earlier in given:
             if Implied in (type(value), type(earlier)) and None not in (value, earlier):
                 continue
+            if other == path and earlier == value and _is_an_object(now.opening.kind, path):
+                return None
             if other == path and earlier == value and _may_be_said_twice(value) and not (is_listed and path[1:]):
                 break
             overlaps = other[: len(path)] == path or path[: len(other)] == other

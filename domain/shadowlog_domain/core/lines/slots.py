@@ -38,6 +38,7 @@ A_WORD_OF_ONES_OWN = 6
 """What it costs, so that any phrase that can read it does."""
 LONGEST_GOAL = 200
 """A field that takes more is a story, in which anything may be said."""
+_REVEALING = ("reveal", "unhide", "show")
 _LOOSENESS = (0, 1, 2, 4)
 _AMOUNTS = (*SMALLER, "seconds", "months", "karma", "nuyen")
 """A plus before one of these changes nothing."""
@@ -232,20 +233,21 @@ class Line:
             at = self.past_fillers(at)
 
     def _group_at(self, at: int) -> tuple[int, list[str]] | None:
-        scene = self.asking.scene
+        """Those in sight, unless the line reveals them."""
+        scene, are_hidden = self.asking.scene, self.tokens[0].key in _REVEALING and self.asking.seat.is_gm
         start = self.past_fillers(at + 1) if self.tokens[at].key in ("all", "both") else at
         plural = self.cast.in_the_plural(self.tokens[start].key) if start < len(self.tokens) else []
         if plural and (numbered := self._numbered_at(start)):
             return numbered
-        if found := [str(id) for id in plural if not scene.characters[id].hidden]:
-            is_as_many = len(found) == 2 if self.tokens[at].key == "both" else len(found) > 1
+        if found := [str(id) for id in plural if scene.characters[id].hidden == are_hidden]:
+            is_as_many = len(found) == 2 if self.tokens[at].key == "both" else len(found) > 1 or are_hidden
             return (start + 1, found) if is_as_many else None
         for length in (2, 1):
             keys = tuple(it.key for it in self.tokens[at : at + length])
             if len(keys) == length and (keys in EVERYONE or keys in THE_PARTY):
                 everyone = [str(it.value) for it in self.asking.characters()]
-                in_sight = [id for id in everyone if not scene.characters[id].hidden]
-                found = in_sight if keys in EVERYONE else [id for id in everyone if id in self.asking.party]
+                meant = [id for id in everyone if scene.characters[id].hidden == are_hidden]
+                found = meant if keys in EVERYONE else [id for id in everyone if id in self.asking.party]
                 return (at + length, found) if found else None
         return None
 
