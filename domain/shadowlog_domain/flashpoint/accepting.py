@@ -25,7 +25,7 @@ class Accept(FlashpointCommand, tag="flashpoint.accept"):
         "take the damage|result",
         "let it stand",
         "keep that [result|roll]",
-        "let roll|result stand",
+        "let [that|this] roll|result stand",
     )
     phrases = ("action|roll|result|damage",)
 

@@ -71,6 +71,7 @@ class RequestReward(Picking, tag="flashpoint.request_reward"):
         "take the cash",
         "claim|collect|take|ask|ask_for [<column>] reward|cash|money|nuyen",
         "get my reward",
+        "want [<column>] reward",
     )
     phrases = ("in cash", "from|of <column> [column]")
 

@@ -121,7 +121,7 @@ class Heal(Change, tag="neon.heal"):
     """Give back hp or rez, up to the character's full figure."""
 
     also_called = (
-        "recover|regain|restore|mend|cure|clear|get_back",
+        "recover|regain|restore|mend|cure|recuperate|clear|get_back",
         "<character> recover|regain|restore|mend|clear|get_back|heal|gain",
         "patch_up",
         "<character> <+roll> <track>",

@@ -167,7 +167,7 @@ class Award(Command[Scene], tag="sr4.award"):
     also_called = (
         "pay",
         "give|reward|grant <character>",
-        "<character> get|earn|gain|receive",
+        "<character> get|earn|gain|win|receive",
         "give <karma> karma",
         "give <nuyen> nuyen|\u00a5",
         "<karma> karma to|for <character>",

@@ -45,7 +45,7 @@ class Award(Command[Scene], tag="universes.award"):
 
     also_called = (
         "give|pay|reward <characters>",
-        "<characters> get|earn|gain|receive",
+        "<characters> get|earn|gain|win|receive",
         "give <karma> karma",
         "give|pay <nuyen> nuyen|\u00a5",
         "<karma> karma to|for <characters>",

@@ -6,7 +6,7 @@ def _all(words: str) -> frozenset[str]:
 
 
 ARTICLES = _all("a an the")
-FILLERS = ARTICLES | _all("my his her their its your our some 's and then now each both please thanks folks")
+FILLERS = ARTICLES | _all("my his her their its your our some 's and then now each both please thanks folks lol")
 """They may stand anywhere, and mean nothing."""
 
 LEAD_INS = _all(

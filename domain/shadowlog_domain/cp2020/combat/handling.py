@@ -121,6 +121,7 @@ class Reload(Handling, tag="cp2020.reload", kw_only=True):
         "slap|put fresh|new mag|magazine|clip in|into",
         "slap|put in fresh|new mag|magazine|clip",
         "fresh|new mag|magazine|clip [in|into]",
+        "recharge",
     )
 
     gun: Annotated[OwnGun, about("Which gun.")]

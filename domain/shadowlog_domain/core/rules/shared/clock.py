@@ -36,6 +36,7 @@ class AdvanceTime(Command[Any], tag="advance_time"):
         "next week {weeks=1}",
         "<weeks> week of downtime",
         "<days> day of downtime",
+        "it pass",
     )
     phrases = ("ahead|forward", "<hours> h <minutes> m", "of downtime")
     doubts = {"wait [one] second|sec|minute|min": "To move the clock, say: advance 1 minute."}

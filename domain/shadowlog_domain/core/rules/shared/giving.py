@@ -72,8 +72,8 @@ class Give(Command[Any], tag="give"):
         "toss|throw <gear> to <to>",
         "toss|slip <to> <gear>",
         "slip <to> <money> [nuyen|\u00a5]",
-        "pay <to> <money>",
-        "pay <money> to <to>",
+        "pay <to> <money> [nuyen|\u00a5]",
+        "pay <money> [nuyen|\u00a5] to <to>",
     )
     doubts = {
         "<money> <gear>": "Gear is handed over one piece at a time. For money as well, put a comma after it.",
