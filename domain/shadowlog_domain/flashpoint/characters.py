@@ -25,6 +25,9 @@ class AddCharacter(NewCharacter[Scene], tag="flashpoint.add_character"):
     Items and spirits add no dice, so they are not listed. A specialisation is a skill of its own.
     """
 
+    doubts = {"essence|armour|combat_pool|good_karma": "A Flashpoint does not use that, so leave it out."}
+    phrases = ("karma <karma_pool>",)
+
     attributes: Attributes
     skills: Skills = {}
     karma_pool: KarmaPool = 0

@@ -92,6 +92,7 @@ class Begin(Command[Scene], tag="flashpoint.begin"):
         "go solo|alone",
     )
     phrases = ("<team>", "with|for <team>", "f <force>", "at <force>", "[to] <goal...>")
+    doubts_in = {"goal": {"(helps|joins|too)$": "Name the team after a comma and: with."}}
 
     team: Annotated[
         tuple[CharacterId, ...], Meta(min_length=1, max_length=MAX_MEMBERS), one_of(_entrants), about("Who goes in.")

@@ -105,6 +105,7 @@ class RequestGear(RequestingOne, tag="flashpoint.request_gear"):
     titled = "Ask for gear"
     also_called = ("claim gear", "request|ask_for <name>")
     phrases = ("x <quantity>", "<quantity> x", "<quantity> <name>")
+    doubts = {"index 1|2|3|4|5|6|7|8|9": "Give the Street Index in percent: 2 is 200."}
 
     name: GearName
     price: Price

@@ -35,7 +35,7 @@ def test_undo_takes_back_a_correction(gm):
     gm.say("void 4")
     gm.say("undo")
     assert hp(gm) == 7
-    assert "only 3" in problem(typed(gm, "undo 9"), 422, "bad_edit")["detail"]
+    assert "only 3" in problem(typed(gm, "undo the last 9"), 422, "bad_edit")["detail"]
 
 
 def test_an_entry_is_amended_by_a_line_or_by_what_differs(gm):
@@ -44,7 +44,7 @@ def test_an_entry_is_amended_by_a_line_or_by_what_differs(gm):
     assert gm.state()["characters"]["kit"]["rez"] == 3
     gm.correct({"op": "amend", "seq": 4, "change": {"character": "Moss", "roll": "1"}})
     assert (gm.entry(4)["command"]["track"], gm.state()["characters"]["moss"]["rez"]) == ("rez", 3)
-    gm.correct({"op": "amend", "seq": 4, "line": "Kit takes 2 damage"})
+    gm.correct({"op": "amend", "seq": 4, "line": "Kit takes 2 hp damage"})
     gm.say("insert after 3 kit takes 1")
     assert hp(gm) == 9 and ok(gm.get("/audit"))["ok"]
     refused = problem(typed(gm, "amend 4 damage kti 2"), 422, "unknown_character")

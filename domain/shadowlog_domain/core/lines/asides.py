@@ -9,6 +9,7 @@ from shadowlog_domain.core.basics.fields import fields_of
 from shadowlog_domain.core.lines.refusals import Unread
 from shadowlog_domain.core.lines.search import OwnWords, Partial
 from shadowlog_domain.core.lines.slots import Line
+from shadowlog_domain.core.lines.tokens import keys_of, stems_of
 from shadowlog_domain.core.lines.vocabulary import IN_THE_PAST, LEAD_INS, NOT_ACTIONS
 from shadowlog_domain.core.log.record_commands import RecordCommand
 from shadowlog_domain.core.play.verbs import verb_of
@@ -26,6 +27,8 @@ _WISH_FOR_SECRECY = re.compile(
     | keep\ (it|this|that)\ (secret|hidden|quiet|private) | from\ the\ (players|table)
     | (nobody|no\ one)\ (sees|knows) | between\ (us|you\ and\ me) | down\ low | on\ the\ dl | hide\ this | spoilers?
     | shh+
+    | (dont|never)\ show$ | not\ public | nobody\ else\ (sees|knows) | without\ (\w+\ ){1,2}(knowing|seeing|noticing)
+    | ^i\ (secretly|privately)
     | (dont|never)\ tell | doesnt\ know | pss+t | whispered | off\ the\ record | under\ the\ table | nobody\ to\ see
     | (dont|not|never|without)\ (show|tell|let|reveal)\w*\ (to\ )?(the\ )?(players?|table|party|anyone|others|them)
     | (players?|party|nobody|no\ one|others)\ ((cant|shouldnt|dont|mustnt|should|must|can|not|else)\ )+(see|know)
@@ -68,7 +71,7 @@ def require_no_aside(line: Line, partial: Partial) -> None:
         detail = "A note is from your seat, so it would not say who speaks. Start with note."
         raise Unread("invalid", detail, (0, tokens[partial.opening.at - 1].end), [f"note {line.text}"])
     is_hidden = partial.is_secret
-    if not is_hidden and tokens[-1].kind == "comment" and _TAGGED_AS_SECRET.fullmatch(tokens[-1].text):
+    if not is_hidden and tokens[-1].kind == "comment" and _asks_for_secrecy(tokens[-1].text):
         detail = _HOW_TO_HIDE.get(kind, "The GM can hide it with the Secret box on its form.")
         raise Unread("invalid", f"The table would see that. {detail}", (tokens[-1].start, tokens[-1].end))
     for words in partial.own_words:
@@ -82,6 +85,10 @@ def require_no_aside(line: Line, partial: Partial) -> None:
             raise Unread("ambiguous", unclear, span)
         if not may_ask and SECOND_THOUGHT.search(said):
             raise Unread("invalid", f"That reads like a second thought, so nothing was played. {_IN_QUOTES}", span)
+
+
+def _asks_for_secrecy(comment: str) -> bool:
+    return bool(_TAGGED_AS_SECRET.fullmatch(comment) or _WISH_FOR_SECRECY.search(" ".join(keys_of(comment))))
 
 
 def _tells_a_state(line: Line, partial: Partial) -> tuple[int, int] | None:
@@ -116,6 +123,10 @@ def _unclear_reader(line: Line, partial: Partial, words: OwnWords, *, is_hidden:
     own, is_for_someone = line.tokens[words.start : words.end], any(path == ("to",) for path, _ in partial.given)
     if (":" not in own[0].before) if is_for_someone else _is_addressed(line, words, is_hidden=is_hidden):
         return "If it is for that player, type: whisper to NAME: your words. Otherwise put it all in quotes."
+    if own[0].key == "and" and not own[0].before:
+        return "Whisper to one at a time. The GM reads every whisper."
+    if own[0].quoted and own[2:] and own[1].key in ("and", "then") and line.any_verbs.keys() & stems_of(own[2].key):
+        return "Type what is said and what is done as two lines."
     heading = next((own[:at] for at in range(1, min(len(own), 6)) if ":" in own[at].before), ())
     if not is_hidden and any(it.key in ("only", "just") for it in heading):
         return "The table would see that. For one player, type: whisper to NAME: your words."
@@ -137,8 +148,11 @@ def _singles_someone_out(line: Line, words: OwnWords) -> bool:
     if get_close_matches(first.key, _SECRECY, 1, 0.85):
         return True
     for at in {*places[:3], *places[-3:]}:
-        for end, _, _ in line.characters_at(at, None, sure=False):
+        for end, ids, _ in line.characters_at(at, None, sure=False):
             beside = {it.key for it in (*tokens[max(words.start, at - 2) : at], *tokens[end : end + 1])}
+            is_the_heading = at == words.start and end in places and ":" in tokens[end].before
+            if is_the_heading and line.asking.seat.is_gm and set(ids) <= set(line.asking.party):
+                return True
             if ("(" in first.before and at in places[:3]) or beside.intersection(("only", *_SECRECY)):
                 return True
     return False

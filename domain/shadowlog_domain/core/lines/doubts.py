@@ -22,10 +22,13 @@ from shadowlog_domain.core.rules.shared.chat import FreeRoll, Note
 
 _LONGEST_PHRASE = 6
 _GIVE_EITHER = "The rules give their own figure for that. Give either, or both with a comma between."
-_NO_MODIFIERS = frozenset(
-    ("token", "hit", "success", "difficulty", "damage", "dv", "defence", "ap", "ammo", "drain", "edge")
-)
+_OTHER_FIGURES = """
+    ammo ap armour damage dc defence difficulty drain dv easier edge harder hit m metre needed piercing round shot
+    success threshold tn token
+"""
+_NO_MODIFIERS = frozenset(_OTHER_FIGURES.split())
 _THE_OTHER_SIDE = frozenset(("target", "defender", "opponent", "enemy", "him", "them"))
+_AGAINST_ITS_SIGN = {"penalty": "+", "malus": "+", "cover": "+", "bonus": "-"}
 _DEALING = frozenset(("deal", "do", "inflict", "apply", "give", "roll", "harm"))
 _WHAT_IS_ROLLED = ("skill", "attribute", "stat")
 
@@ -72,6 +75,9 @@ def _unsettled_figures(line: Line, partial: Partial) -> Iterator[Doubt]:
     for at in (i for i, it in enumerate(tokens) if "=" in it.before and it.key[:1] in ("+", "-")):
         if any(path == ("by",) for path, _ in partial.given):
             yield at, at + 1, "To set it, say: to. To change it, leave out the equals sign."
+    is_modified = any(path[0] in ("modifier", "modifiers") for path, _ in partial.given)
+    for at in (i for i, it in enumerate(tokens) if is_modified and it.key[:1] == "-" and " " in it.text):
+        yield at, at + 1, "If the dash is a minus, put no space after it. Otherwise use a comma."
 
 
 def _counted_twice(line: Line, partial: Partial) -> Iterator[Doubt]:
@@ -90,7 +96,12 @@ def _counted_twice(line: Line, partial: Partial) -> Iterator[Doubt]:
         after = next((i for i in range(at + 1, len(tokens)) if tokens[i].key not in SMALL_WORDS), at)
         for word, start, last in ((at - 1, at - 1, at), (after, at, after)):
             is_set_off = any(set(it.before) & set(",;") for it in tokens[start + 1 : last + 1])
-            if word >= 0 and tokens[word].kind == "word" and tokens[word].key in names and not is_set_off:
+            if (
+                word >= 0
+                and tokens[word].kind == "word"
+                and names.intersection(stems_of(tokens[word].key))
+                and not is_set_off
+            ):
                 yield start, last + 1, _GIVE_EITHER
 
 
@@ -110,6 +121,8 @@ def _meant_for_a_figure(line: Line, partial: Partial) -> Iterator[Doubt]:
             yield words.start, words.end, f"Give the {labels[keys]} as its total, with no sign."
         elif _THE_OTHER_SIDE.issuperset(keys) or line.cast.at(line.tokens, words.start, WHOLE):
             yield words.start, words.end, "A signed number changes the roll of whoever acts, and nobody else's."
+        elif keys and _AGAINST_ITS_SIGN.get(keys[-1]) == line.tokens[words.start - 1].key[:1]:
+            yield words.start - 1, words.end, "A plus helps whoever acts, and a minus hinders them."
         elif keys and "wound" in stems_of(keys[0]):
             yield words.start, words.end, "The rules count wounds already."
         elif keys and not is_a_cause and _NO_MODIFIERS.intersection(stems_of(keys[-1])):

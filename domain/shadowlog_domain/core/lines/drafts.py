@@ -11,6 +11,7 @@ from shadowlog_domain.core.lines.grammar import term_parts
 from shadowlog_domain.core.lines.pairs import Whole
 from shadowlog_domain.core.lines.patterns import Given, Implied, Path, field_at, fields_along
 from shadowlog_domain.core.lines.slots import Each
+from shadowlog_domain.core.lines.vocabulary import SMALLER
 from shadowlog_domain.core.play.names import Json, subject_of, takes_id_from_name
 from shadowlog_domain.core.play.offers import prompts_answered_by
 from shadowlog_domain.core.play.verbs import Kind
@@ -86,7 +87,7 @@ def _finished(opening: Opening, given: Given) -> tuple[Json, list[Path]]:
         if not isinstance(value, Implied):
             _put(kind, command, path, value)
     if opening.amended:
-        return changed(opening.amended, command), []
+        return changed(_without_its_time(opening.amended, command), command), []
     fields, asking = fields_of(kind), opening.asking(given)
     if "character" in fields and kind.role == "player" and (own := only_character(asking)):
         command.setdefault("character", own)
@@ -110,6 +111,14 @@ def _finished(opening: Opening, given: Given) -> tuple[Json, list[Path]]:
         elif field.name in command:
             missing += _lacking(field, command[field.name], (field.name,))
     return command, sorted(missing, key=lambda it: not field_at(kind, it).required)
+
+
+def _without_its_time(old: Json, change: Json) -> Json:
+    """A length of time is replaced whole: "30 minutes" in place of 2 hours is not both."""
+    units = {*SMALLER, "seconds", "months"}
+    kept = {name: it for name, it in old.items() if name not in units or not units & change.keys()}
+    groups = (name for name, it in kept.items() if isinstance(it, dict) and isinstance(change.get(name), dict))
+    return kept | {name: _without_its_time(kept[name], change[name]) for name in groups}
 
 
 def _unsaid(kind: Kind, given: Given, asking: Asking[Any]) -> dict[Path, Any]:

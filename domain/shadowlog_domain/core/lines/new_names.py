@@ -11,6 +11,7 @@ from shadowlog_domain.core.lines.vocabulary import ARTICLES, NUMBER_WORDS
 from shadowlog_domain.core.rules.shared.arrivals import Spawn
 from shadowlog_domain.core.rules.shared.giving import Give
 
+_UNSEEN = ("hidden", "secret", "invisible")
 _COUNTS = (*NUMBER_WORDS, "dozen", "couple", "few", "several")
 
 
@@ -26,7 +27,8 @@ def doubts_about_new_names(line: Line, partial: Partial) -> Iterator[Doubt]:
 
 def _hidden_in_a_name(line: Line, words: OwnWords) -> Iterator[Doubt]:
     at = words.start
-    if line.tokens[at].text in ("hidden", "secret", "invisible") and words.end > at + 1:
+    at = at if line.tokens[at].text in _UNSEEN else words.end - 1
+    if line.tokens[at].key in _UNSEEN and words.slot.field.name == "name":
         yield at, at + 1, "It would be part of the name, in plain sight. Use the Secret box, or quotes."
 
 

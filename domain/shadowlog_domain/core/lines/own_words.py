@@ -41,6 +41,7 @@ _OF_THE_RULES = (
     "halved",
     "doubled",
     "tripled",
+    "extended",
     "penalty",
     "penalties",
     "modifier",

@@ -5,8 +5,11 @@ from itertools import chain, islice, pairwise
 from typing import Any
 
 from shadowlog_domain.core.basics.choices import MAX_NAMED, Choice
+from shadowlog_domain.core.basics.fields import fields_of
 from shadowlog_domain.core.basics.refusal import Refusal
+from shadowlog_domain.core.basics.values import tag_of
 from shadowlog_domain.core.lines import refusals
+from shadowlog_domain.core.lines.amending import doubts_about_an_amendment, is_secret, keep_what_is_unsaid, singles_of
 from shadowlog_domain.core.lines.arrivals import arrival_in
 from shadowlog_domain.core.lines.asides import require_no_aside
 from shadowlog_domain.core.lines.doubts import doubts_about
@@ -28,17 +31,24 @@ _MOST_PARTS = 100
 _LONGEST_TRIED = 300
 
 
+class _Unclear(Unread):
+    """Each part of the line is read, and how they go together is not."""
+
+
 def read_line(rules: RuleSet, asking: Asking[Any], text: str, amended: Json | None = None) -> Json:
     """With `amended`, the line may give only what differs from that command."""
     line = Line(text, asking)
     try:
-        return _read(rules, line, amended)
+        command = _read(rules, line, amended)
     except Unread as refusal:
         tries = [it for it in dict.fromkeys(refusal.tries) if len(it) <= _LONGEST_TRIED][: 2 * MAX_NAMED]
         working = (it for it in tries if _is_read(rules, line.another(it), amended))
         refusal.choices = tuple(Choice(it, it) for it in islice(working, MAX_NAMED))
         refusal.mark(text)
         raise
+    if amended:
+        keep_what_is_unsaid(verbs_of(rules), command, amended)
+    return command
 
 
 def _is_read(rules: RuleSet, line: Line, amended: Json | None) -> bool:
@@ -60,9 +70,12 @@ def _read(rules: RuleSet, line: Line, amended: Json | None = None) -> Json:
                 if refusal.needs == "command" or not (refusal.needs or _starts_a_verb(rules, line, at)):
                     raise
         if len(parts := _parts(line)) > 1:
-            with suppress(Unread):
+            try:
                 return _one_after_another(rules, line, parts)
-            _require_an_actor(rules, line, parts[0])
+            except _Unclear:
+                raise
+            except Unread:
+                _require_an_actor(rules, line, parts[0])
         raise refusal
 
 
@@ -114,7 +127,11 @@ def _one_command(rules: RuleSet, line: Line, amended: Json | None = None) -> Jso
         raise refusal
     if len(search.best) > 1:
         raise refusals.ambiguous(line, search.best)
-    return search.best[0].draft.command
+    command = search.best[0].draft.command
+    if amended:
+        for doubt in doubts_about_an_amendment(line, search.best[0].partial, amended):
+            raise refusals.doubted(line, search.best[0].partial, doubt)
+    return command
 
 
 def _asked_for(rules: RuleSet, line: Line, at: int) -> Json:
@@ -160,5 +177,20 @@ def _one_after_another(rules: RuleSet, whole: Line, parts: list[str]) -> Json:
         if line.tokens and line.tokens[0].kind == "dice":
             line = whole.another(part := f"roll {part}")
         has_its_own = len(subjects_in(line)) > 1
-        commands.append(_one_command(rules, line if has_its_own else whole.another(subject + part)))
+        command = _one_command(rules, line if has_its_own else whole.another(subject + part))
+        if subjects and not has_its_own and _may_be_for_the_target(rules, commands[-1], command):
+            raise _Unclear("ambiguous", f"Say who {part[:80]!r} is for.", (0, len(whole.text)))
+        commands.append(command)
+    if is_secret(commands[0]) and any(it["type"] == commands[0]["type"] and not is_secret(it) for it in commands):
+        raise _Unclear("ambiguous", "Say of each whether it is secret.", (0, len(whole.text)))
     return batch_of(commands)
+
+
+def _may_be_for_the_target(rules: RuleSet, before: Json, command: Json) -> bool:
+    """In "Max shoots Vee; damage 8", the damage is not Max's."""
+    earlier, kind = (verbs_of(rules).by_tag[singles_of(it)[0]["type"]] for it in (before, command))
+    others = (it.name for it in fields_of(earlier).values() if it.id_of == "characters" and it.name != "character")
+    has_a_target = any(singles_of(before)[0].get(name) for name in others) or "action" in before
+    return has_a_target and (
+        kind.role == "gm" or bool({"save", "damage"} & set(tag_of(kind).replace(".", "_").split("_")))
+    )

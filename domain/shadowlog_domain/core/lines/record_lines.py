@@ -27,6 +27,8 @@ _BY_SEQ: dict[str, Any] = {
     "accept": Accept,
 }
 _MOST_WORDS = 6
+_MOST_UNDONE_PLAINLY = 5
+"""A larger number is as likely to be an entry's."""
 USAGE = "undo, undo 3, redo, void 5, restore 5, amend 5 ..., insert after 5 ... or rewind to 5"
 
 
@@ -66,7 +68,16 @@ def correction_in(text: str) -> TypedCorrection | None:
         rest = text[offset:]
         return TypedCorrection((Amend if verb == "amend" else Insert)(numbers[0], line=rest), None, offset)
     reason = _reason(text, tokens[used:])
-    if found.re is _NUMBERED:
+    is_a_seq = "#" in tokens[used - 1].before
+    if found[0] == "rewind N" and not is_a_seq:
+        n = numbers[0]
+        raise Unread(
+            "ambiguous", f"For the last {n} entries, type undo the last {n}. Otherwise: rewind to {n}.", (0, offset)
+        )
+    if found[0] == "undo N" and numbers[0] > _MOST_UNDONE_PLAINLY and not is_a_seq:
+        n = numbers[0]
+        raise Unread("ambiguous", f"For entry {n}, type void {n}. Otherwise: undo the last {n}.", (0, offset))
+    if found.re is _NUMBERED or is_a_seq:
         return TypedCorrection(_BY_SEQ[verb](numbers[0]), reason)
     if "N" in found[0] and numbers[0] > 100:
         raise Unread(
@@ -83,7 +94,11 @@ def _reason(text: str, rest: list[Token]) -> str | None:
     if rest[0].key in ("no", "not", "dont", "wait") or SECOND_THOUGHT.search(" ".join(it.key for it in rest)):
         detail = "That reads like a second thought, so nothing was corrected. If it is the reason, put it in quotes."
         raise Unread("invalid", detail, (rest[0].start, rest[-1].end))
-    if rest[0].key == "because" and rest[1:]:
+    is_explained = rest[0].key == "because"
+    if any(";" in it.before or it.key == "then" or (it.kind in ("number", "dice") and not is_explained) for it in rest):
+        detail = "That may be a second step, so nothing was corrected. If it is the reason, put it in quotes."
+        raise Unread("invalid", detail, (rest[0].start, rest[-1].end))
+    if is_explained and rest[1:]:
         return text[rest[1].start :].strip()
     if rest[0].kind == "word" and rest[0].key != "and" and set(rest[0].before) & set(":,-\u2014"):
         return text[rest[0].start :].strip()

@@ -77,6 +77,7 @@ class Suppress(Firing, tag="cp2020.suppress", kw_only=True):
     titled = "Suppressive fire"
     also_called = ("suppressing_fire|cover_fire|covering_fire|lay_down_suppressive_fire",)
     phrases = ("[at|on] <targets>", "through|toward|towards <at>", "from <gun>")
+    doubts = {"at|from <width_m> m|metre": "That would be the zone's width. For how far off it is, name the range."}
 
     rounds: Annotated[int, Meta(ge=5, le=200), about("How many rounds, in fives.")]
     width_m: Annotated[int, Meta(ge=2, le=200), about("How wide the zone is.", label="Width", unit="m")] = 2
