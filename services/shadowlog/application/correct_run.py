@@ -135,7 +135,7 @@ def typed_correction(access: RunAccess, request: CommandRequest[Any]) -> TypedCo
     if not request.line or request.command or not access.seat().is_gm:
         return None
     with marking(None, request.line):
-        return correction_in(request.line)
+        return correction_in(request.line, from_the_gm=True)
 
 
 @contextmanager

@@ -123,6 +123,9 @@ def game_of(id):
         ("neon", "2d6 to Max", "to Max"),
         ("neon", "add two snipers with 5 hp and 2 rez", "two"),
         ("neon", "spawn 3 enforcers", "3 enforcers"),
+        ("neon", "Vee tries it again", "it again"),
+        ("neon", "roll 2d6 to stay hidden", "stay hidden"),
+        ("neon", "reveal the dice", "reveal the dice"),
         ("neon", "spawn guard Invisible", "Invisible"),
         ("cp2020", "Vee checks awareness - 15", "- 15"),
         ("cp2020", "Vee shoots Max; damage 8", "Vee shoots Max; damage 8"),
@@ -390,6 +393,7 @@ def test_the_gms_he_is_the_only_one_who_is_asked():
         "note Max is the mole (not public)",
         "note I secretly pocket the chip",
         "roll 2d6 # luck, gm only",
+        "whisper roll 2d6",
         "roll 3d6 # secret",
         "roll 1d20 for Vee only",
         "whisper Vee and Max: you hear a click",
@@ -450,3 +454,14 @@ def test_a_group_that_is_revealed_is_those_who_are_hidden(line, left):
         game.send_line(setup)
     game.send_line(line)
     assert [it.name for it in game.scene.characters.values() if it.hidden] == left
+
+
+@pytest.mark.parametrize("line", ["counter infection +1", "counter bomb -1", "counter alarms 2"])
+def test_a_slip_for_a_secret_counter_makes_no_public_one(line):
+    game = game_of("neon")
+    for setup in "Vee: secret counter infection 2", 'secret clock "bomb timer" 5', "secret counter alarm 1":
+        game.send_line(setup)
+    with refused("ambiguous", "For a new counter"):
+        game.send_line(line)
+    game.send_line("counter alarm +1")
+    assert [it.audience for it in game.scene.counters] == ["gm"] * 3

@@ -68,6 +68,14 @@ def test_a_figure_keeps_its_unit_and_a_time_is_replaced_whole(host, id, entry, i
         ("neon", "whisper to Max: the camera is fake", "amend {seq} Oda"),
         ("neon", "Vee loses 3 rez", "amend {seq} Vee takes 2"),
         ("cp2020", "pay Vee 200 yen", "amend {seq} pay Vee 300"),
+        ("neon", "whisper Max is the mole", "amend {seq} public"),
+        ("neon", "whisper to Max: the camera is fake", "amend {seq} gm only"),
+        ("neon", "gmroll 2d6 for ambush", "amend {seq} for everyone"),
+        ("neon", "Vee takes 2", "amend {seq} and Max"),
+        ("neon", "Vee takes 2", "amend {seq} damage Max"),
+        ("neon", "Vee takes 2", "undo the roll"),
+        ("neon", "Vee takes 2", "undo my last entry"),
+        ("neon", "Vee takes 2", "undo, reroll"),
         ("neon", "Vee takes 2", "undo 6"),
         ("neon", "Vee takes 2", "rewind 2"),
         ("neon", "Vee takes 2", "void {seq}, Max takes 2"),
@@ -84,3 +92,14 @@ def test_what_could_mean_two_corrections_is_refused(host, id, entry, line):
 def test_a_number_with_a_hash_is_an_entry(host):
     gm, seq = table(host, "neon", "Vee takes 2", "Max takes 2")
     assert ok(typed(gm, f"undo #{seq - 1}"), 201)["line"] == f"void {seq - 1}"
+
+
+def test_a_roll_is_repeated_or_disputed_past_what_came_after_it(host):
+    gm, _ = table(host, "neon")
+    player = gm.new_seat("player", gm.id_of("Vee"))
+    player.say("roll 1d8")
+    player.say("note back in a moment")
+    again = player.say("roll again")
+    assert again["command"]["dice"] == "1d8"
+    player.say("note I am back")
+    assert player.say("undo my roll")["command"]["seq"] == again["seq"]

@@ -6,14 +6,15 @@ from shadowlog_domain.core.basics.fields import fields_of
 from shadowlog_domain.core.basics.values import tag_of
 from shadowlog_domain.core.lines.own_words import Doubt
 from shadowlog_domain.core.lines.search import Partial
-from shadowlog_domain.core.lines.slots import Line
+from shadowlog_domain.core.lines.slots import Each, Line
 from shadowlog_domain.core.play.names import Json
 from shadowlog_domain.core.play.verbs import Verbs
 
 _SECRECY = ("private", "hidden")
 _KEPT = {"note": ("to", "private"), "roll": ("character",), "set_counter": ("character", "audience")}
 """Left out of a retyped command, these would change who sees it."""
-_UNITS = ("currency", "track")
+_UNITS = ("currency", "track", "roll")
+_BEFORE_NEW_WORDS = ("for", "because", "reason", "name", "named", "called")
 _TRACKS = {"stun", "physical"}
 
 
@@ -41,6 +42,13 @@ def keep_what_is_unsaid(verbs: Verbs, command: Json, amended: Json) -> None:
 def doubts_about_an_amendment(line: Line, partial: Partial, amended: Json) -> Iterator[Doubt]:
     whole, opening = (0, len(line.tokens)), partial.opening
     fields, said = fields_of(opening.kind), [path[0] for path, _ in partial.given]
+    if (
+        amended["type"] == tag_of(opening.kind) == "note"
+        and amended.get("to")
+        and "private" in said
+        and "to" not in said
+    ):
+        yield *whole, "It went to a player. Say who it is for, or void it and write another."
     if not opening.amended:
         for name in (it for it in _UNITS if tag_of(opening.kind) == amended["type"] and it in amended):
             if name not in said and amended[name] != fields[name].default:
@@ -51,13 +59,16 @@ def doubts_about_an_amendment(line: Line, partial: Partial, amended: Json) -> It
         return
     if _TRACKS & set(said) and any(amended.get(it) for it in _TRACKS - set(said)):
         yield *whole, "Give both stun and physical, or type the whole command."
-    for name in (it for it in said if fields[it].many and amended.get(it)):
-        is_part_of_them = name == "modifiers" and len(amended[name]) > sum(it[0][-1] == "value" for it in partial.given)
-        if is_part_of_them or line.tokens[0].key in ("and", "also", "plus"):
-            yield *whole, f"It would replace all of its {fields[name].label.lower()}. Type the whole command."
+    values = sum(path[-1] == "value" for path, _ in partial.given)
+    is_part_of_a_list = "modifiers" in said and len(amended.get("modifiers") or ()) > values
+    if is_part_of_a_list or line.tokens[0].key in ("and", "also", "plus"):
+        yield *whole, "It would replace what is there, and not add to it. Type the whole command."
+    if any(isinstance(it, Each) for _, it in partial.given):
+        yield *whole, "For several characters, type the whole command. To show a secret, say: private=no."
     is_a_bare_name = any(end == len(line.tokens) for end, _, _ in line.characters_at(0, None, sure=False))
-    people = sum(it.id_of == "characters" and bool(amended.get(it.name)) for it in fields.values())
-    if is_a_bare_name and people > 1 and said == ["character"]:
-        yield *whole, "Say which of them it replaces, as in: to NAME."
-    elif is_a_bare_name and partial.own_words:
-        yield *whole, "To change its words, put them in quotes. To change who it is for, say: to NAME."
+    if is_a_bare_name and sum(it.id_of == "characters" and bool(amended.get(it.name)) for it in fields.values()) > 1:
+        yield *whole, "It could replace either character. Type the whole command."
+    for words in partial.own_words:
+        is_announced = words.start and line.tokens[words.start - 1].key in _BEFORE_NEW_WORDS
+        if not is_announced and ":" not in line.tokens[words.start].before and words.slot.path[0] != "modifiers":
+            yield words.start, words.end, "Put new words in quotes. To show a secret, say: private=no, or hidden=no."

@@ -35,7 +35,7 @@ _WISH_FOR_SECRECY = re.compile(
     )\b""",
     re.VERBOSE,
 )
-_TAGGED_AS_SECRET = re.compile(r"(in |keep )?(secret|private|hidden|gm|dm|ref)(ly|\W?only)?\W*", re.IGNORECASE)
+_TAGGED_AS_SECRET = re.compile(r"(in |keep )?((secret|private|hidden)(ly)?\b|(gm|dm|ref)(\W?only)?\W*$)", re.IGNORECASE)
 _IN_SECRET = re.compile(r"\b(secretly|privately|in (secret|private))\b")
 SECOND_THOUGHT = re.compile(
     r"\b(never ?mind|nvm|jk|just kidding|(scratch|ignore|cancel) that|no wait|wait no|actually|on second thought"
@@ -88,7 +88,7 @@ def require_no_aside(line: Line, partial: Partial) -> None:
 
 
 def _asks_for_secrecy(comment: str) -> bool:
-    return bool(_TAGGED_AS_SECRET.fullmatch(comment) or _WISH_FOR_SECRECY.search(" ".join(keys_of(comment))))
+    return bool(_TAGGED_AS_SECRET.match(comment) or _WISH_FOR_SECRECY.search(" ".join(keys_of(comment))))
 
 
 def _tells_a_state(line: Line, partial: Partial) -> tuple[int, int] | None:
@@ -163,10 +163,22 @@ def _meant_for_a_player(line: Line, words: OwnWords, heading: int) -> str | None
     first = line.tokens[words.start]
     if line.tokens[words.start - 1].key not in _WHISPERING and "@" not in first.before:
         return None
-    if any(line.characters_at(words.start, None, sure=False)):
-        return "Whisper to one character at a time." if heading or "@" in first.before else None
+    own, party = line.tokens[words.start : words.end], set(line.asking.party)
+    if all(it.kind == "dice" or it.key == "roll" for it in own):
+        return "To roll them, type the dice and: in secret."
+    for at in (at for at in range(words.start, words.end - 1) if line.tokens[at].key in ("to", "for")):
+        for end, ids, _ in line.characters_at(at + 1, None, sure=False):
+            if party.issuperset(ids) and (end == words.end or at == words.start):
+                return f"For a player, type: whisper to NAME: your words. {_IN_QUOTES}"
+    if named := list(line.characters_at(words.start, None, sure=False)):
+        is_for_several = any(ids[1:] and party.issuperset(ids) for _, ids, _ in named)
+        return (
+            f"Whisper to one character at a time. {_IN_QUOTES}"
+            if heading or is_for_several or "@" in first.before
+            else None
+        )
     names = {folded(it.label).partition(" ")[0]: it.label for it in line.asking.characters()}
-    near = get_close_matches(first.key, names, 1, 0.8) if len(first.key) > 2 else []
+    near = get_close_matches(first.key, names, 1, 0.7 if heading == 1 else 0.8) if len(first.key) > 2 else []
     return f"For {names[near[0]]}, type: whisper to {names[near[0]]}: your words. {_IN_QUOTES}" if near else None
 
 

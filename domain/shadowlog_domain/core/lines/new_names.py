@@ -1,6 +1,7 @@
 """Refuses a new name that holds more than a name: a count, an owner, or a wish to hide."""
 
 from collections.abc import Iterator
+from difflib import get_close_matches
 
 from shadowlog_domain.core.basics.choices import folded
 from shadowlog_domain.core.basics.fields import fields_of
@@ -9,6 +10,7 @@ from shadowlog_domain.core.lines.search import OwnWords, Partial
 from shadowlog_domain.core.lines.slots import Line
 from shadowlog_domain.core.lines.vocabulary import ARTICLES, NUMBER_WORDS
 from shadowlog_domain.core.rules.shared.arrivals import Spawn
+from shadowlog_domain.core.rules.shared.counters import SetCounter
 from shadowlog_domain.core.rules.shared.giving import Give
 
 _UNSEEN = ("hidden", "secret", "invisible")
@@ -21,6 +23,7 @@ def doubts_about_new_names(line: Line, partial: Partial) -> Iterator[Doubt]:
             yield from _hidden_in_a_name(line, words)
             yield from _someone_in_a_name(line, partial, words)
             yield from _no_new_name(line, partial, words)
+            yield from _like_another_counter(line, partial, words)
             yield from _a_word_for_a_name(line, partial, words)
             yield from _number_beside_a_name(line, partial, words)
 
@@ -53,6 +56,22 @@ def _a_word_for_a_name(line: Line, partial: Partial, words: OwnWords) -> Iterato
             yield words.end - 1, words.end, "If it is their name, give it a capital letter. To hide them, say: hidden."
     elif first.text.islower() and first.key in line.any_verbs and not is_announced and rest and rest[0].text.istitle():
         yield words.start, words.start + 1, "It would be part of the name. If it is, put the name in quotes."
+
+
+def _like_another_counter(line: Line, partial: Partial, words: OwnWords) -> Iterator[Doubt]:
+    """A slip would make a new counter, in the table's sight, that tells of the secret one."""
+    said = dict(partial.given)
+    if partial.opening.kind is not SetCounter or not line.asking.seat.is_gm:
+        return
+    name, owner, counters = folded(said[("name",)]), said.get(("character",)), line.asking.scene.counters
+    if any((folded(it.name), it.character) == (name, owner) for it in counters) or ("audience",) in said:
+        return
+    for counter in counters:
+        known = folded(counter.name)
+        is_alike = set(name.split()) & set(known.split()) or get_close_matches(name, [known], 1, 0.75)
+        if is_alike and (counter.audience != "table" or (("by",) in said and counter.character == owner)):
+            whose = f"{line.asking.scene.characters[counter.character].name}'s " if counter.character else ""
+            yield words.start, words.end, f"Is it {whose}{counter.name!r}? For a new counter, put its name in quotes."
 
 
 def _no_new_name(line: Line, partial: Partial, words: OwnWords) -> Iterator[Doubt]:

@@ -55,6 +55,7 @@ _OF_THE_RULES = (
 _WITH_A_WEAPON = frozenset(("shoot", "blast", "fire", "snipe", "stab", "slash", "slice", "tase", "zap"))
 _COURTESIES = ("please", "thanks")
 _OF_THE_BODY = frozenset(("hand", "bare", "fist", "foot", "feet", "boot", "shoulder", "teeth", "head", "body", "back"))
+_ONCE_MORE = ("it", "that", "this", "again", "the", "same", "thing")
 _DENIALS = ("not", "dont", "doesnt", "wont", "cant", "never", "instead")
 
 
@@ -66,6 +67,8 @@ def doubts_about_own_words(line: Line, partial: Partial) -> Iterator[Doubt]:
             yield from _more_than_flavour(line, partial, words)
         yield from _cut_short(line, words)
         yield from _tells_whom(line, words)
+        if all(it.key in _ONCE_MORE for it in line.tokens[words.start : words.end]) and "again" in line.stems:
+            yield words.start, words.end, "To repeat your last command, type: again."
         if words.start < (partial.verb_end or 0):
             yield from _only_narration(line, partial, words)
         if (words.slot.field.most or 0) <= LONGEST_GOAL and ":" not in line.tokens[words.start].before:
@@ -85,7 +88,7 @@ def _cut_short(line: Line, words: OwnWords) -> Iterator[Doubt]:
     tokens, end = line.tokens, words.end
     if end == len(tokens) or tokens[end].before or tokens[end].kind in ("pair", "comment"):
         return
-    if tokens[end - 1].key in _NO_END:
+    if tokens[end - 1].key in _NO_END or (tokens[end].key in ("hidden", "secret") and tokens[words.start].key == "to"):
         yield end - 1, end + 1, f"If it is meant to count, put a comma before it. {IN_QUOTES}"
     for at in (at for at in range(words.start, end) if tokens[at].key in _DENIALS):
         yield at, at + 1, f"Say only what is done. {IN_QUOTES}"

@@ -1,6 +1,7 @@
 """The lines that are about the record, and no command of a game: `undo 3`, `amend 5 spend 2`, `log`, `again`."""
 
 import re
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from shadowlog_domain.core.lines.asides import SECOND_THOUGHT
@@ -15,7 +16,7 @@ _NUMBERED = re.compile(
 _UNDO = re.compile(
     r"undo(?: that| it| this|(?: the| my)?(?: last)?(?: N)?(?: entry| entries| line| lines| action| roll)?)"
 )
-_AGAIN = re.compile(r"(?:(?:do|roll|try) )?(?:(?:it|that|same) )?again(?: please)?|repeat|same")
+_AGAIN = re.compile(r"(?:(?:i )?(?:do|roll|try) )?(?:(?:it|that|same) )?again(?: please)?|repeat|same")
 _LOG = re.compile(r"(?:show )?(?:the )?(log|history|recap)( N)?")
 _BY_SEQ: dict[str, Any] = {
     "void": Void,
@@ -26,6 +27,11 @@ _BY_SEQ: dict[str, Any] = {
     "rewind": Rewind,
     "accept": Accept,
 }
+_REASONS = (
+    "accident bad double duplicate he i it misclick misread mistake my oops she sorry that the they typo we wrong"
+)
+_STARTS_A_REASON = frozenset(_REASONS.split())
+"""Other words after a comma may be a second step, as in "undo, reroll"."""
 _MOST_WORDS = 6
 _MOST_UNDONE_PLAINLY = 5
 """A larger number is as likely to be an entry's."""
@@ -52,7 +58,7 @@ def _shape(tokens: list[Token]) -> tuple[str, list[int]]:
     return " ".join(words), numbers
 
 
-def correction_in(text: str) -> TypedCorrection | None:
+def correction_in(text: str, *, from_the_gm: bool) -> TypedCorrection | None:
     tokens = tokens_of(text)
     shape, numbers = _shape(tokens)
     found = _NUMBERED.match(shape) or _UNDO.match(shape + " ") or re.match("redo", shape)
@@ -68,6 +74,9 @@ def correction_in(text: str) -> TypedCorrection | None:
         rest = text[offset:]
         return TypedCorrection((Amend if verb == "amend" else Insert)(numbers[0], line=rest), None, offset)
     reason = _reason(text, tokens[used:])
+    if from_the_gm and verb == "undo" and {"my", "roll"} & set(found[0].split()):
+        detail = "Undo takes back the latest entry, whoever's and whatever it is. Type undo, or log and then void 5."
+        raise Unread("ambiguous", detail, (0, offset))
     is_a_seq = "#" in tokens[used - 1].before
     if found[0] == "rewind N" and not is_a_seq:
         n = numbers[0]
@@ -100,7 +109,7 @@ def _reason(text: str, rest: list[Token]) -> str | None:
         raise Unread("invalid", detail, (rest[0].start, rest[-1].end))
     if is_explained and rest[1:]:
         return text[rest[1].start :].strip()
-    if rest[0].kind == "word" and rest[0].key != "and" and set(rest[0].before) & set(":,-\u2014"):
+    if rest[0].key in _STARTS_A_REASON and set(rest[0].before) & set(":,-\u2014"):
         return text[rest[0].start :].strip()
     detail = f"I did not follow {rest[0].text[:80]!r}. Give one entry, and any reason in quotes."
     raise Unread("invalid", detail, (rest[0].start, rest[0].end))
@@ -108,6 +117,11 @@ def _reason(text: str, rest: list[Token]) -> str | None:
 
 def is_again(text: str) -> bool:
     return len(text) < 40 and _AGAIN.fullmatch(_shape(tokens_of(text))[0]) is not None
+
+
+def is_about_a_roll(text: str) -> bool:
+    """As "roll again" and "undo my roll" are."""
+    return "roll" in _shape(list(takewhile(lambda it: not it.before, tokens_of(text))))[0].split()
 
 
 def reading_asked_for(text: str) -> tuple[str, int | None] | None:

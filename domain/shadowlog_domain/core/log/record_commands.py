@@ -45,6 +45,7 @@ class RevealDice(RecordCommand, tag="reveal_dice"):
     role = "auditor"
     also = ("auditor",)
     reveals = True
+    doubts = {"reveal the dice": "That opens the secret behind every die so far. If you mean it, type: reveal dice."}
 
     def decide(self, run: AnyRun, seat: Seat, next_commitment: str) -> RecordEvent:
         return DiceRevealed(next_commitment)

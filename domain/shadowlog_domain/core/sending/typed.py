@@ -8,7 +8,7 @@ from shadowlog_domain.core.basics.refusal import Refusal
 from shadowlog_domain.core.basics.seats import ONLOOKER, Seat
 from shadowlog_domain.core.basics.values import plain, tag_of
 from shadowlog_domain.core.corrections.undoing import newest_first, require_not_waiting
-from shadowlog_domain.core.lines.record_lines import correction_in, is_again, reading_asked_for
+from shadowlog_domain.core.lines.record_lines import correction_in, is_about_a_roll, is_again, reading_asked_for
 from shadowlog_domain.core.log.edits import Accept, Amend, Insert, Recarry, Redo, Undo
 from shadowlog_domain.core.log.entry import AnyEntry
 from shadowlog_domain.core.log.history import History
@@ -26,29 +26,30 @@ _USUAL_LOG, _LONGEST_LOG = 10, 100
 def from_the_log(history: History, seat: Seat, line: str) -> Json | None:
     """The command that the line stands for, if it is one of these."""
     if is_again(line):
-        return dict(_afresh(history.log.rules, plain(_last_sent(history, seat, "do again").command)))
-    if not (typed := correction_in(line)):
+        return dict(_afresh(history.log.rules, plain(_last_sent(history, seat, line, "do again").command)))
+    if not (typed := correction_in(line, from_the_gm=False)):
         return None
     if isinstance(edit := typed.edit, Redo | Recarry | Accept):
         raise Refusal("forbidden", f"Only the GM can {tag_of(type(edit))}.", field="line")
     if isinstance(edit, Insert):  # As a dispute its line would be told to the table, and it may be a whisper.
         detail = f"Only the GM can insert. To say that something is missing, type: dispute {edit.after} because ..."
         raise Refusal("forbidden", detail, field="line")
-    seq = _last_sent(history, seat, "take back").seq if isinstance(edit, Undo) else edit.seq
+    seq = _last_sent(history, seat, line, "take back").seq if isinstance(edit, Undo) else edit.seq
     if isinstance(edit, Amend):  # The table hears the reason, and the line may be a whisper.
         return {"type": "dispute", "seq": seq, "reason": "Something else was meant.", "instead": edit.line}
     return {"type": "dispute", "seq": seq, "reason": typed.reason or line.strip()[:4000]}
 
 
 def repeats_a_secret(history: History, seat: Seat, line: str) -> bool:
-    return is_again(line) and _last_sent(history, seat, "do again").secret
+    return is_again(line) and _last_sent(history, seat, line, "do again").secret
 
 
-def _last_sent(history: History, seat: Seat, what: str) -> AnyEntry:
-    recent = islice(newest_first(history), _FURTHEST_BACK)
+def _last_sent(history: History, seat: Seat, line: str, what: str) -> AnyEntry:
+    recent, wants_a_roll = islice(newest_first(history), _FURTHEST_BACK), is_about_a_roll(line)
     for entry in (it for it in recent if it.by.id == seat.id):
         require_not_waiting(history, entry)
-        if not isinstance(entry.command, RecordCommand):
+        is_a_roll = entry.rolls and entry.command.role == "player"
+        if not isinstance(entry.command, RecordCommand) and (is_a_roll or not wants_a_roll):
             return entry
     raise Refusal("invalid", f"You have played nothing lately to {what}.", field="line")
 
