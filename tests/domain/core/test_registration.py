@@ -42,6 +42,7 @@ def variant(*topics, **more):
         ('class Oops(Told, tag="y.oops"): pass', "The tag of Oops must start with 'x.'"),
         ('class Oops(Command, tag="x.oops"): pass', "Oops has no `play`"),
         ('class Oops(Query, tag="x.oops"): pass', "Oops has no `answer`"),
+        ('class Oops(Command, tag="x.oops"): doubts_in = {"name": {"(": "No."}}', "not a regular expression"),
         ('class Oops(Event, tag="x.oops"): pass', "Oops does not say who sees it"),
         ('class Oops(Event, tag="x.oops"): seen_by = "gm"', "Oops has no `tell`"),
         ('class Oops(SheetEvent, tag="x.oops"): pass', "Oops has neither"),

@@ -1,5 +1,6 @@
 """Finds the mistakes in a rule set when it is made, so that they never reach a table."""
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -50,6 +51,11 @@ def _in_classes(own: Sequence[type[Any]]) -> Iterator[str]:
         name = kind.__name__
         if issubclass(kind, Command) and kind.play is Command.play:
             yield f"{name} has no `play`."
+        for expression in (it for its in getattr(kind, "doubts_in", {}).values() for it in its):
+            try:
+                re.compile(expression)
+            except re.error:
+                yield f"{name}.doubts_in has {expression!r}, which is not a regular expression."
         if issubclass(kind, Query) and kind.answer is Query.answer:
             yield f"{name} has no `answer`."
         if issubclass(kind, Event) and not hasattr(kind, "seen_by"):
