@@ -51,7 +51,7 @@ class DropOut(Command[Scene], tag="flashpoint.drop_out"):
 
     role = "player"
     also_called = ("pull out", "leave", "give up", "withdraw|quit|bail|bail_out|back_out")
-    phrases = ("of|on|from this|that [one]", "of|on|from [this|that] run|flashpoint|job")
+    phrases = ("of|on|from this|that [one]", "of|on|from [this|that] run|flashpoint|job", "[this] flashpoint")
 
     character: Annotated[CharacterId, about("Who leaves.")]
 

@@ -86,7 +86,7 @@ class Reroll(FlashpointCommand, tag="flashpoint.reroll"):
     """
 
     also_called = ("spend|use karma to reroll", "keep rerolling", "spend|use karma reroll", "roll again")
-    phrases = ("with|using karma", "failure|miss|failed_dice", "up_to|max|at_most <budget> [karma]")
+    phrases = ("with|using karma", "failure|miss|failed_dice", "up_to|max|maximum|at_most <budget> [karma]")
 
     half: Annotated[Half | None, about("Which test of a double action.")] = None
     budget: Budget | None = None

@@ -93,6 +93,8 @@ class Heal(Command[Scene], tag="flashpoint.heal"):
         "from|off|of <character>",
         "for <stun> stun",
         "for <physical> physical",
+        "<stun> stun box",
+        "<physical> physical box",
     )
 
     character: Annotated[CharacterId, about("Who recovers.")]

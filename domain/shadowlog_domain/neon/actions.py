@@ -126,6 +126,7 @@ class Act(Action, tag="neon.act"):
         "do",
         "attempt",
         "try|attempt|act to",
+        "try and",
         "roll|check|test <skill> to|for",
         "roll to",
         "use <gear|skill> to",

@@ -105,6 +105,7 @@ class TakeGear(Command[Scene], tag="neon.take_gear"):
         "take|remove|confiscate|destroy <name> [away] from <character>",
         "<character> lose|drop <name>",
         "<character> <name> break|is_destroyed",
+        "take away <name> from <character>",
     )
 
     character: Annotated[CharacterId, about("Who loses it.")]

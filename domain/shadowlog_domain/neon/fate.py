@@ -18,6 +18,7 @@ class RollFate(Command[Scene], tag="neon.fate"):
         "oracle",
         "fate roll",
         "leave it to fate",
+        "let fate|die_of_fate decide",
     )
     phrases = ("<question...>",)
 

@@ -100,6 +100,7 @@ class GoAhead(Command[Scene], tag="neon.go_ahead"):
 
     role = "player"
     also_called = ("risk|roll|do it", "go for it", "go")
+    phrases = ("roll [it]",)
 
     prompt: PromptId
 

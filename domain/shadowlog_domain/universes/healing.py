@@ -102,6 +102,8 @@ class Heal(Care, tag="universes.heal"):
         "from|off|of <character>",
         "for <stun> stun",
         "for <physical> physical",
+        "<stun> stun box",
+        "<physical> physical box",
     )
 
     stun: Annotated[Boxes, about("Boxes of stun to clear.")] = 0

@@ -4,7 +4,7 @@ import pytest
 
 from shadowlog_domain.core.basics.refusal import Refusal
 from shadowlog_domain.core.sending.commands import understanding
-from shadowlog_domain.testing import GM, Game, plain, refused
+from shadowlog_domain.testing import GM, Game, plain, player, refused
 from tests.support.tours import rules_of
 
 SETUP = {
@@ -123,6 +123,8 @@ def game_of(id):
         ("neon", "2d6 to Max", "to Max"),
         ("neon", "add two snipers with 5 hp and 2 rez", "two"),
         ("neon", "spawn 3 enforcers", "3 enforcers"),
+        ("sr4", "say no to the cram", "say no to"),
+        ("flashpoint", "wanna reroll Vee", "wanna reroll Vee"),
         ("neon", "Vee tries it again", "it again"),
         ("neon", "roll 2d6 to stay hidden", "stay hidden"),
         ("neon", "reveal the dice", "reveal the dice"),
@@ -249,6 +251,7 @@ def test_nothing_is_made_of_it(id, line):
         ("neon", "new clock Alarm 4", {"limit": 4, "value": None}),
         ("neon", "new clock Alarm 2 of 6", {"limit": 6, "value": 2}),
         ("cp2020", "/r 1d10+8 human perception check", {"reason": "human perception check"}),
+        ("neon", "let fate decide: is it locked?", {"question": "is it locked?"}),
         ("neon", "spawn guard named ghost", {"name": "ghost"}),
         ("cp2020", "pay Vee 2 for the beer", {"amount": 2}),
         ("cp2020", "Vee sprints for the nearest fire escape", {"type": "cp2020.move"}),
@@ -465,3 +468,14 @@ def test_a_slip_for_a_secret_counter_makes_no_public_one(line):
         game.send_line(line)
     game.send_line("counter alarm +1")
     assert [it.audience for it in game.scene.counters] == ["gm"] * 3
+
+
+def test_boxes_name_no_wound():
+    game = game_of("universes")
+    game.send_line("Vee takes 6 physical, no armour")
+    assert game.send_line("heal Vee 1 physical box").entry.command.wound is None
+
+
+def test_a_player_may_go_on_in_the_first_person():
+    game = game_of("cp2020")
+    assert game.send_line("awareness, I spend 1 luck", by=player(game.id_of("Vee"))).entry.command.luck == 1

@@ -16,6 +16,7 @@ from shadowlog_domain.core.play.verbs import verb_of
 from shadowlog_domain.core.rules.shared.chat import FreeRoll, Note
 
 _QUESTION = re.compile(r"((so|ok|okay|and) )?(do|did|should|would|can|could|may|shall|am|will) (i|we)\b")
+_OFFER = re.compile(r"((so|ok|okay|and) )?(wanna|want to|need to)\b")
 _OF_A_STATE = ("has", "have", "need", "needs", "want", "wants", "like")
 _ASKING = ("will", "would", "can", "could", "may", "do", "does", "is", "are", "has")
 _POLITE_REQUEST = re.compile(
@@ -50,7 +51,10 @@ def require_no_aside(line: Line, partial: Partial) -> None:
     if issubclass(kind, RecordCommand):
         return
     opening = " ".join(it.key for it in tokens[:5])
-    is_a_question = "?" in line.text[tokens[-1].end :] or _QUESTION.match(opening) or _is_inverted(line, partial)
+    is_an_offer = line.asking.seat.is_gm and _OFFER.match(opening)
+    is_a_question = (
+        is_an_offer or "?" in line.text[tokens[-1].end :] or _QUESTION.match(opening) or _is_inverted(line, partial)
+    )
     may_ask = kind is Note or "question" in fields_of(kind)
     if is_a_question and not may_ask and not _POLITE_REQUEST.match(opening):
         detail = "That is a question, so nothing was played. To do it, say it outright."

@@ -18,6 +18,7 @@ _SMALL_UNITS = {"centimes", "quarters", "hundredths", "percent"}
 """To leave one out of a figure's name would change what its number means."""
 _SPELT_OUT = str.maketrans({"\u00e4": "ae", "\u00f6": "oe", "\u00fc": "ue", "\u00f8": "oe", "\u00e5": "aa"})
 """As they are typed on a keyboard that lacks them: Juergen, Soeren."""
+_NO_PARTS = frozenset((*ORDINALS, "box", "boxes"))
 _LONGEST_PART = 4
 _SHORTEST_START = 3
 
@@ -54,7 +55,7 @@ def _forms(choice: Choice) -> tuple[tuple[str, _Entry], ...]:
             len(part) <= _LONGEST_PART
             and not _SMALL & {part[0], part[-1]}
             and len("".join(part)) > 1
-            and "".join(part) not in ORDINALS
+            and "".join(part) not in _NO_PARTS
             and part[0][0].isalpha()
         ):
             if _SMALL_UNITS.intersection(keys[end:]):

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from shadowlog_domain.core.basics.fields import Field, fields_of
 from shadowlog_domain.core.lines.action_verbs import starts_an_action
 from shadowlog_domain.core.lines.dice import is_notation
-from shadowlog_domain.core.lines.drafts import Draft, Opening, draft_of
+from shadowlog_domain.core.lines.drafts import Draft, Opening, draft_of, only_character
 from shadowlog_domain.core.lines.grammar import OWN_WORDS, tree_of
 from shadowlog_domain.core.lines.names import WHOLE
 from shadowlog_domain.core.lines.pairs import Whole, readings_of
@@ -36,6 +36,7 @@ MAX_GIVEN = 150
 MOST_BEFORE_THE_VERB = 8
 _MISSING, _NOBODY = 5, 8
 """What it costs to leave out a field, and to leave out whose command it is."""
+_GOING_ON = frozenset(("spend", "use", "burn", "need"))
 _TO_BE = ("is", "am", "'m", "are", "'re")
 _PASSIVE = ("is", "are", "gets", "get")
 
@@ -131,6 +132,8 @@ class Search:
             yield now._replace(at=at + 1, cost=now.cost + 1)
         if now.verb_end == now.at and _only_links(line, now):
             yield now._replace(at=now.at + 1, cost=now.cost + 1)
+        if has_verb and (end := _past_oneself(line, now, at)):
+            yield now._replace(at=end, cost=now.cost + 1)
         matches = list(self._walk(tree_of(kind), _Match(now.at, (), 0), now, asking))
         if has_verb and at < len(line.tokens):
             matches += self._of_any_command(now, at, asking)
@@ -266,6 +269,16 @@ def _only_links(line: Line, now: Partial) -> bool:
         return False
     at = line.past_fillers(now.at + 1)
     return at < len(line.tokens) and not line.numbers[at] and not any(line.characters_at(at, None, sure=False))
+
+
+def _past_oneself(line: Line, now: Partial, at: int) -> int:
+    """The "I" of a player's "athletics 4, I spend 2". Otherwise 0."""
+    keys = [it.key for it in line.tokens[at : at + 3]]
+    is_own = keys[:1] == ["i"] and now.opening.about.character == only_character(line.asking) is not None
+    end = 1 + (keys[1:2] in (["'m"], ["am"], ["'ll"], ["will"]))
+    return (
+        at + end if is_own and keys[end:] and _GOING_ON.intersection(stems_of(keys[end])) and not now.own_words else 0
+    )
 
 
 def _may_open(line: Line, slot: Slot, at: int) -> bool:

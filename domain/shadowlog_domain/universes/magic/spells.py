@@ -70,7 +70,7 @@ class Cast(Attempt, tag="universes.cast"):
         "hit|blast|zap <targets> with [force|power] [<power>] <spell>",
         "throw|hurl|sling force|power <power> <spell>",
     )
-    phrases = ("[on|at|in|t] <targets>", "at <power>", "at|on|around <at>")
+    phrases = ("[on|at|in|to|t] <targets>", "at <power>", "at|on|around <at>")
 
     spell: Annotated[Id, one_of(choices.spells), about("Which spell.")]
     targets: Annotated[Characters, one_of(choices.spell_targets), about("Whom it is cast on.")] = ()

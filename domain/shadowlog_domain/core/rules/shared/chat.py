@@ -105,6 +105,7 @@ class Note(Command[Any], tag="note"):
     role = "player"
 
     doubts = {
+        "say no|yes to": "If those are the words, put them in quotes.",
         "dont|not|never show|tell|reveal|share {private}": "To hide it, start with whisper.",
         "secret|private|hidden|gm|self|myself|players|eyes {private}": "To hide it, start with whisper.",
         "ref|staffer|confidential|classified|whisper|secretly|privately {private}": "To hide it, start with whisper.",
