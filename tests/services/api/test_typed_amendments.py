@@ -76,6 +76,7 @@ def test_a_figure_keeps_its_unit_and_a_time_is_replaced_whole(host, id, entry, i
         ("neon", "Vee takes 2", "undo the roll"),
         ("neon", "Vee takes 2", "undo my last entry"),
         ("neon", "Vee takes 2", "undo, reroll"),
+        ("neon", "roll 2d6", "amend {seq} 3"),
         ("neon", "Vee takes 2", "undo 6"),
         ("neon", "Vee takes 2", "rewind 2"),
         ("neon", "Vee takes 2", "void {seq}, Max takes 2"),

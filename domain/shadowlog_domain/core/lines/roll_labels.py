@@ -41,7 +41,7 @@ def _is_a_label(line: Line, partial: Partial, at: int) -> bool:
     if token.key in _OF_THE_DICE:
         return False
     is_plain = _LABELS.intersection(stems_of(token.key)) or is_scenery([token]) or starts_an_action([token])
-    is_a_name = line.cast.at(line.tokens, at - (token.kind == "number"), IN_PART)
+    is_a_name = line.cast.at(line.tokens, at - 1 if at and token.kind == "number" else at, IN_PART)
     return bool(is_plain or is_a_name) or token.kind == "comment" or token.key in _words_of_the_game(line, partial)
 
 
