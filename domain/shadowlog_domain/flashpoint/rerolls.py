@@ -85,7 +85,7 @@ class Reroll(FlashpointCommand, tag="flashpoint.reroll"):
     that much Karma. In a double action, `half` says which test, and each has its own rising cost.
     """
 
-    also_called = ("spend|use karma to reroll", "keep rerolling", "spend|use karma reroll", "roll again")
+    also_called = ("spend|use karma to reroll", "keep rerolling", "spend|use karma reroll", "roll again", "re_roll")
     phrases = ("with|using karma", "failure|miss|failed_dice", "up_to|max|maximum|at_most <budget> [karma]")
 
     half: Annotated[Half | None, about("Which test of a double action.")] = None

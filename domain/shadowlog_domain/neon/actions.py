@@ -90,6 +90,7 @@ class Action(Command[Scene], kw_only=True):
         "jacked_in {in_net}",
         "hindered|at_a_disadvantage|with_disadvantage {hampered}",
         "hampered by <...> {hampered}",
+        "but|im|i_am|i'm hampered {hampered}",
     )
 
     character: Annotated[CharacterId, about("Who tries.")]

@@ -125,6 +125,7 @@ class Test(PoolCommand, kw_only=True, tag="sr4.test"):
         "<attribute> plus <skill|second_attribute>",
         "roll on <skill>",
         "throw <pool> dice",
+        "roll <skill> plus <attribute>",
     )
     phrases = (
         "to <reason...>",

@@ -146,7 +146,7 @@ class Heal(Command[Scene], tag="sr4.heal"):
         "p {track=physical}",
         "s {track=stun}",
         "box [of]",
-        "from <character>",
+        "from|of <character>",
     )
 
     character: Annotated[CharacterId, about("Who recovers.")]

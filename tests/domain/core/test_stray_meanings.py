@@ -123,6 +123,7 @@ def game_of(id):
         ("neon", "2d6 to Max", "to Max"),
         ("neon", "add two snipers with 5 hp and 2 rez", "two"),
         ("neon", "spawn 3 enforcers", "3 enforcers"),
+        ("neon", "Vee fights with Max", "Vee fights with Max"),
         ("sr4", "say no to the cram", "say no to"),
         ("flashpoint", "wanna reroll Vee", "wanna reroll Vee"),
         ("neon", "Vee tries it again", "it again"),

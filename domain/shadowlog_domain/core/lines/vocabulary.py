@@ -6,7 +6,9 @@ def _all(words: str) -> frozenset[str]:
 
 
 ARTICLES = _all("a an the")
-FILLERS = ARTICLES | _all("my his her their its your our some 's and then now each both please thanks folks lol")
+FILLERS = ARTICLES | _all(
+    "my his her their its your our some 's and then now each both please kindly thanks folks guys lol"
+)
 """They may stand anywhere, and mean nothing."""
 
 LEAD_INS = _all(
@@ -71,6 +73,7 @@ SPELLINGS = {
     "meter": "metre",
     "meters": "metres",
     "nr": "number",
+    "phys": "physical",
     "pls": "please",
     "plz": "please",
     "rds": "rounds",
@@ -86,6 +89,7 @@ SPELLINGS = {
     "sucesses": "successes",
     "towards": "toward",
     "teh": "the",
+    "thresh": "threshold",
     "thru": "through",
     "treshold": "threshold",
     "versus": "against",
@@ -108,7 +112,6 @@ ALSO_FOR = {
     "difficulty": ("dc", "diff", "dv", "tn", "target number"),
     "modifier": ("mod", "bonus"),
     "availability": ("avail",),
-    "physical": ("phys",),
 }
 """Other words for a field of that name."""
 

@@ -58,7 +58,7 @@ class MoveOnFoot(Command[Scene], tag="universes.move"):
 
     role = "player"
     also_called = ("run", "walk", "sprint|advance|go")
-    phrases = (HEADING_PHRASE, "forward|back")
+    phrases = (HEADING_PHRASE, "forward|back", "<metres> m|metre to <...>")
     doubts = MOVING_DOUBTS
 
     character: Actor

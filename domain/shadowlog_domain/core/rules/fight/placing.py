@@ -97,7 +97,7 @@ class SetCover(Command[Any], tag="set_cover"):
         "duck|dive|crouch|shelter|hunker|hunker_down behind|into <cover>",
         "take cover",
         "duck|dive|crouch|shelter|get|take_cover behind <...>",
-        "duck|dive|crouch|shelter|get behind <...> for <cover>",
+        "duck|dive|crouch|shelter|get behind <...> [for] <cover>",
     )
     phrases = ("[behind|in|sp] <cover>", "hiding|covering <hides>", "for <cover>")
 

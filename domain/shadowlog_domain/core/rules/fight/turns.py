@@ -53,6 +53,7 @@ class StartFight(Command[Any], tag="start_fight"):
         "initiative for <characters>",
     )
     phrases = ("[with|between|against] <characters>",)
+    doubts = {"<characters*> fight [with|against] <characters*>": "To begin turns, say: start a fight."}
 
     characters: Annotated[tuple[CharacterId, ...], Meta(max_length=100), about("Who, if not everyone in sight.")] = ()
 
