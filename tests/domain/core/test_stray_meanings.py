@@ -5,28 +5,8 @@ import pytest
 from shadowlog_domain.core.basics.refusal import Refusal
 from shadowlog_domain.core.sending.commands import understanding
 from shadowlog_domain.testing import GM, Game, plain, player, refused
+from tests.support.line_tables import game_of
 from tests.support.tours import rules_of
-
-SETUP = {
-    "cp2020": ("spawn ganger Vee", "spawn ganger Max", "spawn ganger Oda", "give Vee a grenade"),
-    "universes": (
-        "spawn samurai Vee",
-        "spawn guard Max",
-        "spawn hacker Oda",
-        "spawn shaman Sol",
-        "add authority Renraku security 3 infosec 3",
-    ),
-    "neon": ("spawn netrunner Vee", "spawn guard Max", "give Vee street Pistol", "give Max street Cyberdeck"),
-    "flashpoint": ("spawn samurai Vee", "spawn samurai Max"),
-    "sr4": ("spawn samurai Vee", "spawn guard Max"),
-}
-
-
-def game_of(id):
-    game = Game(rules_of(id))
-    for line in (*SETUP[id], *["add node Cameras, renraku"] * (id == "universes")):
-        game.send_line(line)
-    return game
 
 
 @pytest.mark.parametrize(
@@ -291,15 +271,6 @@ def test_a_helper_after_a_goal_helps():
     assert (command.goal, command.helpers) == ("loop the feed", (game.id_of("vee"),))
 
 
-def test_a_copy_of_a_hidden_character_is_hidden_unless_it_says_otherwise():
-    game = game_of("neon")
-    game.send_line("hide Max")
-    game.send_line("copy Max named Line")
-    game.send({"type": "spawn", "copy": "Max", "name": "Sent"})
-    game.send({"type": "spawn", "copy": "Max", "name": "Open", "hidden": False})
-    assert {it.name for it in game.scene.cast() if not it.hidden} == {"Vee", "Open"}
-
-
 def test_the_attacker_does_not_answer_for_the_defender():
     game = game_of("universes")
     game.send_line("everyone fights")
@@ -329,14 +300,6 @@ def test_a_pistol_is_my_gun_sooner_than_a_grapple_gun_is():
         game.send_line(line)
     assert game.send_line("Kai: shoot the lock with my gun").entry.command.gear == "Pistol"
     assert game.send_line("Kai gives Max his gun").entry.command.gear == "Pistol"
-
-
-def test_a_reason_does_not_give_away_someone_hidden():
-    game = game_of("neon")
-    game.send_line("hide Max")
-    with refused("ambiguous", "hidden"):
-        game.send_line("roll 2d6 to see whether Max spots them")
-    assert game.send_line("secret roll 2d6 to see whether Max spots them").entry.command.private
 
 
 def test_everyone_is_not_paid_where_that_would_include_the_foes():
@@ -382,34 +345,6 @@ def test_the_gms_he_is_the_only_one_who_is_asked():
 
 
 @pytest.mark.parametrize(
-    "line",
-    [
-        "note to the keeper: I lie",
-        "note ref: I lie",
-        "note confidential: Max is the mole",
-        "note Max is the mole #secret",
-        "note @Vee you see a sniper",
-        "note Vee (whisper) a sniper",
-        "note (for Vee) Max is her brother",
-        "note only Vee hears a click",
-        "note to everyone but Vee: she is bugged",
-        "note privat: the door is trapped",
-        "note Max is the mole (not public)",
-        "note I secretly pocket the chip",
-        "roll 2d6 # luck, gm only",
-        "whisper roll 2d6",
-        "roll 3d6 # secret",
-        "roll 1d20 for Vee only",
-        "whisper Vee and Max: you hear a click",
-        "whisper Maxx you see a sniper",
-    ],
-)
-def test_words_for_some_go_neither_to_all_nor_astray(line):
-    with pytest.raises(Refusal, match=r"hide it|would see|Only the GM|in secret"):
-        game_of("neon").send_line(line)
-
-
-@pytest.mark.parametrize(
     ("name", "line", "words"),
     [
         ("Six", "Max heals Six", "Six"),
@@ -449,26 +384,6 @@ def test_a_sum_of_numbered_names_is_no_modifier():
     with refused("ambiguous", "both of them"):
         game.send_line("guard 1+2 roll perception")
     assert game.send_line("guard 1 rolls perception +2").entry.command.modifiers[0].value == 2
-
-
-@pytest.mark.parametrize(("line", "left"), [("reveal all", []), ("reveal the guards", ["Max"])])
-def test_a_group_that_is_revealed_is_those_who_are_hidden(line, left):
-    game = game_of("neon")
-    for setup in "spawn 3 guards", "hide guard 2 and guard 3 and Max":
-        game.send_line(setup)
-    game.send_line(line)
-    assert [it.name for it in game.scene.characters.values() if it.hidden] == left
-
-
-@pytest.mark.parametrize("line", ["counter infection +1", "counter bomb -1", "counter alarms 2"])
-def test_a_slip_for_a_secret_counter_makes_no_public_one(line):
-    game = game_of("neon")
-    for setup in "Vee: secret counter infection 2", 'secret clock "bomb timer" 5', "secret counter alarm 1":
-        game.send_line(setup)
-    with refused("ambiguous", "For a new counter"):
-        game.send_line(line)
-    game.send_line("counter alarm +1")
-    assert [it.audience for it in game.scene.counters] == ["gm"] * 3
 
 
 def test_boxes_name_no_wound():

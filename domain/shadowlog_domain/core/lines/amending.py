@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from shadowlog_domain.core.basics.fields import fields_of
 from shadowlog_domain.core.basics.values import tag_of
+from shadowlog_domain.core.lines.drafts import singles_of
 from shadowlog_domain.core.lines.own_words import Doubt
 from shadowlog_domain.core.lines.search import Partial
 from shadowlog_domain.core.lines.slots import Each, Line
@@ -16,10 +17,6 @@ _KEPT = {"note": ("to", "private"), "roll": ("character",), "set_counter": ("cha
 _UNITS = ("currency", "track", "roll")
 _BEFORE_NEW_WORDS = ("for", "because", "reason", "name", "named", "called")
 _TRACKS = {"stun", "physical"}
-
-
-def singles_of(command: Json) -> list[Json]:
-    return list(command["commands"]) if command["type"] == "batch" else [command]
 
 
 def is_secret(command: Json) -> bool:

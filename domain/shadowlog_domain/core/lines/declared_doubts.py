@@ -1,10 +1,9 @@
 """Finds in a line the `doubts` and `doubts_in` that its command declares."""
 
-import re
 from collections.abc import Iterator, Mapping
 from functools import cache
 
-from shadowlog_domain.core.lines.own_words import Doubt
+from shadowlog_domain.core.lines.own_words import Doubt, found_among
 from shadowlog_domain.core.lines.patterns import Slot, given_by, ways_of
 from shadowlog_domain.core.lines.search import OwnWords, Partial
 from shadowlog_domain.core.lines.slots import Line
@@ -23,15 +22,13 @@ def declared_doubts(line: Line, partial: Partial) -> Iterator[Doubt]:
         if places and not set(map(repr, given_by(kind, pattern))) & set(map(repr, partial.given)):
             yield from ((start, end, detail) for start, end in places)
     for words in partial.own_words:
-        said = " ".join(it.key or "''" for it in line.tokens[words.start : words.end])
         for expression, detail in kind.doubts_in.get(".".join(words.slot.path), {}).items():
-            if found := re.search(rf"\b(?:{expression})\b", said):
-                at = words.start + said[: found.start()].count(" ")
-                yield at, at + 1 + found[0].strip().count(" "), detail
+            if found := found_among(line, words, rf"\b(?:{expression})\b"):
+                yield *found, detail
 
 
 def _repeats_a_roll(line: Line, partial: Partial, at: int) -> bool:
-    is_read = not any(it.start <= at < it.end for it in partial.own_words)
+    is_read = not partial.is_own_word(at)
     return partial.opening.kind is FreeRoll and is_read and line.tokens[at].key in ("twice", "times")
 
 

@@ -56,8 +56,12 @@ class Draft(NamedTuple):
         return [defaults | it for it in self.commands] == [defaults | it for it in other.commands]
 
 
+def singles_of(command: Json) -> list[Json]:
+    return list(command["commands"]) if command["type"] == "batch" else [command]
+
+
 def batch_of(commands: list[Json]) -> Json:
-    singles = [it for command in commands for it in (command["commands"] if command["type"] == "batch" else [command])]
+    singles = [it for command in commands for it in singles_of(command)]
     return commands[0] if len(commands) == 1 else {"type": "batch", "commands": singles}
 
 

@@ -17,7 +17,7 @@ def doubts_about_namesakes(line: Line, partial: Partial) -> Iterator[Doubt]:
     given = {it for its in values for it in its if isinstance(it, str)} | set(partial.opening.subjects)
     yield from _two_by_number(line)
     for at, token in enumerate(tokens):
-        if token.kind != "word" or any(it.start <= at < it.end for it in partial.own_words):
+        if token.kind != "word" or partial.is_own_word(at):
             continue
         for named in line.cast.at(tokens, at, WHOLE):
             is_last = named.end == len(tokens) - 1 and tokens[-1].key == "'s"

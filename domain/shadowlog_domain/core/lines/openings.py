@@ -68,7 +68,7 @@ def starts_of(rules: RuleSet, line: Line, kinds: Sequence[Kind] = ()) -> Iterato
 
 
 def _after_a_pronoun(line: Line) -> int:
-    """The GM's "she accepts" needs no name, since such a command is refused where it could be for several."""
+    """The GM's "he dodges" needs no name, since such a command is refused where it could be for several."""
     first = next((at for at, it in enumerate(line.tokens[:_MOST_LEAD_INS]) if it.key not in LEAD_INS), None)
     is_one = first is not None and line.asking.seat.is_gm and line.tokens[first].key in ("he", "she")
     return (first or 0) + 1 if is_one else 0

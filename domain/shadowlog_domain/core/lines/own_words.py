@@ -12,7 +12,7 @@ from shadowlog_domain.core.lines.names import WHOLE
 from shadowlog_domain.core.lines.patterns import FLAVOUR
 from shadowlog_domain.core.lines.scenery import PEOPLE
 from shadowlog_domain.core.lines.search import OwnWords, Partial
-from shadowlog_domain.core.lines.slots import LONGEST_GOAL, Line
+from shadowlog_domain.core.lines.slots import Line
 from shadowlog_domain.core.lines.tokens import Token, keys_of, stems_of
 from shadowlog_domain.core.lines.vocabulary import ARTICLES, PREPOSITIONS, SMALL_WORDS
 from shadowlog_domain.core.log.record_commands import RecordCommand
@@ -71,7 +71,7 @@ def doubts_about_own_words(line: Line, partial: Partial) -> Iterator[Doubt]:
             yield words.start, words.end, "To repeat your last command, type: again."
         if words.start < (partial.verb_end or 0):
             yield from _only_narration(line, partial, words)
-        if (words.slot.field.most or 0) <= LONGEST_GOAL and ":" not in line.tokens[words.start].before:
+        if not words.slot.is_a_story and ":" not in line.tokens[words.start].before:
             yield from _put_off(line, partial, words)
             yield from _no_reason(line, partial, words)
             yield from _second_figure(line.tokens, words)
@@ -92,7 +92,7 @@ def _cut_short(line: Line, words: OwnWords) -> Iterator[Doubt]:
         yield end - 1, end + 1, f"If it is meant to count, put a comma before it. {IN_QUOTES}"
     for at in (at for at in range(words.start, end) if tokens[at].key in _DENIALS):
         yield at, at + 1, f"Say only what is done. {IN_QUOTES}"
-    if (words.slot.field.most or 0) > LONGEST_GOAL and not line.numbers[end]:
+    if words.slot.is_a_story and not line.numbers[end]:
         yield end, len(tokens), f"If it is meant to count, put a comma before it. {IN_QUOTES}"
     may_go_on = tokens[end].key == "with" or (words.slot.field.name == "reason" and tokens[end].key in PREPOSITIONS)
     for stop, _, _ in line.characters_at(end + 1, None) if may_go_on and tokens[end + 1 :] else ():
@@ -131,11 +131,19 @@ def _only_narration(line: Line, partial: Partial, words: OwnWords) -> Iterator[D
         yield words.start, words.start + 1, "To roll for it, say: try to. To tell the table, start with note."
 
 
+def found_among(line: Line, words: OwnWords, expression: str | re.Pattern[str]) -> tuple[int, int] | None:
+    """The tokens of its first match."""
+    said = " ".join(it.key or "''" for it in line.tokens[words.start : words.end])
+    if not (found := re.search(expression, said)):
+        return None
+    at = words.start + said[: found.start()].count(" ")
+    return at, at + 1 + found[0].strip().count(" ")
+
+
 def _put_off(line: Line, partial: Partial, words: OwnWords) -> Iterator[Doubt]:
-    keys = [it.key or "''" for it in line.tokens[words.start : words.end]]
-    if found := _PUT_OFF.search(said := " ".join(keys)):
-        at = words.start + said[: found.start()].count(" ")
-        yield at, words.end, f"A line is played at once, so type it when the time comes. {IN_QUOTES}"
+    keys = [it.key for it in line.tokens[words.start : words.end]]
+    if found := found_among(line, words, _PUT_OFF):
+        yield found[0], words.end, f"A line is played at once, so type it when the time comes. {IN_QUOTES}"
     # Where any words are an action, "then" would make two of one.
     if "then" in keys[1:-1] and not any("..." in it for it in partial.opening.kind.also_called):
         at = words.start + keys.index("then", 1)

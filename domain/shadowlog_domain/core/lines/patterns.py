@@ -22,6 +22,7 @@ Given = tuple[tuple[Path, Any], ...]
 """What a line has said so far, in its order."""
 
 _MARKS = {"+": "signed", "-": "loss", "'": "feet", "=": "choice"}
+_LONGEST_GOAL = 200
 _PART = re.compile(r"\{[^}]*\}|\S+")
 
 
@@ -33,6 +34,11 @@ class Slot(NamedTuple):
     """Whether something else in the phrase says which field is meant. If not, a name must be given more fully."""
     is_loose: bool = False
     """Whether the phrase is one that the field has only by its type."""
+
+    @property
+    def is_a_story(self) -> bool:
+        """Whether it takes more than a goal or a reason does, so that anything may be said in it."""
+        return (self.field.most or 0) > _LONGEST_GOAL
 
 
 FLAVOUR = Slot(("flavour",), Field("flavour", "Words", "", "text", required=False), "prose")

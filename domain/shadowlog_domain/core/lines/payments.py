@@ -27,7 +27,7 @@ def _for_someone_else(line: Line, partial: Partial) -> Iterator[Doubt]:
     if verb_of(partial.opening.kind) not in _PAYING:
         return
     has_a_name = False
-    for at in (at for at in range(len(line.tokens)) if not any(it.start <= at < it.end for it in partial.own_words)):
+    for at in (at for at in range(len(line.tokens)) if not partial.is_own_word(at)):
         if found := next(line.characters_at(at, None, sure=False), None):
             if has_a_name and line.tokens[at - 1 - (line.tokens[at - 1].key == "the")].key == "for":
                 yield at, found[0], "Name whoever pays first, and whoever is paid next. Put a reason in quotes."
@@ -48,7 +48,7 @@ def _paid_to_all(line: Line, partial: Partial) -> Iterator[Doubt]:
     others = (id for id, it in line.asking.scene.characters.items() if not it.hidden and id not in party)
     if verb_of(partial.opening.kind) in ("award", "pay") and party and any(others):
         for at in (at for at, it in enumerate(line.tokens) if it.key in ("everyone", "everybody")):
-            if not any(it.start <= at < it.end for it in partial.own_words):
+            if not partial.is_own_word(at):
                 yield at, at + 1, "That includes the GM's characters. Say the party, or name them."
 
 

@@ -9,11 +9,11 @@ from shadowlog_domain.core.basics.fields import fields_of
 from shadowlog_domain.core.basics.refusal import Refusal
 from shadowlog_domain.core.basics.values import tag_of
 from shadowlog_domain.core.lines import refusals
-from shadowlog_domain.core.lines.amending import doubts_about_an_amendment, is_secret, keep_what_is_unsaid, singles_of
+from shadowlog_domain.core.lines.amending import doubts_about_an_amendment, is_secret, keep_what_is_unsaid
 from shadowlog_domain.core.lines.arrivals import arrival_in
 from shadowlog_domain.core.lines.asides import require_no_aside
 from shadowlog_domain.core.lines.doubts import doubts_about
-from shadowlog_domain.core.lines.drafts import Opening, batch_of
+from shadowlog_domain.core.lines.drafts import Opening, batch_of, singles_of
 from shadowlog_domain.core.lines.new_names import doubts_about_new_names
 from shadowlog_domain.core.lines.openings import buttons_in, starts_of, subjects_in
 from shadowlog_domain.core.lines.own_words import doubts_about_own_words

@@ -57,6 +57,9 @@ class Partial(NamedTuple):
     verb_end: int | None = None
     own_words: tuple[OwnWords, ...] = ()
 
+    def is_own_word(self, at: int) -> bool:
+        return any(it.start <= at < it.end for it in self.own_words)
+
     @property
     def is_secret(self) -> bool:
         return any(value and path[0] in ("private", "hidden") for path, value in self.given)

@@ -36,8 +36,6 @@ from shadowlog_domain.core.rules.shared.chat import FreeRoll
 
 A_WORD_OF_ONES_OWN = 6
 """What it costs, so that any phrase that can read it does."""
-LONGEST_GOAL = 200
-"""A field that takes more is a story, in which anything may be said."""
 _REVEALING = ("reveal", "unhide", "show")
 _LOOSENESS = (0, 1, 2, 4)
 _AMOUNTS = (*SMALLER, "seconds", "months", "karma", "nuyen")
@@ -347,7 +345,7 @@ class Line:
                 continue
             if end > at + 1 or tokens[at].kind != "comment":
                 said = self._prose(at, end)
-                said = said if (slot.field.most or 0) > LONGEST_GOAL else said.rstrip(".") or said
+                said = said if slot.is_a_story else said.rstrip(".") or said
                 yield Filled(end, ((slot.path, said),), A_WORD_OF_ONES_OWN * (end - at))
 
     def _flavour(self, at: int) -> Iterator[Filled]:
