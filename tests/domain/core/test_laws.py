@@ -4,9 +4,11 @@ from functools import partial
 
 import pytest
 
+from shadowlog_domain.core.corrections.undoing import undo
 from shadowlog_domain.core.dice.derivation import derive
 from shadowlog_domain.core.dice.sources import highest, lowest
 from shadowlog_domain.core.log import deciding
+from shadowlog_domain.core.log.edits import Void
 from shadowlog_domain.core.log.rehearsal import stand_in_table
 from shadowlog_domain.core.verify.audit import audit
 from shadowlog_domain.kit import Refusal
@@ -70,6 +72,17 @@ def test_a_gms_batch_that_the_dice_make_illegal_uses_up_its_seq_and_is_audited()
             assert (report.ok, [it.seq for it in report.refused]) == (True, [4])
             assert report.dice.checked == len(report.refused[0].rolls[0].faces)
     assert outcomes == {"Batch", "not_enough"}
+
+
+def test_undo_passes_over_dice_that_were_spent():
+    undone = []
+    for game in map(hacker, range(12)):
+        try:
+            game.send(batch(REST, CLIMB, CLIMB, CLIMB))
+        except Refusal:
+            assert game.run.seq == 4
+            undone += undo(game.history, 1)
+    assert set(undone) == {Void(3)}
 
 
 def test_a_gms_batch_that_no_dice_could_save_stores_nothing():
