@@ -41,6 +41,8 @@ def test_a_reason_does_not_give_away_someone_hidden():
         "note I secretly pocket the chip",
         "roll 2d6 # luck, gm only",
         "whisper roll 2d6",
+        "roll 2d6 for stealth silently",
+        "roll 2d6 for the ambush behind screen",
         "roll 3d6 # secret",
         "roll 1d20 for Vee only",
         "whisper Vee and Max: you hear a click",
@@ -52,7 +54,9 @@ def test_words_for_some_go_neither_to_all_nor_astray(line):
         game_of("neon").send_line(line)
 
 
-@pytest.mark.parametrize(("line", "left"), [("reveal all", []), ("reveal the guards", ["Max"])])
+@pytest.mark.parametrize(
+    ("line", "left"), [("reveal all", []), ("ok now reveal everyone", []), ("reveal the guards", ["Max"])]
+)
 def test_a_group_that_is_revealed_is_those_who_are_hidden(line, left):
     game = game_of("neon")
     for setup in "spawn 3 guards", "hide guard 2 and guard 3 and Max":
@@ -70,3 +74,19 @@ def test_a_slip_for_a_secret_counter_makes_no_public_one(line):
         game.send_line(line)
     game.send_line("counter alarm +1")
     assert [it.audience for it in game.scene.counters] == ["gm"] * 3
+
+
+def test_those_in_sight_do_not_appear_in_place_of_the_hidden():
+    game = game_of("neon")
+    for setup in "spawn 3 guards", "hide guard 3":
+        game.send_line(setup)
+    with refused("ambiguous", "in sight already"):
+        game.send_line("the guards appear")
+
+
+def test_private_security_is_not_taken_for_a_secret():
+    game = game_of("neon")
+    with refused("ambiguous", "colon after private"):
+        game.send_line("note private security arrives")
+    assert game.send_line("note private: security arrives").entry.command.private
+    assert not game.send_line('note "private security arrives"').entry.command.private

@@ -103,4 +103,13 @@ def test_a_roll_is_repeated_or_disputed_past_what_came_after_it(host):
     again = player.say("roll again")
     assert again["command"]["dice"] == "1d8"
     player.say("note I am back")
+    again = player.say("I try again")
+    assert again["command"]["dice"] == "1d8"
+    player.say("note sorry")
     assert player.say("undo my roll")["command"]["seq"] == again["seq"]
+
+
+def test_rolling_again_does_not_reach_past_the_gms_last_dice(host):
+    gm, seq = table(host, "neon", "roll 2d6", "Max takes 1d6")
+    problem(typed(gm, "roll again"), 422, "ambiguous")
+    assert gm.head == seq

@@ -24,7 +24,7 @@ _POLITE_REQUEST = re.compile(
 )
 _SUPPOSING = re.compile(r"((so|ok|okay|and) )?(id|(i|we) ('d|would)) (?!like|want)")
 _WISH_FOR_SECRECY = re.compile(
-    r"""\b( (only|just)\ (for\ |to\ )?(i|me|myself|(the\ )?gm) | (me|gm|eyes)\ only | behind\ (the|my)\ screen
+    r"""\b( (only|just)\ (for\ |to\ )?(i|me|myself|(the\ )?gm) | (me|gm|eyes)\ only | behind\ ((the|my)\ )?screen
     | keep\ (it|this|that)\ (secret|hidden|quiet|private) | from\ the\ (players|table)
     | (nobody|no\ one)\ (sees|knows) | between\ (us|you\ and\ me) | down\ low | on\ the\ dl | hide\ this | spoilers?
     | shh+

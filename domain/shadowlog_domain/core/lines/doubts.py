@@ -53,6 +53,7 @@ def doubts_about(line: Line, partial: Partial) -> Iterator[Doubt]:
         yield from _meant_for_a_figure(line, partial)
         yield from _dealt_by_them(line, partial)
         yield from _someone_elses(line, partial)
+        yield from _in_sight_already(line, partial)
         for words in partial.own_words:
             yield from _figures_among(line, partial, words)
     for words in (
@@ -159,6 +160,14 @@ def _someone_elses(line: Line, partial: Partial) -> Iterator[Doubt]:
             for slot in own if is_theirs and not any(path == ("owner",) for path, _ in partial.given) else ():
                 for stop in ends_of_a_value(line, partial, slot, end + 1):
                     yield at, stop, "It would be taken for that of whoever acts."
+
+
+def _in_sight_already(line: Line, partial: Partial) -> Iterator[Doubt]:
+    """In "the guards appear" the group is those in sight, and the hidden ones were meant."""
+    if verb_of(partial.opening.kind) == "set hidden" and (("hidden",), False) in partial.given:
+        groups = (it.values for _, it in partial.given if isinstance(it, Each))
+        if any(not any(line.asking.scene.characters[id].hidden for id in ids) for ids in groups):
+            yield 0, len(line.tokens), "They are in sight already. For those who are hidden, start with: reveal."
 
 
 def _is_an_amount(said: tuple[Path, object]) -> bool:

@@ -10,6 +10,9 @@ from shadowlog_domain.core.lines.tokens import stems_of
 from shadowlog_domain.core.lines.vocabulary import IN_THE_PAST, NOT_ACTIONS
 
 _SECRECY = ("secretly", "private", "privately", "priv", "offscreen", "covertly")
+_COMPOUNDS = "army club contractor detective eye investigator island jet lift party property room security yacht"
+_OFTEN_PRIVATE = frozenset(_COMPOUNDS.split())
+"""Before these, "private" may be the note's own first word."""
 _WHISPERING = ("whisper", "whispers", "w")
 _THE_TABLE = ("all", "everyone", "everybody", "table", "party", "team", "crew", "record", "log")
 
@@ -19,6 +22,8 @@ def unclear_reader(line: Line, partial: Partial, words: OwnWords, *, is_hidden: 
     own, is_for_someone = line.tokens[words.start : words.end], any(path == ("to",) for path, _ in partial.given)
     if (":" not in own[0].before) if is_for_someone else _is_addressed(line, words, is_hidden=is_hidden):
         return "If it is for that player, type: whisper to NAME: your words. Otherwise put it all in quotes."
+    if line.tokens[words.start - 1].key == "private" and own[0].key in _OFTEN_PRIVATE and not own[0].before:
+        return f"For a secret, put a colon after private. {IN_QUOTES}"
     if own[0].key == "and" and not own[0].before:
         return "Whisper to one at a time. The GM reads every whisper."
     if own[0].quoted and own[2:] and own[1].key in ("and", "then") and line.any_verbs.keys() & stems_of(own[2].key):

@@ -120,8 +120,10 @@ def is_again(text: str) -> bool:
 
 
 def is_about_a_roll(text: str) -> bool:
-    """As "roll again" and "undo my roll" are."""
-    return "roll" in _shape(list(takewhile(lambda it: not it.before, tokens_of(text))))[0].split()
+    """As "roll again", "I try again" and "undo my roll" are."""
+    return any(
+        it.key in ("roll", "try") for it in takewhile(lambda it: not it.before and it.key != "because", tokens_of(text))
+    )
 
 
 def reading_asked_for(text: str) -> tuple[str, int | None] | None:

@@ -23,6 +23,7 @@ from shadowlog_domain.core.lines.vocabulary import (
     EVERYONE,
     EXCLAMATIONS,
     FILLERS,
+    LEAD_INS,
     NEGATIONS,
     NOT_NAMES,
     ONESELF,
@@ -100,6 +101,11 @@ class Line:
     def numbers(self) -> list[list[Number]]:
         """The ways to read one at each token."""
         return [list(numbers_at(self.tokens, at)) for at in range(len(self.tokens))]
+
+    @cached_property
+    def _reveals(self) -> bool:
+        keys = (it.key for it in self.tokens if it.key not in LEAD_INS and it.key not in FILLERS)
+        return self.asking.seat.is_gm and next(keys, "") in _REVEALING
 
     def past_fillers(self, at: int) -> int:
         last = min(len(self.tokens), at + _MOST_FILLERS)
@@ -232,7 +238,7 @@ class Line:
 
     def _group_at(self, at: int) -> tuple[int, list[str]] | None:
         """Those in sight, unless the line reveals them."""
-        scene, are_hidden = self.asking.scene, self.tokens[0].key in _REVEALING and self.asking.seat.is_gm
+        scene, are_hidden = self.asking.scene, self._reveals
         start = self.past_fillers(at + 1) if self.tokens[at].key in ("all", "both") else at
         plural = self.cast.in_the_plural(self.tokens[start].key) if start < len(self.tokens) else []
         if plural and (numbered := self._numbered_at(start)):

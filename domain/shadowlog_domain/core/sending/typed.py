@@ -48,9 +48,12 @@ def _last_sent(history: History, seat: Seat, line: str, what: str) -> AnyEntry:
     recent, wants_a_roll = islice(newest_first(history), _FURTHEST_BACK), is_about_a_roll(line)
     for entry in (it for it in recent if it.by.id == seat.id):
         require_not_waiting(history, entry)
-        is_a_roll = entry.rolls and entry.command.role == "player"
-        if not isinstance(entry.command, RecordCommand) and (is_a_roll or not wants_a_roll):
-            return entry
+        if isinstance(entry.command, RecordCommand) or (wants_a_roll and not entry.rolls):
+            continue
+        if wants_a_roll and entry.command.role == "gm":
+            detail = f"Your last dice were for \u201c{entry.command.title()}\u201d. To play that once more, type it."
+            raise Refusal("ambiguous", detail, field="line")
+        return entry
     raise Refusal("invalid", f"You have played nothing lately to {what}.", field="line")
 
 

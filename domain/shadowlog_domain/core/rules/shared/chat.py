@@ -44,7 +44,7 @@ class FreeRoll(Command[Any], tag="roll"):
         "[damage] to|on|at|against <character*>": "A plain roll does nothing to them. Say that they take the damage.",
         "dont|not|never|nobody show|tell|reveal|see {private}": "To hide it, end with: in secret.",
         "secret|private|hidden|gm|blind|whisper|players|quietly {private}": "To hide it, end with: in secret.",
-        "secretly|unseen|myself|confidential {private}": "To hide it, end with: in secret.",
+        "secretly|silently|covertly|unseen|myself|confidential {private}": "To hide it, end with: in secret.",
         "<character*> only": "A roll is for the table, or in secret for the GM and its sender.",
         "advantage|disadvantage|adv|reroll|plus|minus|times|twice": "Put it in the notation, as in 2d20kh1 or 2d6+1.",
         "with|using|plus edge|luck|karma": "A plain roll spends nothing. Name the skill that is tested.",
